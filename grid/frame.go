@@ -1,0 +1,75 @@
+package grid
+
+import (
+	"errors"
+	"math"
+
+	"github.com/gridtour/gridtour/internal/raster"
+)
+
+// Frame places a map in the world as ROS does: y grows upwards, so the top row of
+// cells is the farthest from the origin.
+type Frame struct {
+	// Resolution is a cell's side in metres.
+	Resolution float64
+	// Origin is the outer corner of the bottom left cell.
+	Origin Point
+	// Yaw turns the map anticlockwise about Origin, in radians.
+	Yaw float64
+}
+
+// WithFrame returns the same cells placed in the world. Its positions and costs are in metres.
+func (g *Grid) WithFrame(f Frame) (*Grid, error) {
+	const farthest = 1e12
+	if !(f.Resolution >= 1e-9 && f.Resolution <= 1e9) {
+		return nil, errors.New("the resolution must be a number from 1e-9 to 1e9")
+	}
+	if !(math.Abs(f.Origin.X) <= farthest && math.Abs(f.Origin.Y) <= farthest && math.Abs(f.Yaw) <= farthest) {
+		return nil, errors.New("the origin must be three numbers no larger than 1e12")
+	}
+	placed := *g.raster()
+	placed.SetFrame(raster.Frame{Resolution: f.Resolution, OriginX: f.Origin.X, OriginY: f.Origin.Y, Yaw: f.Yaw})
+	return (*Grid)(&placed), nil
+}
+
+// Frame returns the map's place in the world, and false if its positions are cells.
+func (g *Grid) Frame() (Frame, bool) {
+	f := g.raster().Frame()
+	return Frame{Resolution: f.Resolution, Origin: Point{f.OriginX, f.OriginY}, Yaw: f.Yaw}, f.Resolution != 0
+}
+
+// CellSize is a cell's side in the map's units.
+func (g *Grid) CellSize() float64 {
+	if f, placed := g.Frame(); placed {
+		return f.Resolution
+	}
+	return 1
+}
+
+// Centre is the position of a cell's centre.
+func (g *Grid) Centre(c Cell) Point {
+	f, placed := g.Frame()
+	if !placed {
+		return Point{float64(c.X), float64(c.Y)}
+	}
+	right, up := (float64(c.X)+0.5)*f.Resolution, (float64(g.Height()-c.Y)-0.5)*f.Resolution
+	sin, cos := math.Sincos(f.Yaw)
+	return Point{f.Origin.X + right*cos - up*sin, f.Origin.Y + right*sin + up*cos}
+}
+
+// Locate returns the cell that holds a position, and false if there is none.
+func (g *Grid) Locate(p Point) (Cell, bool) {
+	x, y := math.Floor(p.X+0.5), math.Floor(p.Y+0.5)
+	if f, placed := g.Frame(); placed {
+		// A position typed on a cell's border belongs to the higher cell, however the division rounds.
+		const nudge = 1e-9
+		dx, dy := p.X-f.Origin.X, p.Y-f.Origin.Y
+		sin, cos := math.Sincos(f.Yaw)
+		x = math.Floor((dx*cos+dy*sin)/f.Resolution + nudge)
+		y = float64(g.Height()-1) - math.Floor((dy*cos-dx*sin)/f.Resolution+nudge)
+	}
+	if !(x >= 0 && y >= 0 && x < float64(g.Width()) && y < float64(g.Height())) {
+		return Cell{}, false
+	}
+	return Cell{int(x), int(y)}, true
+}

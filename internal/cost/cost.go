@@ -1,0 +1,46 @@
+// Package cost is the vocabulary that distances and ordering share: whole-number
+// costs between numbered places.
+package cost
+
+import "math"
+
+// Cost is a length in whole units. Callers rule out overflow once, at input: the
+// cost of any route stays under [Limit].
+type Cost int64
+
+const (
+	// None marks a pair with no path. It compares above every cost and must never be added.
+	None Cost = math.MaxInt64
+	// Limit is above every route's cost, with room to add a few such costs.
+	Limit Cost = 1 << 60
+)
+
+// Plus adds two costs, either of which may be [None].
+func Plus(a, b Cost) Cost {
+	if a == None || b == None {
+		return None
+	}
+	return a + b
+}
+
+// Arc is a way to a place and its cost.
+type Arc struct {
+	To   int32
+	Cost Cost
+}
+
+// Table gives the costs between places numbered from 0, stored or computed on demand.
+type Table interface {
+	// Len is the number of places.
+	Len() int
+	// Between is the exact cost from a to b, or None.
+	Between(a, b int) Cost
+	// Floor is cheap and never above Between.
+	Floor(a, b int) Cost
+	// Near lists a few of the cheapest ways out of a, cheapest first. No other way out is cheaper than the first.
+	Near(a int) []Arc
+	// Spanning lists pairs that, where costs are symmetric, include a minimum spanning forest.
+	Spanning() [][2]int32
+	// Fork returns the same table for use by another goroutine.
+	Fork() Table
+}

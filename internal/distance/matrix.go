@@ -1,0 +1,156 @@
+package distance
+
+import (
+	"context"
+	"math"
+
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/kernel"
+	"github.com/gridtour/gridtour/internal/parallel"
+)
+
+// work estimates effort in about nanoseconds. It is counted, never timed, so that choices repeat.
+type work int64
+
+const unlimited work = math.MaxInt64 - 1
+
+// Matrix returns the costs among cells, from row to column.
+func (e *Engine) Matrix(ctx context.Context, cells []grid.Cell, threads int) (*cost.Matrix, error) {
+	m := cost.NewMatrix(len(cells), len(cells))
+	switch {
+	case len(cells) < 2:
+		return m, nil
+	case !e.uniform():
+		return m, e.plainMatrix(ctx, m, cells, cells, threads)
+	case e.fitsBoard(len(cells)):
+		s := e.borrow()
+		defer s.release()
+		s.boardMatrix(m, cells)
+		return m, nil
+	}
+	race := e.racePairs(ctx, len(cells), len(cells)*(len(cells)-1)/2)
+	defer race.release()
+	for a := range cells {
+		for b := range a {
+			c, ahead := race.pair(cells[a], cells[b])
+			if !ahead {
+				return m, e.sweepMatrix(ctx, m, cells, cells, true, threads)
+			}
+			m.Set(a, b, c)
+			m.Set(b, a, c)
+		}
+	}
+	return m, ctx.Err()
+}
+
+// Rows returns the costs from each of some cells to each of others.
+func (e *Engine) Rows(ctx context.Context, from, to []grid.Cell, threads int) (*cost.Matrix, error) {
+	m := cost.NewMatrix(len(from), len(to))
+	if e.uniform() {
+		return m, e.sweepMatrix(ctx, m, from, to, false, threads)
+	}
+	return m, e.plainMatrix(ctx, m, from, to, threads)
+}
+
+// Chain returns the cost of visiting a few cells in order, or None.
+func (e *Engine) Chain(ctx context.Context, cells []grid.Cell, threads int) (cost.Cost, error) {
+	race := e.racePairs(ctx, len(cells), len(cells)-1)
+	defer race.release()
+	var total cost.Cost
+	for i := 1; i < len(cells) && total != cost.None; i++ {
+		leg, ahead := race.pair(cells[i-1], cells[i])
+		if !ahead {
+			m, err := e.Rows(ctx, cells[i-1:len(cells)-1], cells[i:], threads)
+			for k := range m.Rows {
+				total = cost.Plus(total, m.Between(k, k))
+			}
+			return total, err
+		}
+		total = cost.Plus(total, leg)
+	}
+	return total, ctx.Err()
+}
+
+// pairRace answers pairs one by one for as long as that looks cheaper than sweeps would be.
+type pairRace struct {
+	*searcher
+	ctx          context.Context
+	sweepWork    work
+	spent        work
+	pairs, asked int
+}
+
+func (e *Engine) racePairs(ctx context.Context, sources, pairs int) pairRace {
+	race := pairRace{searcher: e.borrow(), ctx: ctx, pairs: pairs}
+	if e.uniform() {
+		race.sweepWork = e.sweepWork(sources)
+	}
+	return race
+}
+
+func (e *Engine) sweepWork(sources int) work {
+	const perWordIndexed, perNodeBuilt, perNodeSwept, perAnchor = 30, 100, 60, 1000
+	nodes, batches := work(e.cornerCount()), work(sources+kernel.SweepLanes-1)/kernel.SweepLanes
+	total := batches*nodes*perNodeSwept + work(sources)*perAnchor
+	if e.graph.Load() == nil {
+		total += work(len(e.open.Words))*perWordIndexed + nodes*perNodeBuilt
+	}
+	return total
+}
+
+// MatrixWork estimates the seconds that Matrix takes on one thread. It depends only on the map and the count.
+func (e *Engine) MatrixWork(cells int) float64 {
+	const perSource, perSpot, perPair = 5e-9, 12e-9, 25e-9
+	each := float64(e.open.Spots()) * perSpot
+	if e.uniform() {
+		each = float64(e.cornerCount()) * perSource
+	}
+	return float64(cells) * (each + float64(cells)*perPair)
+}
+
+// pair returns a distance, or false once the pairs have used more than their share of what sweeps would cost.
+func (r *pairRace) pair(from, to grid.Cell) (cost.Cost, bool) {
+	if !r.uniform() {
+		return r.distance(r.ctx, from, to), true
+	}
+	r.asked++
+	budget := min(r.sweepWork, r.sweepWork/work(r.pairs)*work(r.asked+1)) - r.spent
+	c, done := r.uniformPair(r.ctx, from, to, budget)
+	r.spent += done
+	return c, done <= budget
+}
+
+func (s *searcher) uniformPair(ctx context.Context, from, to grid.Cell, budget work) (cost.Cost, work) {
+	if s.diagonals {
+		return s.astar.pair(ctx, s.Engine, from, to, budget)
+	}
+	return s.flood.pair(ctx, from, to, budget)
+}
+
+// distance answers one pair by the best method for the rules, and leaves its path ready to trace.
+func (s *searcher) distance(ctx context.Context, from, to grid.Cell) cost.Cost {
+	if !s.uniform() {
+		return s.plain.pair(ctx, s.spot(from), s.spot(to))
+	}
+	c, _ := s.uniformPair(ctx, from, to, unlimited)
+	return c
+}
+
+func (e *Engine) plainMatrix(ctx context.Context, m *cost.Matrix, from, to []grid.Cell, threads int) error {
+	wanted := e.open.Blank()
+	for _, cell := range to {
+		wanted.Set(e.spot(cell))
+	}
+	count := wanted.Count()
+	return parallel.Each(ctx, workers(threads, e.plainBytes()), len(from), func(_, row int) {
+		s := e.borrow()
+		defer s.release()
+		s.plain.begin(ctx, false)
+		s.plain.seed(e.spot(from[row]), 0)
+		s.plain.settleAll(wanted, count)
+		for column, cell := range to {
+			m.Set(row, column, s.plain.costAt(e.spot(cell)))
+		}
+	})
+}

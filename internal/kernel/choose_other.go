@@ -1,0 +1,13 @@
+//go:build !amd64 || purego
+
+package kernel
+
+func spread(open []uint32, targets []WaveTarget, reached *[WaveSide + 2][WaveLanes]uint32, steps *[WaveTargets][WaveLanes]uint32) {
+	spreadPlain(open, targets, reached, steps)
+}
+
+func fillSubsets(table []SubsetRow, costs *[SubsetLanes]SubsetRow) { fillSubsetsPlain(table, costs) }
+
+func sweep(order []uint32, at, step int, first []uint32, edges []Edge, labels []Labels, stale []bool) int {
+	return sweepPlain(order, at, step, first, edges, labels, stale)
+}

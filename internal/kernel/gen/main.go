@@ -1,0 +1,186 @@
+// Command gen writes the AVX2 kernels. The plain Go twins in the parent folder define what they do.
+package main
+
+import (
+	b "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func main() {
+	b.ConstraintExpr("!purego")
+	spread()
+	fillSubsets()
+	sweep()
+	b.Generate()
+}
+
+func function(name, signature string) {
+	b.TEXT(name, b.NOSPLIT, signature)
+	b.Pragma("noescape")
+}
+
+func argument(name string) reg.Register { return b.Load(b.Param(name), b.GP64()) }
+
+func copied(r reg.Register) reg.GPVirtual {
+	c := b.GP64()
+	b.MOVQ(r, c)
+	return c
+}
+
+func zeroVector() reg.VecVirtual {
+	v := b.YMM()
+	b.VPXOR(v, v, v)
+	return v
+}
+
+func at(base reg.Register, offset int) operand.Mem { return operand.Mem{Base: base, Disp: offset} }
+
+func indexed(base, index reg.Register, scale uint8, offset int) operand.Mem {
+	return operand.Mem{Base: base, Index: index, Scale: scale, Disp: offset}
+}
+
+func label(name string) operand.LabelRef { return operand.LabelRef(name) }
+
+func spread() {
+	function("spreadAVX2", "func(open *uint32, height int, targets *uint32, count int, reached, steps *uint32)")
+	open, height, targets := argument("open"), argument("height"), argument("targets")
+	count, reached, steps := argument("count"), argument("reached"), argument("steps")
+	zero := zeroVector()
+
+	b.Label("step")
+	missing, target, tally, left := zeroVector(), copied(targets), copied(steps), copied(count)
+	b.Label("target")
+	offset, absent, sum := b.GP64(), b.YMM(), b.YMM()
+	b.MOVL(at(target, 0), offset.As32())
+	b.SHLQ(operand.U8(5), offset)
+	b.VPBROADCASTD(at(target, 4), absent)
+	b.VPAND(indexed(reached, offset, 1, 0), absent, absent)
+	b.VPCMPEQD(zero, absent, absent)
+	b.VPOR(absent, missing, missing)
+	b.VMOVDQU(at(tally, 0), sum)
+	b.VPSUBD(absent, sum, sum)
+	b.VMOVDQU(sum, at(tally, 0))
+	b.ADDQ(operand.U8(8), target)
+	b.ADDQ(operand.U8(32), tally)
+	b.DECQ(left)
+	b.JNZ(label("target"))
+	b.VPTEST(missing, missing)
+	b.JZ(label("done"))
+
+	grown, above, row := zeroVector(), zeroVector(), b.YMM()
+	floor, cursor := copied(open), copied(reached)
+	b.MOVQ(height, left)
+	b.VMOVDQU(at(cursor, 32), row)
+	b.Label("row")
+	next, other := b.YMM(), b.YMM()
+	b.VPADDD(row, row, next)
+	b.VPSRLD(operand.U8(1), row, other)
+	b.VPOR(other, next, next)
+	b.VPOR(row, above, other)
+	b.VMOVDQA(row, above)
+	b.VMOVDQU(at(cursor, 64), row)
+	b.VPOR(row, other, other)
+	b.VPOR(other, next, next)
+	b.VPBROADCASTD(at(floor, 0), other)
+	b.VPAND(other, next, next)
+	b.VMOVDQU(next, at(cursor, 32))
+	b.VPXOR(above, next, next)
+	b.VPOR(next, grown, grown)
+	b.ADDQ(operand.U8(4), floor)
+	b.ADDQ(operand.U8(32), cursor)
+	b.DECQ(left)
+	b.JNZ(label("row"))
+	b.VPTEST(grown, grown)
+	b.JNZ(label("step"))
+
+	b.Label("done")
+	b.VZEROUPPER()
+	b.RET()
+}
+
+func fillSubsets() {
+	function("fillSubsetsAVX2", "func(table *uint16, sets int, costs *uint16)")
+	row, sets, costs := argument("table"), argument("sets"), argument("costs")
+	set := b.GP64()
+	b.MOVQ(operand.U32(1), set)
+
+	b.Label("set")
+	least, rest := b.YMM(), copied(set)
+	b.ADDQ(operand.U8(32), row)
+	b.VPCMPEQW(least, least, least)
+	b.Label("last")
+	last, bit, sum := b.GP64(), b.GP64(), b.YMM()
+	b.TZCNTQ(rest, last)
+	b.BLSIQ(rest, bit)
+	b.SHLQ(operand.U8(4), bit)
+	b.NEGQ(bit)
+	b.ADDQ(last, bit)
+	b.SHLQ(operand.U8(5), last)
+	b.VPBROADCASTW(indexed(row, bit, 2, 0), sum)
+	b.VPADDUSW(indexed(costs, last, 1, 0), sum, sum)
+	b.VPMINUW(sum, least, least)
+	b.BLSRQ(rest, rest)
+	b.JNZ(label("last"))
+	b.VMOVDQU(least, at(row, 0))
+	b.INCQ(set)
+	b.CMPQ(set, sets)
+	b.JB(label("set"))
+	b.VZEROUPPER()
+	b.RET()
+}
+
+func sweep() {
+	function("sweepAVX2", "func(order *uint32, count, stride int, first, edges, labels *uint32, stale *bool) int")
+	order, count, stride := argument("order"), argument("count"), argument("stride")
+	first, edges, labels, stale := argument("first"), argument("edges"), argument("labels"), argument("stale")
+	relaxed, node, edge, end := b.GP64(), b.GP64(), b.GP64(), b.GP64()
+	b.XORQ(relaxed, relaxed)
+
+	b.Label("node")
+	b.MOVL(at(order, 0), node.As32())
+	b.CMPB(indexed(stale, node, 1, 0), operand.U8(0))
+	b.JEQ(label("next"))
+	b.MOVB(operand.U8(0), indexed(stale, node, 1, 0))
+	b.INCQ(relaxed)
+	b.MOVL(indexed(first, node, 4, 0), edge.As32())
+	b.MOVL(indexed(first, node, 4, 4), end.As32())
+	b.CMPQ(edge, end)
+	b.JEQ(label("next"))
+	b.SHLQ(operand.U8(6), node)
+	from := [2]reg.VecVirtual{b.YMM(), b.YMM()}
+	for half, v := range from {
+		b.VMOVDQU(indexed(labels, node, 1, 32*half), v)
+	}
+
+	b.Label("edge")
+	length, offset := b.YMM(), b.GP64()
+	b.MOVL(indexed(edges, edge, 8, 0), node.As32())
+	b.VPBROADCASTD(indexed(edges, edge, 8, 4), length)
+	b.MOVQ(node, offset)
+	b.SHLQ(operand.U8(6), offset)
+	fell := [2]reg.VecVirtual{b.YMM(), b.YMM()}
+	for half, v := range fell {
+		old := b.YMM()
+		b.VMOVDQU(indexed(labels, offset, 1, 32*half), old)
+		b.VPADDD(length, from[half], v)
+		b.VPMINUD(old, v, v)
+		b.VMOVDQU(v, indexed(labels, offset, 1, 32*half))
+		b.VPXOR(old, v, v)
+	}
+	b.VPOR(fell[0], fell[1], fell[0])
+	b.VPTEST(fell[0], fell[0])
+	b.SETNE(offset.As8())
+	b.ORB(offset.As8(), indexed(stale, node, 1, 0))
+	b.INCQ(edge)
+	b.CMPQ(edge, end)
+	b.JB(label("edge"))
+
+	b.Label("next")
+	b.ADDQ(stride, order)
+	b.DECQ(count)
+	b.JNZ(label("node"))
+	b.VZEROUPPER()
+	b.Store(relaxed, b.ReturnIndex(0))
+	b.RET()
+}
