@@ -35,8 +35,8 @@ type Table interface {
 	Len() int
 	// Between is the exact cost from a to b, or None.
 	Between(a, b int) Cost
-	// Floor is cheap and never above Between.
-	Floor(a, b int) Cost
+	// Floor is cheap and never above Between. It may stop improving once it reaches enough.
+	Floor(a, b int, enough Cost) Cost
 	// Near lists a few of the cheapest ways out of a, cheapest first. No other way out is cheaper than the first.
 	Near(a int) []Arc
 	// Spanning lists pairs that, where costs are symmetric, include a minimum spanning forest.

@@ -27,7 +27,7 @@ func (m *Matrix) Len() int { return m.Rows }
 func (m *Matrix) Between(a, b int) Cost { return m.Values[a*m.Columns+b] }
 
 // Floor implements [Table].
-func (m *Matrix) Floor(a, b int) Cost { return m.Between(a, b) }
+func (m *Matrix) Floor(a, b int, _ Cost) Cost { return m.Between(a, b) }
 
 // Fork implements [Table]. Reading a matrix is safe from any goroutine.
 func (m *Matrix) Fork() Table { return m }

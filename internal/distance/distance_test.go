@@ -139,7 +139,7 @@ func TestLazyTableMatchesTheMatrix(t *testing.T) {
 			t.Fatal(err)
 		}
 		s.requireEqual(t, "on demand", want, lazy.Fork().Between)
-		s.requireEqual(t, "floor", want, func(a, b int) cost.Cost { return max(lazy.Floor(a, b), want.Between(a, b)) })
+		s.requireEqual(t, "floor", want, func(a, b int) cost.Cost { return max(lazy.Floor(a, b, cost.None), want.Between(a, b)) })
 		for a := range s.cells {
 			sameCost := func(x, y cost.Arc) bool { return x.Cost == y.Cost && x.Cost == want.Between(a, int(x.To)) }
 			if !slices.EqualFunc(lazy.Near(a), want.Near(a), sameCost) {

@@ -69,7 +69,11 @@ func (t *lazyTable) Fork() cost.Table {
 	return &lazyTable{neighbourhood: t.neighbourhood, searcher: t.searcher.borrow(), fromLandmarks: t.fromLandmarks}
 }
 
-func (t *lazyTable) Floor(a, b int) cost.Cost {
+func (t *lazyTable) Floor(a, b int, enough cost.Cost) cost.Cost {
+	span := t.searcher.spanBetween(t.cells[a], t.cells[b])
+	if span >= enough {
+		return span
+	}
 	var ahead, behind cost.Cost
 	toA, toB := &t.fromLandmarks[a], &t.fromLandmarks[b]
 	for k := range landmarkCount {
@@ -78,7 +82,7 @@ func (t *lazyTable) Floor(a, b int) cost.Cost {
 	if t.searcher.Symmetric() {
 		ahead = max(ahead, behind)
 	}
-	return max(ahead, t.searcher.spanBetween(t.cells[a], t.cells[b]))
+	return max(ahead, span)
 }
 
 func (t *lazyTable) Between(a, b int) cost.Cost {
