@@ -57,6 +57,19 @@ func (g *Grid) Centre(c Cell) Point {
 	return Point{f.Origin.X + right*cos - up*sin, f.Origin.Y + right*sin + up*cos}
 }
 
+// Extent is the least and the greatest x and y of any position on the map.
+func (g *Grid) Extent() (low, high Point) {
+	f, placed := g.Frame()
+	if !placed {
+		return Point{}, Point{float64(g.Width() - 1), float64(g.Height() - 1)}
+	}
+	sin, cos := math.Sincos(f.Yaw)
+	width, height := float64(g.Width())*f.Resolution, float64(g.Height())*f.Resolution
+	low = Point{f.Origin.X + min(0, width*cos) + min(0, -height*sin), f.Origin.Y + min(0, width*sin) + min(0, height*cos)}
+	high = Point{f.Origin.X + max(0, width*cos) + max(0, -height*sin), f.Origin.Y + max(0, width*sin) + max(0, height*cos)}
+	return low, high
+}
+
 // Locate returns the cell that holds a position, and false if there is none.
 func (g *Grid) Locate(p Point) (Cell, bool) {
 	x, y := math.Floor(p.X+0.5), math.Floor(p.Y+0.5)

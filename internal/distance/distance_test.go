@@ -31,8 +31,8 @@ func drawSample(random *rand.Rand, side int, terrains string) sample {
 }
 
 func (s sample) plainTwin(t *testing.T) *cost.Matrix {
-	m := cost.NewMatrix(len(s.cells), len(s.cells))
-	if err := s.plainMatrix(t.Context(), m, s.cells, s.cells, 1); err != nil {
+	m, err := s.SetRows(t.Context(), singletons(s.cells), singletons(s.cells), false, 1)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return m

@@ -31,6 +31,7 @@ type Engine struct {
 	graph       atomic.Pointer[graph]
 	graphTurn   chan struct{} // held while the graph is built
 	lastArea    atomic.Pointer[bitmap.Bitmap]
+	lastReach   [2]atomic.Pointer[reach] // forward, then backward
 
 	mutex sync.Mutex
 	idle  []*searcher
@@ -60,6 +61,9 @@ type searcher struct {
 	astar  cornerSearch
 	sweeps sweepSearch
 	board  *Board
+	// turnings is by spot, and runs is for straighten.
+	turnings []turning
+	runs     []stretch
 }
 
 func (e *Engine) borrow() *searcher {

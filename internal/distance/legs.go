@@ -75,6 +75,7 @@ func (s *searcher) walk(ctx context.Context, cells []grid.Cell, first int) (Walk
 		default:
 			w.Path = s.flood.trace(w.Path, from, to)
 		}
+		s.straighten(w.Path[w.Arrivals[i-1]:])
 		w.Arrivals = append(w.Arrivals, len(w.Path)-1)
 	}
 	return w, nil

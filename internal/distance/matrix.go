@@ -7,7 +7,6 @@ import (
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/kernel"
-	"github.com/gridtour/gridtour/internal/parallel"
 )
 
 // work estimates effort in about nanoseconds. It is counted, never timed, so that choices repeat.
@@ -17,12 +16,13 @@ const unlimited work = math.MaxInt64 - 1
 
 // Matrix returns the costs among cells, from row to column.
 func (e *Engine) Matrix(ctx context.Context, cells []grid.Cell, threads int) (*cost.Matrix, error) {
+	if !e.uniform() {
+		return e.Rows(ctx, cells, cells, threads)
+	}
 	m := cost.NewMatrix(len(cells), len(cells))
 	switch {
 	case len(cells) < 2:
 		return m, nil
-	case !e.uniform():
-		return m, e.plainMatrix(ctx, m, cells, cells, threads)
 	case e.fitsBoard(len(cells)):
 		s := e.borrow()
 		defer s.release()
@@ -46,11 +46,11 @@ func (e *Engine) Matrix(ctx context.Context, cells []grid.Cell, threads int) (*c
 
 // Rows returns the costs from each of some cells to each of others.
 func (e *Engine) Rows(ctx context.Context, from, to []grid.Cell, threads int) (*cost.Matrix, error) {
-	m := cost.NewMatrix(len(from), len(to))
-	if e.uniform() {
-		return m, e.sweepMatrix(ctx, m, from, to, false, threads)
+	if !e.uniform() {
+		return e.SetRows(ctx, singletons(from), singletons(to), false, threads)
 	}
-	return m, e.plainMatrix(ctx, m, from, to, threads)
+	m := cost.NewMatrix(len(from), len(to))
+	return m, e.sweepMatrix(ctx, m, from, to, false, threads)
 }
 
 // Chain returns the cost of visiting a few cells in order, or None.
@@ -109,6 +109,15 @@ func (e *Engine) MatrixWork(cells int) float64 {
 	return float64(cells) * (each + float64(cells)*perPair)
 }
 
+// WalkWork estimates the seconds that a walk through some cells takes on one thread, if its legs are short.
+func (e *Engine) WalkWork(cells int, fewestTurns bool) float64 {
+	const perLeg, perSpot, perSpotSearched = 10e-6, 5e-9, 100e-9
+	if e.uniform() && !fewestTurns {
+		return float64(cells)*perLeg + float64(e.open.Spots())*perSpot
+	}
+	return float64(cells)*perLeg + float64(e.open.Spots())*perSpotSearched
+}
+
 // pair returns a distance, or false once the pairs have used more than their share of what sweeps would cost.
 func (r *pairRace) pair(from, to grid.Cell) (cost.Cost, bool) {
 	if !r.uniform() {
@@ -135,22 +144,4 @@ func (s *searcher) distance(ctx context.Context, from, to grid.Cell) cost.Cost {
 	}
 	c, _ := s.uniformPair(ctx, from, to, unlimited)
 	return c
-}
-
-func (e *Engine) plainMatrix(ctx context.Context, m *cost.Matrix, from, to []grid.Cell, threads int) error {
-	wanted := e.open.Blank()
-	for _, cell := range to {
-		wanted.Set(e.spot(cell))
-	}
-	count := wanted.Count()
-	return parallel.Each(ctx, workers(threads, e.plainBytes()), len(from), func(_, row int) {
-		s := e.borrow()
-		defer s.release()
-		s.plain.begin(ctx, false)
-		s.plain.seed(e.spot(from[row]), 0)
-		s.plain.settleAll(wanted, count)
-		for column, cell := range to {
-			m.Set(row, column, s.plain.costAt(e.spot(cell)))
-		}
-	})
 }

@@ -147,6 +147,9 @@ func (m *metric) DearestStep() cost.Cost {
 // Symmetric reports whether every path costs the same in both directions.
 func (m *metric) Symmetric() bool { return m.kinds == nil }
 
+// OneWay reports whether some step is legal in one direction only.
+func (m *metric) OneWay() bool { return m.oneWay }
+
 // Stride divides the difference in cost of any two walks with the same ends. With four
 // moves and one price, the steps of such walks have the same parity.
 func (m *metric) Stride() cost.Cost {

@@ -2,7 +2,6 @@ package distance
 
 import (
 	"context"
-	"math/bits"
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
@@ -99,7 +98,7 @@ func (p *plainSearch) next() (bitmap.Spot, cost.Cost, bool) {
 			continue
 		}
 		for exits := p.exitsAt(item.spot, p.backward); exits != 0; exits &= exits - 1 {
-			d := direction(bits.TrailingZeros8(exits)) & 7
+			d := lowest(exits) & 7
 			to := item.spot + p.offsets[d]
 			if uint64(p.marks[to]-1) < uint64(item.mark) {
 				continue
@@ -134,23 +133,32 @@ func (p *plainSearch) pair(ctx context.Context, from, to bitmap.Spot) cost.Cost 
 	}
 }
 
-// settleAll runs the search until every wanted spot is settled or no more can be.
-func (p *plainSearch) settleAll(wanted *bitmap.Bitmap, count int) {
-	for count > 0 {
-		spot, _, ok := p.next()
-		if !ok {
-			return
-		}
-		if wanted.Has(spot) {
-			count--
+// settleAll runs the search until the given cells are settled or no more can be.
+func (p *plainSearch) settleAll(cells []grid.Cell) {
+	var settled cost.Cost // a mark up to this is final
+	for _, cell := range cells {
+		for mark := &p.marks[p.spot(cell)]; *mark == 0 || *mark > settled; {
+			_, c, ok := p.next()
+			if !ok {
+				return
+			}
+			settled = c + 1
 		}
 	}
+}
+
+// seedOf returns the seed from which a cheapest path to a settled spot comes.
+func (p *plainSearch) seedOf(spot bitmap.Spot) bitmap.Spot {
+	for arrivals := p.arrivals(spot); arrivals != 0; arrivals = p.arrivals(spot) {
+		spot += p.offsets[lowest(arrivals)]
+	}
+	return spot
 }
 
 // arrivals lists the directions in which a cheapest path's previous spot can lie, after a forward search.
 func (p *plainSearch) arrivals(spot bitmap.Spot) (directions uint8) {
 	for exits := p.exitsAt(spot, true); exits != 0; exits &= exits - 1 {
-		d := direction(bits.TrailingZeros8(exits))
+		d := lowest(exits)
 		if mark := p.marks[spot+p.offsets[d]]; mark != 0 && mark+p.stepCosts[p.stepClass(spot, d)] == p.marks[spot] {
 			directions |= 1 << d
 		}
@@ -168,7 +176,7 @@ func (p *plainSearch) trace(path []grid.Cell, to bitmap.Spot) []grid.Cell {
 			return path
 		}
 		if arrivals>>d&1 == 0 {
-			d = direction(bits.TrailingZeros8(arrivals))
+			d = lowest(arrivals)
 		}
 		path = append(path, cell)
 	}

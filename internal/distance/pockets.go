@@ -8,6 +8,9 @@ import (
 	"github.com/gridtour/gridtour/internal/bitmap"
 )
 
+// PocketsWork estimates the seconds that Pockets takes.
+func (e *Engine) PocketsWork() float64 { return 15e-9 * float64(e.open.Spots()) }
+
 // Pockets finds the groups of two or more cells that a single cut cell shuts off from the
 // first cell, as the near end of a bridge does. Loops from a cut cell can be walked in any
 // order, so some shortest route from the first cell serves every pocket in one run.

@@ -2,6 +2,7 @@ package distance
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/bitmap"
@@ -13,16 +14,54 @@ type Area struct{ cells *bitmap.Bitmap }
 // Has reports whether a cell of the map is in the area.
 func (a Area) Has(c grid.Cell) bool { return a.cells.Has(a.cells.Spot(c.X, c.Y)) }
 
+// Entrances returns the cells of a set that have a step into them from outside it. A walk that comes to the set meets one of those first.
+func (e *Engine) Entrances(set []grid.Cell) (entrances []grid.Cell) {
+	spots := make([]bitmap.Spot, len(set))
+	for i, cell := range set {
+		spots[i] = e.spot(cell)
+	}
+	slices.Sort(spots)
+	for _, cell := range set {
+		for rest := e.exitsAt(e.spot(cell), true); rest != 0; rest &= rest - 1 {
+			if _, inside := slices.BinarySearch(spots, e.spot(cell)+e.offsets[lowest(rest)]); !inside {
+				entrances = append(entrances, cell)
+				break
+			}
+		}
+	}
+	return entrances
+}
+
+// Joined returns the cells that a cell would reach if no cell were one-way.
+func (e *Engine) Joined(from grid.Cell) Area {
+	area := e.lastArea.Load()
+	if area == nil || !area.Has(e.spot(from)) {
+		// Only a squeeze joins cells that four moves do not.
+		area = e.open.Area(e.spot(from), e.diagonals && e.sidesNeeded == 0)
+		e.lastArea.Store(area)
+	}
+	return Area{area}
+}
+
+// reach is a result of Reach.
+type reach struct {
+	Area
+	from grid.Cell
+}
+
 // Reach returns the cells that can be reached from a cell or, backward, that can reach it.
 func (e *Engine) Reach(ctx context.Context, from grid.Cell, backward bool) (Area, error) {
 	if !e.oneWay {
-		area := e.lastArea.Load()
-		if area == nil || !area.Has(e.spot(from)) {
-			// Only a squeeze joins cells that four moves do not.
-			area = e.open.Area(e.spot(from), e.diagonals && e.sidesNeeded == 0)
-			e.lastArea.Store(area)
-		}
-		return Area{area}, nil
+		return e.Joined(from), nil
+	}
+	// Cells that reach each other reach, and are reached from, the same cells.
+	last, other := &e.lastReach[0], &e.lastReach[1]
+	if backward {
+		last, other = other, last
+	}
+	if known, opposite := last.Load(), other.Load(); known != nil && (known.from == from ||
+		opposite != nil && opposite.from == known.from && known.Has(from) && opposite.Has(from)) {
+		return known.Area, nil
 	}
 	s := e.borrow()
 	defer s.release()
@@ -32,5 +71,9 @@ func (e *Engine) Reach(ctx context.Context, from grid.Cell, backward bool) (Area
 	for spot, _, ok := s.plain.next(); ok; spot, _, ok = s.plain.next() {
 		area.Set(spot)
 	}
-	return Area{area}, ctx.Err()
+	if ctx.Err() != nil {
+		return Area{area}, ctx.Err()
+	}
+	last.Store(&reach{Area{area}, from})
+	return Area{area}, nil
 }

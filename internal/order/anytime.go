@@ -25,8 +25,8 @@ func solveAsCycle(ctx context.Context, p *Problem, options Options) Route {
 	searching, finish := context.WithCancel(ctx)
 	defer finish()
 	proven := func(length, bound cost.Cost) bool { return float64(length-bound) <= options.Gap*float64(length) }
-	record := tour.NewRecord(p.Stride, func(length, bound cost.Cost) {
-		if options.Progress(length, bound); proven(length, bound) {
+	record := tour.NewRecord(p.Stride, func(cycle []int32, length, bound cost.Cost) {
+		if options.Progress(length, bound, func() []Visit { return r.visitsOf(cycle) }); proven(length, bound) {
 			finish()
 		}
 	})
@@ -38,7 +38,7 @@ func solveAsCycle(ctx context.Context, p *Problem, options Options) Route {
 	team.hints.Publish(r.graph, r.graph.Sparse)
 	helped := record
 	if options.Gap > 0 {
-		helped = tour.NewRecord(p.Stride, func(_, _ cost.Cost) {})
+		helped = tour.NewRecord(p.Stride, func([]int32, cost.Cost, cost.Cost) {})
 	}
 	team.lead(r, helped)
 	finish()
@@ -49,7 +49,7 @@ func solveAsCycle(ctx context.Context, p *Problem, options Options) Route {
 		record.Offer(cycle, length)
 	}
 	cycle, length, bound := record.Best()
-	return Route{r.visitsOf(cycle), length, bound}
+	return Route{Visits: r.visitsOf(cycle), Cost: length, Bound: bound}
 }
 
 func (r *reduction) offerFirstCycle(ctx context.Context, record *tour.Record, poor bool) bool {

@@ -41,8 +41,8 @@ type Options struct {
 	Gap     float64
 	Threads int
 	Seed    uint64
-	// Progress hears of each better cost or bound, one call at a time. It may call visits for the best route, but only later.
-	Progress func(length, bound cost.Cost)
+	// Progress hears of each better cost or bound, one call at a time. Any goroutine may call visits, at any time.
+	Progress func(length, bound cost.Cost, visits func() []Visit)
 	// method, if set, overrides the choice by size. Tests use it to try every method on small inputs.
 	method method
 }
@@ -62,19 +62,24 @@ const (
 // Visit is a stop and the place from which it is served.
 type Visit = subset.Visit
 
-// Route is the best found. Its Cost is cost.None if there is none, and then so is its Bound if that is proven.
+// Route is the best found. Its Cost is cost.None if there is none.
 type Route struct {
 	Visits      []Visit
 	Cost, Bound cost.Cost
+	// Conflict, if not nil, lists stops that no route can serve together.
+	Conflict []int32
 }
 
 // Solve works until the route is proven within the gap or ctx ends.
 func Solve(ctx context.Context, p Problem, options Options) Route {
 	options.Threads = max(options.Threads, 1)
-	if options.Progress == nil {
-		options.Progress = func(_, _ cost.Cost) {}
-	}
 	merged, expand := mergeShared(p)
+	listener := options.Progress
+	options.Progress = func(length, bound cost.Cost, visits func() []Visit) {
+		if listener != nil {
+			listener(length, bound, func() []Visit { return expand(visits()) })
+		}
+	}
 	route := solveDistinct(ctx, &merged, options)
 	if route.Cost != cost.None {
 		route.Visits = expand(route.Visits)
@@ -101,7 +106,7 @@ func solveDistinct(ctx context.Context, p *Problem, options Options) Route {
 	}
 	if stored && (options.method == bySubsets || options.method == bySize && stops <= mostForSubsets) {
 		visits, total := subset.NewPlan(make([]uint64, stops), 1<<stops).Solve(context.WithoutCancel(ctx), m, p.Start, p.End, p.Stops)
-		return Route{visits, total, total}
+		return Route{Visits: visits, Cost: total, Bound: total}
 	}
 	return solveAsCycle(ctx, p, options)
 }
@@ -113,7 +118,7 @@ func solveInOrder(p *Problem) Route {
 		visits[stop] = Visit{Stop: int32(stop), Place: places[0]}
 	}
 	total := p.price(visits)
-	return Route{visits, total, total}
+	return Route{Visits: visits, Cost: total, Bound: total}
 }
 
 // price is a route's cost, or cost.None.
@@ -144,7 +149,7 @@ func solveSmall(m *cost.Matrix, p *Problem) (Route, bool) {
 	if !fits {
 		return Route{}, false
 	}
-	route := Route{make([]Visit, len(p.Stops)), total, total}
+	route := Route{Visits: make([]Visit, len(p.Stops)), Cost: total, Bound: total}
 	for i, stop := range solver.Order() {
 		route.Visits[i] = Visit{Stop: int32(stop), Place: places[stop]}
 	}

@@ -11,7 +11,7 @@ import (
 // Record is the best cycle and the best lower bound so far, shared by all who work on one problem.
 type Record struct {
 	stride  cost.Cost
-	changed func(length, bound cost.Cost)
+	changed func(cycle []int32, length, bound cost.Cost)
 	length  atomic.Int64
 	mutex   sync.Mutex
 	cycle   []int32
@@ -20,7 +20,7 @@ type Record struct {
 
 // NewRecord starts with no cycle. Any two cycles' costs must differ by a multiple of
 // stride. Once there is a cycle, changed hears of each improvement, one call at a time.
-func NewRecord(stride cost.Cost, changed func(length, bound cost.Cost)) *Record {
+func NewRecord(stride cost.Cost, changed func(cycle []int32, length, bound cost.Cost)) *Record {
 	r := &Record{stride: max(stride, 1), changed: changed}
 	r.length.Store(int64(cost.None))
 	return r
@@ -58,7 +58,7 @@ func (r *Record) Offer(cycle []int32, length cost.Cost) {
 	if length < r.Length() {
 		r.cycle = slices.Clone(cycle)
 		r.length.Store(int64(length))
-		r.changed(length, r.rounded())
+		r.changed(r.cycle, length, r.rounded())
 	}
 }
 
@@ -68,6 +68,6 @@ func (r *Record) Raise(bound cost.Cost) {
 	defer r.mutex.Unlock()
 	before := r.rounded()
 	if r.bound = max(r.bound, bound); r.rounded() > before && r.cycle != nil {
-		r.changed(r.Length(), r.rounded())
+		r.changed(r.cycle, r.Length(), r.rounded())
 	}
 }

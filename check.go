@@ -1,0 +1,199 @@
+package gridtour
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/referee"
+)
+
+// Check walks a result again, step by step, and returns a [FaultError] for the first way in
+// which it breaks the problem's rules or is wrongly priced. It shares no search code with
+// [Solve], so it does not judge whether a cheaper route, or one with fewer turns, exists.
+func Check(problem Problem, result Result) error {
+	l, err := NewPlanner(problem.Grid).lay(&problem)
+	if err != nil {
+		return err
+	}
+	if !result.HasRoute() {
+		return faultError("the result holds no route: its status is %q", result.Status)
+	}
+	c := &checker{layout: l, result: &result, referee: referee.Referee{Grid: l.usable, Rules: l.Rules}}
+	for _, check := range []func() error{c.walk, c.visits, c.skips, c.order, c.ending, c.totals, c.waypoints} {
+		if err := check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type checker struct {
+	*layout
+	result  *Result
+	referee referee.Referee
+	// running is the cost up to each step, and corners the steps at which the path turns.
+	running []float64
+	corners []int
+	// rank is each stop's place among the visits, plus one, or 0 if it has none.
+	rank []int
+}
+
+func (c *checker) walk() error {
+	path := c.result.Path
+	switch {
+	case len(path) == 0:
+		return faultError("the result has no path")
+	case path[0] != c.start:
+		return faultError("the path begins at cell %v, not at the start's cell %v", path[0], c.start)
+	}
+	c.running = make([]float64, len(path))
+	for step, cell := range path {
+		if !c.Grid.Contains(cell) {
+			return faultError("step %d: cell %v is outside the map", step, cell)
+		}
+		if !c.usable.Free(cell) {
+			return faultError("step %d: cell %v is %s", step, cell, c.explainObstacle(cell))
+		}
+		if step == 0 {
+			continue
+		}
+		previous := path[step-1]
+		price, objection := c.referee.Step(previous, cell)
+		if objection != "" {
+			return faultError("step %d, from cell %v to %v, %s", step, previous, cell, objection)
+		}
+		c.running[step] = c.running[step-1] + price*c.Grid.CellSize()
+		if step > 1 && (cell.X-previous.X != previous.X-path[step-2].X || cell.Y-previous.Y != previous.Y-path[step-2].Y) {
+			c.corners = append(c.corners, step-1)
+		}
+	}
+	return nil
+}
+
+func (c *checker) visits() error {
+	c.rank = make([]int, len(c.Stops))
+	for i, v := range c.result.Visits {
+		if v.Stop < 0 || v.Stop >= len(c.Stops) {
+			return faultError("visits[%d] is for stop index %d, but the problem has %d stops", i, v.Stop, len(c.Stops))
+		}
+		switch name := c.stopName(v.Stop); {
+		case v.Name != name:
+			return faultError("visits[%d] names its stop %q, but stop index %d is %q", i, v.Name, v.Stop, name)
+		case c.rank[v.Stop] != 0:
+			return faultError("stop %q is served twice", name)
+		case v.Step < 0 || v.Step >= len(c.running) || c.result.Path[v.Step] != v.Cell:
+			return faultError("stop %q is served from cell %v at step %d, but the path is not there then", name, v.Cell, v.Step)
+		case i > 0 && v.Step < c.result.Visits[i-1].Step:
+			return faultError("stop %q is served at step %d, before the visit listed ahead of it", name, v.Step)
+		case !slices.Contains(c.stops[v.Stop], v.Cell):
+			return faultError("stop %q cannot be served from cell %v", name, v.Cell)
+		case !agree(v.Cost, c.running[v.Step]):
+			return faultError("the cost at stop %q is given as %v, but the path so far costs %.9g", name, v.Cost, c.running[v.Step])
+		}
+		c.rank[v.Stop] = i + 1
+	}
+	return nil
+}
+
+func (c *checker) skips() error {
+	listed := make([]bool, len(c.Stops))
+	var onSomeWay func(grid.Cell) bool
+	for i, skip := range c.result.Skipped {
+		if skip.Stop < 0 || skip.Stop >= len(c.Stops) {
+			return faultError("skipped[%d] is for stop index %d, but the problem has %d stops", i, skip.Stop, len(c.Stops))
+		}
+		if !c.SkipUnreachable {
+			return faultError("stop %q is skipped, but the problem does not set skip_unreachable", c.stopName(skip.Stop))
+		}
+		if onSomeWay == nil {
+			onSomeWay = c.referee.Between(c.start, c.end)
+		}
+		if listed[skip.Stop] = true; slices.ContainsFunc(c.stops[skip.Stop], onSomeWay) {
+			return faultError("stop %q is skipped, but it can be reached", c.stopName(skip.Stop))
+		}
+	}
+	for stop, rank := range c.rank {
+		if rank == 0 && !listed[stop] {
+			return faultError("stop %q is not served", c.stopName(stop))
+		}
+	}
+	return nil
+}
+
+// order carries the latest served predecessor through skipped stops, until nothing changes.
+func (c *checker) order() error {
+	latest := slices.Clone(c.rank)
+	for changed := true; changed; {
+		changed = false
+		for _, rule := range c.before {
+			if first, second := rule[0], rule[1]; latest[first] > latest[second] && c.rank[second] != 0 {
+				return faultError("stop %q must be served before stop %q", c.result.Visits[latest[first]-1].Name, c.stopName(int(second)))
+			} else if latest[first] > latest[second] {
+				latest[second], changed = latest[first], true
+			}
+		}
+	}
+	return nil
+}
+
+func (c *checker) ending() error {
+	path, lastVisit := c.result.Path, 0
+	if visits := c.result.Visits; len(visits) > 0 {
+		lastVisit = visits[len(visits)-1].Step
+	}
+	if c.end != nil && path[len(path)-1] != *c.end {
+		return faultError("the path finishes at cell %v, not at %v", path[len(path)-1], *c.end)
+	}
+	if c.end == nil && lastVisit != len(path)-1 {
+		return faultError("the route has no end, so it finishes at step %d with its last stop, but the path goes on", lastVisit)
+	}
+	return nil
+}
+
+func (c *checker) totals() error {
+	r := c.result
+	steps := len(r.Path) - 1
+	switch total := c.running[steps]; {
+	case !agree(r.Cost, total):
+		return faultError("the cost is given as %v, but the path costs %.9g", r.Cost, total)
+	case r.Steps != steps || r.Turns != len(c.corners):
+		return faultError("steps and turns are given as %d and %d, but the path has %d and %d", r.Steps, r.Turns, steps, len(c.corners))
+	case !(r.LowerBound <= total || agree(r.LowerBound, total)):
+		return faultError("the lower bound %v is above the cost %v", r.LowerBound, r.Cost)
+	case r.Status == Optimal && !agree(r.LowerBound, total):
+		return faultError("the status is optimal, but the lower bound %v is below the cost %v", r.LowerBound, r.Cost)
+	case !(math.Abs(r.Gap-(r.Cost-r.LowerBound)/cmp.Or(r.Cost, 1)) <= 1e-4):
+		return faultError("the gap %v does not follow from the cost %v and the lower bound %v", r.Gap, r.Cost, r.LowerBound)
+	}
+	return nil
+}
+
+// waypoints checks what a robot would follow, if the result has any.
+func (c *checker) waypoints() error {
+	if len(c.result.Waypoints) == 0 {
+		return nil
+	}
+	steps := append(c.corners, 0, len(c.result.Path)-1)
+	for _, v := range c.result.Visits {
+		steps = append(steps, v.Step)
+	}
+	slices.Sort(steps)
+	var want, got []grid.Cell
+	for _, step := range steps {
+		want = append(want, c.result.Path[step])
+	}
+	for _, p := range c.result.Waypoints {
+		cell, inside := c.Grid.Locate(p)
+		if got = append(got, cell); !inside {
+			return faultError("the waypoint %v is outside the map", p)
+		}
+	}
+	if !slices.Equal(slices.Compact(want), slices.Compact(got)) {
+		return faultError("the waypoints are not the path's ends, corners and visits")
+	}
+	return nil
+}
+
+func agree(claimed, actual float64) bool { return math.Abs(claimed-actual) <= 1e-6*actual }

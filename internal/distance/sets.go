@@ -1,0 +1,172 @@
+package distance
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/parallel"
+)
+
+// SetRows returns the least cost from any cell of each set in from to any cell of each
+// set in to. Backward, it is the cost the other way, in the same layout.
+func (e *Engine) SetRows(ctx context.Context, from, to [][]grid.Cell, backward bool, threads int) (*cost.Matrix, error) {
+	m, targets := cost.NewMatrix(len(from), len(to)), slices.Concat(to...)
+	return m, parallel.Each(ctx, workers(threads, e.plainBytes()), len(from), func(_, row int) {
+		s := e.borrow()
+		defer s.release()
+		s.plain.begin(ctx, backward)
+		for _, cell := range from[row] {
+			s.plain.seed(e.spot(cell), 0)
+		}
+		s.plain.settleAll(targets)
+		for column, set := range to {
+			least := cost.None
+			for _, cell := range set {
+				least = min(least, s.plain.costAt(e.spot(cell)))
+			}
+			m.Set(row, column, least)
+		}
+	})
+}
+
+// SetMatrix is SetRows among some sets, by a fast method where they are small. A set may be empty.
+func (e *Engine) SetMatrix(ctx context.Context, sets [][]grid.Cell, threads int) (*cost.Matrix, error) {
+	const mostCells = 4096
+	cells := slices.Concat(sets...)
+	if !slices.ContainsFunc(sets, func(set []grid.Cell) bool { return len(set) != 1 }) {
+		return e.Matrix(ctx, cells, threads)
+	}
+	if !e.uniform() || len(cells) > max(mostCells, len(sets)) {
+		return e.SetRows(ctx, sets, sets, false, threads)
+	}
+	var owners []int
+	for i, set := range sets {
+		owners = append(owners, slices.Repeat([]int{i}, len(set))...)
+	}
+	amongCells, err := e.Matrix(ctx, cells, threads)
+	m := &cost.Matrix{Rows: len(sets), Columns: len(sets), Values: slices.Repeat([]cost.Cost{cost.None}, len(sets)*len(sets))}
+	for a := range cells {
+		row := m.Row(owners[a])
+		for b, c := range amongCells.Row(a) {
+			row[owners[b]] = min(row[owners[b]], c)
+		}
+	}
+	return m, err
+}
+
+func singletons(cells []grid.Cell) [][]grid.Cell {
+	sets := make([][]grid.Cell, len(cells))
+	for i := range cells {
+		sets[i] = cells[i : i+1]
+	}
+	return sets
+}
+
+// Detour is at least the cost of going from any cell of a set to via and back, or None.
+func (e *Engine) Detour(ctx context.Context, via grid.Cell, set []grid.Cell) (total cost.Cost) {
+	s := e.borrow()
+	defer s.release()
+	for _, backward := range [2]bool{false, true} {
+		s.plain.begin(ctx, backward)
+		s.plain.seed(e.spot(via), 0)
+		s.plain.settleAll(set)
+		var dearest cost.Cost
+		for _, cell := range set {
+			dearest = max(dearest, s.plain.costAt(e.spot(cell)))
+		}
+		total = cost.Plus(total, dearest)
+	}
+	return total
+}
+
+// reached is a cell and the least cost of a walk that ends there.
+type reached struct {
+	cell grid.Cell
+	cost cost.Cost
+}
+
+// Choose picks one cell from each set so that the walk through them in order is cheapest,
+// and returns its cost. Each search starts from all cells of one set at their costs so
+// far, so the work does not grow with the sets' sizes. It may fail with a [NoLegError].
+func (e *Engine) Choose(ctx context.Context, sets [][]grid.Cell) ([]grid.Cell, cost.Cost, error) {
+	s := e.borrow()
+	defer s.release()
+	layers := make([][]reached, len(sets))
+	for _, cell := range sets[0] {
+		layers[0] = append(layers[0], reached{cell, 0})
+	}
+	for i := 1; i < len(sets); i++ {
+		if layers[i] = s.nextLayer(ctx, layers[i-1], sets[i]); ctx.Err() != nil {
+			return nil, cost.None, ctx.Err()
+		} else if len(layers[i]) == 0 {
+			return nil, cost.None, &NoLegError{i}
+		}
+	}
+	last := len(sets) - 1
+	chosen := make([]grid.Cell, len(sets))
+	chosen[last] = layers[last][0].cell
+	for i := last; i > 0 && ctx.Err() == nil; i-- {
+		chosen[i-1] = s.origin(ctx, layers[i-1], chosen[i])
+	}
+	return chosen, layers[last][0].cost, ctx.Err()
+}
+
+// fewPairs is how many fast single queries are quicker than one plain search.
+const fewPairs = 25
+
+// nextLayer returns the cells of a set that a layer reaches, cheapest first.
+func (s *searcher) nextLayer(ctx context.Context, from []reached, set []grid.Cell) (layer []reached) {
+	byPairs := s.uniform() && len(from)*len(set) <= fewPairs
+	if !byPairs {
+		s.spreadLayer(ctx, from, set)
+	}
+	for _, cell := range set {
+		var c cost.Cost
+		if byPairs {
+			c = s.cheapestPair(ctx, from, cell).cost
+		} else {
+			c = s.plain.costAt(s.spot(cell))
+		}
+		if c != cost.None {
+			layer = append(layer, reached{cell, c})
+		}
+	}
+	slices.SortStableFunc(layer, func(a, b reached) int { return cmp.Compare(a.cost, b.cost) })
+	return layer
+}
+
+func (s *searcher) spreadLayer(ctx context.Context, from []reached, set []grid.Cell) {
+	s.plain.begin(ctx, false)
+	for _, r := range from {
+		s.plain.seed(s.spot(r.cell), r.cost)
+	}
+	s.plain.settleAll(set)
+}
+
+// cheapestPair returns the cell of a layer from which to go on to a cell, and the cost on arrival.
+func (s *searcher) cheapestPair(ctx context.Context, from []reached, to grid.Cell) reached {
+	best := reached{cost: cost.None}
+	for _, r := range from {
+		if r.cost+s.spanBetween(r.cell, to) < best.cost {
+			if c := cost.Plus(r.cost, s.distance(ctx, r.cell, to)); c < best.cost {
+				best = reached{r.cell, c}
+			}
+		}
+	}
+	return best
+}
+
+// origin returns the cell of a layer from which a cheapest walk to a cell comes.
+func (s *searcher) origin(ctx context.Context, from []reached, to grid.Cell) grid.Cell {
+	if len(from) == 1 {
+		return from[0].cell
+	}
+	if s.uniform() && len(from) <= fewPairs {
+		return s.cheapestPair(ctx, from, to).cell
+	}
+	s.spreadLayer(ctx, from, []grid.Cell{to})
+	return s.cell(s.plain.seedOf(s.spot(to)))
+}

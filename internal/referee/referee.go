@@ -1,0 +1,78 @@
+// Package referee states the rules of movement a second time, plainly and in floating
+// point, so that results can be checked with none of the search code.
+package referee
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/gridtour/gridtour/grid"
+)
+
+// Referee judges steps on one map.
+type Referee struct {
+	Grid  *grid.Grid
+	Rules grid.Rules
+}
+
+// Step returns the cost in cells of a step between two free cells, or an objection to it.
+func (r Referee) Step(from, to grid.Cell) (cost float64, objection string) {
+	dx, dy := to.X-from.X, to.Y-from.Y
+	if max(dx, -dx, dy, -dy) != 1 {
+		return 0, "does not go to a neighbouring cell"
+	}
+	for _, cell := range [2]grid.Cell{from, to} {
+		if x, y := r.Grid.At(cell).Arrow(); x*dx+y*dy < 0 {
+			return 0, "goes against a one-way cell"
+		}
+	}
+	terrain := r.Grid.At(to)
+	if terrain == grid.Unknown {
+		terrain = grid.Floor
+	}
+	cost = float64(max(1, r.Rules.Costs[terrain]))
+	if dx == 0 || dy == 0 {
+		return cost, ""
+	}
+	if r.Rules.Moves != 8 {
+		return 0, "is diagonal, and the problem has 4 moves"
+	}
+	first, second := r.Grid.Free(grid.Cell{X: to.X, Y: from.Y}), r.Grid.Free(grid.Cell{X: from.X, Y: to.Y})
+	if first && second || r.Rules.Corners == grid.Cut && (first || second) || r.Rules.Corners == grid.Squeeze {
+		return cost * cmp.Or(r.Rules.DiagonalCost, math.Sqrt2), ""
+	}
+	return 0, "passes a blocked corner that the corner rule forbids"
+}
+
+// Between returns a test for the cells that start reaches and that reach end, if that is not nil.
+func (r Referee) Between(start grid.Cell, end *grid.Cell) func(grid.Cell) bool {
+	reached := r.flood(start, false)
+	reaching := reached
+	if end != nil {
+		reaching = r.flood(*end, true)
+	}
+	return func(c grid.Cell) bool { return reached[r.index(c)] && reaching[r.index(c)] }
+}
+
+func (r Referee) index(c grid.Cell) int { return c.Y*r.Grid.Width() + c.X }
+
+func (r Referee) flood(source grid.Cell, backward bool) []bool {
+	seen := make([]bool, r.Grid.Width()*r.Grid.Height())
+	seen[r.index(source)] = true
+	for queue := []grid.Cell{source}; len(queue) > 0; queue = queue[1:] {
+		for k := range 9 {
+			next := grid.Cell{X: queue[0].X + k%3 - 1, Y: queue[0].Y + k/3 - 1}
+			if !r.Grid.Free(next) || seen[r.index(next)] {
+				continue
+			}
+			from, to := queue[0], next
+			if backward {
+				from, to = to, from
+			}
+			if _, objection := r.Step(from, to); objection == "" {
+				seen[r.index(next)], queue = true, append(queue, next)
+			}
+		}
+	}
+	return seen
+}

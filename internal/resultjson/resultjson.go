@@ -1,0 +1,101 @@
+// Package resultjson appends JSON without reflection. In a batch, encoding/json would take longer than the search.
+package resultjson
+
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+
+	"github.com/gridtour/gridtour/grid"
+)
+
+// Object is a JSON object being written. Keys must need no escaping.
+type Object struct{ text []byte }
+
+// NewObject starts an object of about the given size.
+func NewObject(bytes int) *Object { return &Object{append(make([]byte, 0, bytes), '{')} }
+
+// Close returns the finished object.
+func (o *Object) Close() []byte { return append(o.text, '}') }
+
+func (o *Object) separate() {
+	if last := o.text[len(o.text)-1]; last != '{' && last != '[' {
+		o.text = append(o.text, ',')
+	}
+}
+
+func (o *Object) key(key string) []byte {
+	o.separate()
+	return append(append(append(o.text, '"'), key...), '"', ':')
+}
+
+// Text adds a string.
+func (o *Object) Text(key, value string) { o.text = AppendText(o.key(key), value) }
+
+// Whole adds an integer.
+func (o *Object) Whole(key string, value int) { o.text = strconv.AppendInt(o.key(key), int64(value), 10) }
+
+// Number adds a finite number.
+func (o *Object) Number(key string, value float64) { o.text = AppendNumber(o.key(key), value) }
+
+// Cell adds [x, y].
+func (o *Object) Cell(key string, c grid.Cell) { o.text = appendCell(o.key(key), c) }
+
+// Point adds [x, y].
+func (o *Object) Point(key string, p grid.Point) { o.text = appendPoint(o.key(key), p) }
+
+// Cells adds a list of [x, y].
+func (o *Object) Cells(key string, cells []grid.Cell) {
+	list(o, key, cells, func(c *grid.Cell) { o.text = appendCell(o.text, *c) })
+}
+
+// Points adds a list of [x, y].
+func (o *Object) Points(key string, points []grid.Point) {
+	list(o, key, points, func(p *grid.Point) { o.text = appendPoint(o.text, *p) })
+}
+
+// Objects adds a list of objects, whose fields write adds to o.
+func Objects[T any](o *Object, key string, items []T, write func(*T)) {
+	list(o, key, items, func(item *T) {
+		o.text = append(o.text, '{')
+		write(item)
+		o.text = append(o.text, '}')
+	})
+}
+
+func list[T any](o *Object, key string, items []T, write func(*T)) {
+	o.text = append(o.key(key), '[')
+	for i := range items {
+		o.separate()
+		write(&items[i])
+	}
+	o.text = append(o.text, ']')
+}
+
+func appendCell(text []byte, c grid.Cell) []byte {
+	text = strconv.AppendInt(append(text, '['), int64(c.X), 10)
+	return append(strconv.AppendInt(append(text, ','), int64(c.Y), 10), ']')
+}
+
+func appendPoint(text []byte, p grid.Point) []byte {
+	return append(AppendNumber(append(AppendNumber(append(text, '['), p.X), ','), p.Y), ']')
+}
+
+// AppendNumber appends a finite number exactly, with no exponent.
+func AppendNumber(text []byte, value float64) []byte {
+	if math.Abs(value) < 1<<53 && value == math.Trunc(value) {
+		return strconv.AppendInt(text, int64(value), 10)
+	}
+	return strconv.AppendFloat(text, value, 'f', -1, 64)
+}
+
+// AppendText appends a quoted string, escaped as encoding/json does.
+func AppendText(text []byte, value string) []byte {
+	for _, b := range []byte(value) {
+		if b < ' ' || b > '~' || b == '"' || b == '\\' || b == '<' || b == '>' || b == '&' {
+			quoted, _ := json.Marshal(value) // a string always encodes
+			return append(text, quoted...)
+		}
+	}
+	return append(append(append(text, '"'), value...), '"')
+}

@@ -1,0 +1,66 @@
+package gridtour
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/cost"
+)
+
+// mostMatrixStops keeps a matrix within about 2 GB.
+const mostMatrixStops = 16_000
+
+// Matrix holds the cheapest cost from each of some places to each other. Place 0 is the start, and place i is stop i-1.
+type Matrix struct {
+	// Names has one entry for each place. The first is "start".
+	Names []string
+	// Snapped lists the positions that [Problem.Snap] moved.
+	Snapped  []Snap
+	costs    *cost.Matrix
+	unit     cost.Cost
+	cellSize float64
+}
+
+// Cost is in the map's units. It returns false if there is no path, as from or to a blocked place.
+func (m *Matrix) Cost(from, to int) (float64, bool) {
+	c := m.costs.Row(from)[to]
+	if c == cost.None {
+		return 0, false
+	}
+	return inMapUnits(c, m.unit, m.cellSize), true
+}
+
+// Matrix finds the costs among a problem's start and up to 16,000 stops, for other solvers.
+// For a stop with several cells it takes the cheapest for each pair. The end and the rules on
+// order play no part. If the time limit comes or ctx ends, the error is the context's.
+func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) (*Matrix, error) {
+	ctx, cancel, err := options.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer cancel()
+	if len(problem.Stops) > mostMatrixStops {
+		return nil, inputError("stops", "%d stops are too many for a matrix: the limit is %d", len(problem.Stops), mostMatrixStops)
+	}
+	l, err := p.lay(&problem)
+	if err != nil {
+		return nil, err
+	}
+	engine, err := l.engine()
+	if err != nil {
+		return nil, err
+	}
+	m := &Matrix{Names: []string{"start"}, Snapped: l.snapped, unit: engine.Unit(), cellSize: l.Grid.CellSize()}
+	for stop := range l.Stops {
+		m.Names = append(m.Names, l.stopName(stop))
+	}
+	places := slices.Insert(l.stops, 0, nil)
+	if l.usable.Free(l.start) {
+		places[0] = []grid.Cell{l.start}
+	}
+	if m.costs, err = engine.SetMatrix(ctx, places, options.Threads); err != nil {
+		return nil, err
+	}
+	return m, nil
+}

@@ -1,0 +1,66 @@
+package gridtour
+
+import (
+	"strconv"
+
+	"github.com/gridtour/gridtour/grid"
+)
+
+// MaxStops is the most stops that a problem may have.
+const MaxStops = 1_000_000
+
+// Problem asks for the cheapest route from a start that serves every stop. Positions and
+// distances are in the map's units: whole cells, or metres on a map with a [grid.Frame].
+type Problem struct {
+	// Grid is the map. A [Planner] uses its own if this is nil.
+	Grid  *grid.Grid
+	Rules grid.Rules
+	Start grid.Point
+	// End is where the route must finish. With no End and no Return, it finishes at its last stop.
+	End *grid.Point
+	// Return finishes the route at the start.
+	Return bool
+	Stops  []Stop
+	// Ordered serves the stops as listed.
+	Ordered bool
+	// Before holds pairs of names. The first is served before the second, also through a skipped stop.
+	Before [][2]string
+	// SkipUnreachable leaves out, and lists, each stop that the start cannot reach or from which the end cannot be reached.
+	SkipUnreachable bool
+	// FewestTurns takes, among the cheapest paths through the chosen visits, one that changes direction least often.
+	FewestTurns bool
+	// Radius blocks every cell whose centre is within this distance of a wall's or a keep-out cell's.
+	Radius float64
+	// KeepOut is a mask, sampled by position, whose walls may not be entered.
+	KeepOut *grid.Grid
+	// UnknownFree lets the route cross [grid.Unknown] cells.
+	UnknownFree bool
+	// Snap moves a blocked start, end or stop to the nearest usable cell within this distance.
+	Snap float64
+}
+
+// Stop is something to serve. Walking over a stop is not serving it, and stops may share a cell.
+type Stop struct {
+	// Name is unique. Empty means the stop's number, counted from 1.
+	Name string
+	At   grid.Point
+	// Within lets the stop be served from any usable cell whose centre is within this straight-line distance of the centre of At's cell.
+	Within float64
+	// AnyOf, if not empty, replaces At: the stop is served from any one of these that is usable.
+	AnyOf []grid.Point
+}
+
+func (p *Problem) stopName(stop int) string {
+	if name := p.Stops[stop].Name; name != "" {
+		return name
+	}
+	return strconv.Itoa(stop + 1)
+}
+
+// positions returns AnyOf, or At alone.
+func (s *Stop) positions() []grid.Point {
+	if len(s.AnyOf) > 0 {
+		return s.AnyOf
+	}
+	return []grid.Point{s.At}
+}
