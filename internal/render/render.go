@@ -1,43 +1,94 @@
 // Package render draws routes and heat maps on their grids, as SVG, PNG and terminal text.
+//
+// A picture is laid out once, as layers that paint on a canvas, so SVG and PNG show the same thing.
+// The map takes at most 1,600 pixels a side whatever its size. Detail gives way as room runs out:
+// first the stops' names, then most of their numbers. The unknown cells that pad an occupancy
+// map are cropped. PNG text is set in the Go fonts, which cover Latin, Greek and Cyrillic.
+//
+// Every function is safe for concurrent use.
 package render
 
 import (
-	"image"
-	"image/png"
+	"errors"
 	"io"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 )
 
-// Scene is a problem, whose Grid is set, and what came of it.
+// Scene is a problem and what came of it. A result with no route draws the map and the stops.
 type Scene struct {
+	// Problem has its Grid set.
 	Problem gridtour.Problem
 	Result  gridtour.Result
-	Title   string
+	// Title may be empty.
+	Title string
 }
 
 // Heat is all the walking of many trips on one map.
 type Heat struct {
+	// Problem gives the map and its rules. Its start and stops are not drawn.
 	Problem gridtour.Problem
 	Paths   [][]grid.Cell
-	Title   string
+	// Title may be empty.
+	Title string
 }
 
 // SVG writes a picture of the scene.
-func SVG(w io.Writer, _ Scene) error {
-	_, err := io.WriteString(w, `<svg xmlns="http://www.w3.org/2000/svg"/>`)
-	return err
-}
+func SVG(w io.Writer, s Scene) error { return write(w, &s, (*picture).writeSVG) }
 
 // PNG writes the same picture as [SVG].
-func PNG(w io.Writer, _ Scene) error { return png.Encode(w, image.NewGray(image.Rect(0, 0, 1, 1))) }
+func PNG(w io.Writer, s Scene) error { return write(w, &s, (*picture).writePNG) }
 
-// HeatSVG writes a heat map.
-func HeatSVG(w io.Writer, h Heat) error { return SVG(w, Scene{Problem: h.Problem}) }
+// HeatSVG writes a map whose cells are coloured by how often they are walked.
+func HeatSVG(w io.Writer, h Heat) error { return write(w, &h, (*picture).writeSVG) }
 
 // HeatPNG writes the same picture as [HeatSVG].
-func HeatPNG(w io.Writer, h Heat) error { return PNG(w, Scene{Problem: h.Problem}) }
+func HeatPNG(w io.Writer, h Heat) error { return write(w, &h, (*picture).writePNG) }
 
-// Terminal returns the route drawn on the map, and false if it does not fit.
-func Terminal(s Scene, columns, rows int, colour bool) (string, bool) { return "", false }
+// subject is something to draw. Its layout may assume that check has passed.
+type subject interface {
+	check() error
+	layout() *picture
+}
+
+func write(w io.Writer, s subject, encode func(*picture, io.Writer) error) error {
+	if err := s.check(); err != nil {
+		return err
+	}
+	return encode(s.layout(), w)
+}
+
+func (h *Heat) check() error { return checkPaths(h.Problem.Grid, h.Paths...) }
+
+func (s *Scene) check() error {
+	if err := checkPaths(s.Problem.Grid, s.Result.Path); err != nil {
+		return err
+	}
+	known := func(stop int) bool { return stop >= 0 && stop < len(s.Problem.Stops) }
+	for _, visit := range s.Result.Visits {
+		if !known(visit.Stop) || !s.Problem.Grid.Contains(visit.Cell) {
+			return errors.New("the result to draw has a visit that is not the problem's")
+		}
+	}
+	for _, skip := range s.Result.Skipped {
+		if !known(skip.Stop) {
+			return errors.New("the result to draw skips a stop that is not the problem's")
+		}
+	}
+	return nil
+}
+
+func checkPaths(g *grid.Grid, paths ...[]grid.Cell) error {
+	if g == nil {
+		return errors.New("there is no map to draw")
+	}
+	for _, path := range paths {
+		for _, cell := range path {
+			if !g.Contains(cell) {
+				return errors.New("the path to draw leaves the map at " + cell.String())
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package render
+
+import (
+	"math"
+
+	"github.com/gridtour/gridtour/grid"
+)
+
+// routeTones is the number of colours that a route passes through.
+const routeTones = 32
+
+// route is a path as it lies on the page, cut into stretches of one colour.
+type route struct {
+	stretches [routeTones][]point
+	width     float64
+	// spacing is the distance between arrowheads.
+	spacing float64
+}
+
+// layRoute needs a path of at least one step.
+func (p *page) layRoute(path []grid.Cell) *route {
+	r := &route{width: min(max(0.15*p.scale(), 2.2), 4.5), spacing: min(max(1.5*p.scale(), 70), 100)}
+	// A route that would flood the map with ink is drawn thinner.
+	size, length := p.box().size(), float64(len(path))*p.scale()
+	if room := 0.1 * size.x * size.y / length; p.scale() < laneCell && room < r.width {
+		r.width = max(1, room)
+	}
+	line := shifted(bends(p.view, path), min(2.4*r.width, max(0.3*p.scale(), r.width+0.8)))
+	if p.scale() >= laneCell && len(line) < mostBends/10 {
+		line = rounded(line, 0.3*p.scale())
+	}
+	// progress runs from 0 to routeTones along the path.
+	progress := func(b bend) float64 { return float64(b.step) * routeTones / float64(len(path)-1) }
+	current := 0
+	for i, b := range line {
+		for ; current < routeTones-1 && progress(b) > float64(current+1); current++ {
+			from := line[i-1]
+			cut := from.at.towards(b.at, (float64(current+1)-progress(from))/(progress(b)-progress(from)))
+			r.stretches[current], r.stretches[current+1] = append(r.stretches[current], cut), []point{cut}
+		}
+		r.stretches[current] = append(r.stretches[current], b.at)
+	}
+	for _, stretch := range r.stretches {
+		pace(stretch, grain, func(at, _ point) { p.space.claim(boxAround(at, point{r.width, r.width}), crowded) })
+	}
+	return r
+}
+
+func stretchTone(stretch int) tone { return routeTone((float64(stretch) + 0.5) / routeTones) }
+
+// drawRoute draws the line, with arrowheads wherever one is due and no badge or other arrowhead is in the way.
+func (p *page) drawRoute(r *route) {
+	const stride = 2
+	var heads [routeTones][][]point
+	length, since := 4+2.6*r.width, 0.7*r.spacing
+	// trail holds the latest points of the line, about an arrowhead's length of it.
+	trail, passed := make([]point, int(length/stride)+1), 0
+	for i, stretch := range r.stretches {
+		pace(stretch, stride, func(tip, _ point) {
+			tail, middle := trail[passed%len(trail)], trail[(passed+len(trail)/2)%len(trail)]
+			trail[passed%len(trail)] = tip
+			if passed, since = passed+1, since+stride; since < r.spacing || passed <= len(trail) {
+				return
+			}
+			at, chord := tail.towards(tip, 0.5), tip.minus(tail)
+			straight := chord.length() > 0.7*length && math.Abs(middle.minus(tail).cross(chord.unit())) < 0.6
+			room := boxAround(at, point{length, length})
+			if _, fits := p.space.clutter(room, pointed); fits && straight {
+				p.space.claim(room, pointed)
+				heads[i], since = append(heads[i], dart(at, chord.unit(), length)), 0
+			}
+		})
+	}
+	p.add(func(c canvas) {
+		for i, stretch := range r.stretches {
+			c.stroke(stretchTone(i).solid(), r.width, stretch)
+			c.fill(stretchTone(i).solid(), heads[i]...)
+		}
+	})
+	p.explain(routeEntries, "route, blue to red", func(c canvas, at point) {
+		for i := range 4 {
+			c.stroke(routeTone(float64(i)/4).solid(), 2.5, []point{at.plus(point{float64(4*i - 9), 0}), at.plus(point{float64(4*i - 5), 0})})
+		}
+		c.fill(routeTone(1).solid(), dart(at.plus(point{6, 0}), point{1, 0}, 10))
+	})
+}

@@ -1,0 +1,59 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/gridtour/gridtour"
+)
+
+// layout adds a scene's layers from the bottom up.
+func (s *Scene) layout() *picture {
+	path, it, g := s.Result.Path, newItinerary(s), newGround(&s.Problem)
+	startMeans := "start"
+	if s.Problem.Return {
+		startMeans = "start and end"
+	} else if s.Problem.End == nil && len(s.Result.Visits) > 0 {
+		it.ofStop[s.Result.Visits[len(s.Result.Visits)-1].Stop].end = true
+	}
+	p := newPage(&s.Problem, window(s.Problem.Grid, positions(&s.Problem), path), s.Title, s.caption())
+	p.drawTerrain(g, g.tiles(p.view))
+	p.drawReach(it)
+	var walked *route
+	if len(path) > 1 {
+		walked = p.layRoute(path)
+	}
+	m := p.layMarkers(it.sites, len(path)-1)
+	p.explainMarkers(m, startMeans)
+	p.drawChoices(it)
+	p.drawSnaps(s.Result.Snapped)
+	p.drawBeforeRules(it, m.height/2+8)
+	if walked != nil {
+		p.drawRoute(walked)
+	}
+	p.drawNames(m)
+	p.drawMarkers(m)
+	return p.finish()
+}
+
+func (s *Scene) caption() string {
+	r := &s.Result
+	cost := "cost " + measure(&s.Problem, r.Cost)
+	var parts []string
+	switch r.Status {
+	case gridtour.Optimal:
+		parts = []string{"Optimal route", cost}
+	case gridtour.Feasible:
+		parts = []string{"Feasible route", cost, "lower bound " + measure(&s.Problem, r.LowerBound), "gap " + amount(100*r.Gap) + "%"}
+	case gridtour.Infeasible:
+		return strings.TrimSuffix("No route (infeasible): "+r.Reason, ": ")
+	case gridtour.Timeout:
+		return strings.TrimSuffix("No route (timeout): "+r.Reason, ": ")
+	default:
+		return counted(len(s.Problem.Stops), "stop")
+	}
+	parts = append(parts, counted(len(r.Visits), "stop"))
+	if len(r.Skipped) > 0 {
+		parts = append(parts, amount(float64(len(r.Skipped)))+" skipped")
+	}
+	return strings.Join(append(parts, counted(r.Turns, "turn")), " · ")
+}
