@@ -175,7 +175,7 @@ func (c *checker) waypoints() error {
 	if len(c.result.Waypoints) == 0 {
 		return nil
 	}
-	steps := append(c.corners, 0, len(c.result.Path)-1)
+	steps := append([]int{0, len(c.result.Path) - 1}, c.corners...)
 	for _, v := range c.result.Visits {
 		steps = append(steps, v.Step)
 	}

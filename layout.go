@@ -33,7 +33,7 @@ func (p *Planner) lay(problem *Problem) (*layout, error) {
 	if problem.Grid = cmp.Or(problem.Grid, p.grid); problem.Grid != p.grid {
 		return nil, inputError("map", "the problem's map is not the planner's")
 	}
-	if err := problem.validate(); err != nil {
+	if err := problem.validateFields(); err != nil {
 		return nil, err
 	}
 	before, err := problem.orderRules()

@@ -1,14 +1,20 @@
 package gridtour
 
 import (
+	"math"
+
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/sequence"
 )
 
-// inMapUnits converts the engine's whole numbers.
+// inMapUnits converts the engine's whole numbers, and drops the decimals past one part in a million.
 func inMapUnits(c, unit cost.Cost, cellSize float64) float64 {
-	return tidy(float64(c) / float64(unit) * cellSize)
+	value := float64(c) / float64(unit) * cellSize
+	if value < 1 || value > 1e9 {
+		return tidy(value)
+	}
+	return math.RoundToEven(value*1e6) / 1e6
 }
 
 func (s *search) progress(length, bound cost.Cost) Progress {

@@ -12,8 +12,16 @@ import (
 	"github.com/gridtour/gridtour/internal/precedence"
 )
 
-// validate checks all that can be told without looking at the cells.
-func (p *Problem) validate() error {
+// Validate returns an [InputError] for the first field that makes no sense. [Solve] does the same itself.
+func (p *Problem) Validate() error {
+	if err := p.validateFields(); err != nil {
+		return err
+	}
+	_, err := p.orderRules()
+	return err
+}
+
+func (p *Problem) validateFields() error {
 	switch {
 	case p.Grid == nil:
 		return inputError("map", "the problem has no map")

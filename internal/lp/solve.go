@@ -41,10 +41,8 @@ func (p *LP) Solve(cutoff float64, pivots int) Status {
 		p.factor()
 	}
 	p.recompute(true)
-	status, restarts := Unfinished, 0
-	for fresh := true; pivots > 0; pivots-- {
-		status = p.pivot(cutoff)
-		switch {
+	for fresh, restarts := true, 0; pivots > 0; pivots-- {
+		switch status := p.pivot(cutoff); {
 		case status == pivoted && !p.wantsFactoring():
 			fresh = false
 			continue

@@ -33,7 +33,9 @@ func (o *Object) key(key string) []byte {
 func (o *Object) Text(key, value string) { o.text = AppendText(o.key(key), value) }
 
 // Whole adds an integer.
-func (o *Object) Whole(key string, value int) { o.text = strconv.AppendInt(o.key(key), int64(value), 10) }
+func (o *Object) Whole(key string, value int) {
+	o.text = strconv.AppendInt(o.key(key), int64(value), 10)
+}
 
 // Number adds a finite number.
 func (o *Object) Number(key string, value float64) { o.text = AppendNumber(o.key(key), value) }

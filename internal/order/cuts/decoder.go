@@ -157,7 +157,8 @@ func (d *decoder) weigh(combo []uint64, weight, limit float64) (_ float64, odd b
 }
 
 func (d *decoder) keep(combo []uint64, weight float64, items ...int32) {
-	members := append(d.nodes[:0], items...)
+	members := d.nodes[:0]
+	members = append(members, items...)
 	for w, word := range combo {
 		for ; word != 0; word &= word - 1 {
 			members = append(members, d.basis[64*w+bits.TrailingZeros64(word)])

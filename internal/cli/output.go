@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gridtour/gridtour/internal/atomicfile"
+)
+
+// format is one way to write a command's result.
+type format struct {
+	name string
+	// extensions are those of files that may hold it. A file gets the first format that lists its extension.
+	extensions []string
+}
+
+// outputFlags are --format and -o.
+type outputFlags struct {
+	command *cobra.Command
+	formats []format
+	format  string
+	paths   []string
+}
+
+// output is a file, or standard output where path is empty, and its format.
+type output struct{ path, format string }
+
+// addOutputFlags takes the default format first.
+func addOutputFlags(command *cobra.Command, formats ...format) *outputFlags {
+	o := &outputFlags{command: command, formats: formats}
+	command.Flags().StringVar(&o.format, "format", formats[0].name, "the output's `FORMAT`: "+strings.Join(o.names(), ", "))
+	command.Flags().StringArrayVarP(&o.paths, "output", "o", nil, "write to `FILE`, in the format of its extension; repeat for more")
+	completeFrom(command, "format", o.names()...)
+	return o
+}
+
+func (o *outputFlags) names() (names []string) {
+	for _, f := range o.formats {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+// plan checks the flags before any work is done. A file whose extension fits --format, or
+// says nothing, gets that format. Standard output gets it if no file does, and otherwise
+// the summary, if that is not empty.
+func (o *outputFlags) plan(inputs []string, summary string) (outputs []output, err error) {
+	asked, given := slices.Index(o.names(), strings.ToLower(o.format)), o.command.Flags().Changed("format")
+	if asked < 0 {
+		return nil, exitWith(exitBadInput, "--format: %q is not one of %s", o.format, strings.Join(o.names(), ", "))
+	}
+	printed := o.formats[asked].name
+	if len(o.paths) > 0 && !given {
+		printed = summary
+	}
+	for _, path := range o.paths {
+		if path == "-" {
+			return append(outputs, output{"", o.formats[asked].name}), nil
+		}
+		fits := func(f format) bool { return slices.Contains(f.extensions, strings.ToLower(filepath.Ext(path))) }
+		i := slices.IndexFunc(o.formats, fits)
+		if given && (i < 0 || fits(o.formats[asked])) {
+			i, printed = asked, summary
+		} else if i < 0 {
+			return nil, exitWith(exitBadInput, "-o %s: the extension does not tell the format; add --format with one of %s", path, strings.Join(o.names(), ", "))
+		}
+		if err := checkDestination(path, inputs); err != nil {
+			return nil, err
+		}
+		outputs = append(outputs, output{path, o.formats[i].name})
+	}
+	if printed != "" {
+		outputs = append(outputs, output{"", printed})
+	}
+	return outputs, nil
+}
+
+func checkDestination(path string, inputs []string) error {
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return exitWith(exitBadInput, "-o %s: there is no folder %s", path, filepath.Dir(path))
+	}
+	old, _ := os.Stat(path)
+	if old != nil && old.IsDir() {
+		return exitWith(exitBadInput, "-o %s: that is a folder", path)
+	}
+	for _, input := range inputs {
+		if read, _ := os.Stat(input); old != nil && read != nil && read.Mode().IsRegular() && os.SameFile(old, read) {
+			return exitWith(exitBadInput, "-o %s: that would replace an input file", path)
+		}
+	}
+	return nil
+}
+
+// write tries every output, whichever of them fail.
+func (c *console) write(outputs []output, fill func(io.Writer, output) error) error {
+	var failures []error
+	for _, o := range outputs {
+		filled := func(w io.Writer) error { return fill(w, o) }
+		var err error
+		name := o.path
+		if name == "" {
+			name, err = "standard output", atomicfile.Buffered(c.out, filled)
+		} else {
+			err = atomicfile.Write(name, filled)
+		}
+		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathError.Err
+		}
+		if err != nil {
+			failures = append(failures, fmt.Errorf("cannot write %s: %w", name, err))
+		}
+	}
+	return errors.Join(failures...)
+}

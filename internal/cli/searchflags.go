@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gridtour/gridtour"
+)
+
+// addWorkFlags adds --time-limit, whose help says what it bounds, and --threads.
+func addWorkFlags(command *cobra.Command, bounded string) *gridtour.Options {
+	options := &gridtour.Options{TimeLimit: gridtour.DefaultTimeLimit}
+	command.Flags().Var(parsed{"DURATION", func(text string) (err error) {
+		if options.TimeLimit, err = time.ParseDuration(text); err != nil || options.TimeLimit < 0 {
+			return errors.New("give a time with its unit, such as 500ms, 30s or 2m, or 0 for no limit")
+		}
+		if options.TimeLimit == 0 {
+			options.TimeLimit = gridtour.NoTimeLimit
+		}
+		return nil
+	}}, "time-limit", "the time for "+bounded+", or 0 for no limit (default 10s)")
+	command.Flags().IntVar(&options.Threads, "threads", 0, "use `N` threads (default: all cores)")
+	return options
+}
+
+// addSearchFlags adds those and the flags that steer ordering.
+func addSearchFlags(command *cobra.Command, bounded string) *gridtour.Options {
+	options := addWorkFlags(command, bounded)
+	command.Flags().Float64Var(&options.Gap, "gap", 0, "stop once proven within this `SHARE` of the shortest, such as 0.01")
+	command.Flags().Uint64Var(&options.Seed, "seed", 0, "seed the search's random choices with `N`")
+	return options
+}

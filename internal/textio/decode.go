@@ -1,0 +1,89 @@
+package textio
+
+import (
+	"bytes"
+	"iter"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+)
+
+const byteOrderMark = "\uFEFF"
+
+// wideEncoding tells UTF-16 and UTF-32 from a file's first four bytes, and returns nil for anything else.
+func wideEncoding(head []byte) encoding.Encoding {
+	has := func(prefix string) bool { return bytes.HasPrefix(head, []byte(prefix)) }
+	switch {
+	case has("\xFF\xFE\x00\x00"):
+		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
+	case has("\x00\x00\xFE\xFF"):
+		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
+	case has("\xFF\xFE"), len(head) >= 2 && head[0] != 0 && head[1] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case has("\xFE\xFF"), len(head) >= 2 && head[0] == 0 && head[1] != 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	}
+	return nil
+}
+
+// Decode returns a text file's content as UTF-8, with no byte order mark. It reads UTF-8,
+// UTF-16 and UTF-32, and takes anything else as Windows-1252. The result may share data's memory.
+func Decode(name string, data []byte) ([]byte, error) {
+	from := wideEncoding(data)
+	if from == nil && bytes.IndexByte(data, 0) < 0 && !utf8.Valid(data) {
+		from, data = charmap.Windows1252, bytes.TrimPrefix(data, []byte(byteOrderMark))
+	}
+	if from != nil && len(data) > 4*ListBytes {
+		return nil, Errorf(name, 0, "a file of this size must be saved as UTF-8")
+	}
+	if from != nil {
+		var err error
+		if data, err = from.NewDecoder().Bytes(data); err != nil {
+			return nil, Errorf(name, 0, "the text cannot be decoded: %v; save it as UTF-8", err)
+		}
+	}
+	if bytes.IndexByte(data, 0) >= 0 {
+		return nil, Errorf(name, 0, "this is not a text file")
+	}
+	// DOS ended files with Ctrl-Z.
+	return bytes.TrimSuffix(bytes.TrimLeft(data, byteOrderMark), []byte("\x1A")), nil
+}
+
+// cutLine splits text after its first LF, CRLF or bare CR.
+func cutLine(text []byte) (line, rest []byte, found bool) {
+	// Searching a window at a time keeps a file with one kind of line end linear.
+	const window = 4096
+	for begin := 0; begin < len(text); begin += window {
+		part := text[begin:min(len(text), begin+window)]
+		end := bytes.IndexByte(part, '\n')
+		if end >= 0 {
+			part = part[:end]
+		}
+		if cr := bytes.IndexByte(part, '\r'); cr >= 0 {
+			// Writing CRLF in Windows' text mode gives CR CR LF.
+			rest = text[begin+cr+1:]
+			if bytes.HasPrefix(rest, []byte("\r\n")) {
+				rest = rest[1:]
+			}
+			return text[:begin+cr], bytes.TrimPrefix(rest, []byte("\n")), true
+		} else if end >= 0 {
+			return text[:begin+end], text[begin+end+1:], true
+		}
+	}
+	return text, nil, false
+}
+
+// Lines yields each line of decoded text, without its end, and its number from 1.
+func Lines(text []byte) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		for number, rest := 1, text; len(rest) > 0; number++ {
+			var line []byte
+			if line, rest, _ = cutLine(rest); !yield(number, line) {
+				return
+			}
+		}
+	}
+}

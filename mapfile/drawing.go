@@ -1,0 +1,112 @@
+package mapfile
+
+import (
+	"fmt"
+	"math/bits"
+	"strconv"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/raster"
+	"github.com/gridtour/gridtour/internal/textio"
+)
+
+// paintRows opens the plain floor of rows that fill a raster, and calls other for each
+// character that is neither that nor plain wall. It opens those cells too.
+func (s source) paintRows(r *raster.Raster, rows []row, plain *textio.Alphabet, other func(symbol rune, x, y int) error) error {
+	open := r.Open()
+	for y, row := range rows {
+		for x, text := 0, row.text; x < open.Width; {
+			count := min(textio.ScanWidth, open.Width-x)
+			floor, others := plain.Scan(text[:count])
+			size := count
+			for rest := others; rest != 0 && size == count; rest &= rest - 1 {
+				i := bits.TrailingZeros32(rest)
+				symbol, length := utf8.DecodeRune(text[i:])
+				if err := other(symbol, x+i, y); err != nil {
+					return &Error{File: s.name, Line: row.line, Column: x + i + 1, Cause: err.Error()}
+				}
+				// After a character of several bytes, bits and cells no longer line up.
+				if length > 1 {
+					count, size = i+1, i+length
+				}
+			}
+			open.Merge(open.Spot(x, y), uint64(floor|others)&(1<<count-1))
+			x, text = x+count, text[size:]
+		}
+	}
+	return nil
+}
+
+// drawing is a text map being read.
+type drawing struct {
+	*Map
+	raster *raster.Raster
+	rows   []row
+	digits [10]bool
+	stars  int
+}
+
+// draw reads rows that each have at least width characters.
+func (s source) draw(format Format, rows []row, width int) (*Map, error) {
+	r, err := s.newRaster(0, width, len(rows))
+	if err != nil {
+		return nil, err
+	}
+	m := &Map{Grid: (*grid.Grid)(r), Format: format, Moves: 4, name: s.name, unpriceable: " #xXSo0E*123456789"}
+	d := &drawing{Map: m, raster: r, rows: rows}
+	if err := s.paintRows(r, rows, textio.NewAlphabet(". ", "#xX"), d.mark); err != nil {
+		return nil, err
+	}
+	previous := ""
+	for digit, drawn := range d.digits {
+		if name := strconv.Itoa(digit); drawn {
+			if previous != "" {
+				m.Before = append(m.Before, [2]string{previous, name})
+			}
+			previous = name
+		}
+	}
+	return m, nil
+}
+
+func (d *drawing) mark(symbol rune, x, y int) error {
+	at := grid.Point{X: float64(x), Y: float64(y)}
+	switch {
+	case symbol == 'S' || symbol == 'o' || symbol == '0':
+		return markOnce(&d.Start, at, "start", symbol)
+	case symbol == 'E':
+		return markOnce(&d.End, at, "end", symbol)
+	case symbol == '*':
+		if d.stars++; len(d.Stops) >= gridtour.MaxStops {
+			return fmt.Errorf("the map draws too many stops: the limit is %d", gridtour.MaxStops)
+		}
+		d.Stops = append(d.Stops, gridtour.Stop{Name: "*" + strconv.Itoa(d.stars), At: at})
+	case symbol >= '1' && symbol <= '9':
+		if d.digits[symbol-'0'] {
+			return fmt.Errorf("stop %c is drawn twice", symbol)
+		}
+		d.digits[symbol-'0'], d.Stops = true, append(d.Stops, gridtour.Stop{Name: string(symbol), At: at})
+	case symbol == '\u00A0': // a space, as a web page or a word processor gives it
+	case unicode.IsControl(symbol):
+		return fmt.Errorf("%q is not a map character; write one character for each cell, with nothing between them", symbol)
+	default:
+		known := len(d.raster.Symbols())
+		err := d.raster.Paint(d.raster.Open().Spot(x, y), symbol)
+		if dx, dy := grid.Terrain(symbol).Arrow(); len(d.raster.Symbols()) > known && dx == 0 && dy == 0 {
+			d.strangers = append(d.strangers, stranger{symbol, d.rows[y].line, x + 1})
+		}
+		return err
+	}
+	return nil
+}
+
+func markOnce(mark **grid.Point, at grid.Point, what string, symbol rune) error {
+	if *mark != nil {
+		return fmt.Errorf("%q is a second %s; the first is at %v", symbol, what, **mark)
+	}
+	*mark = &at
+	return nil
+}

@@ -1,0 +1,113 @@
+// Package mapfile reads maps: text maps, Moving AI maps, CSV floor plans, ROS occupancy maps and bare images.
+package mapfile
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/textio"
+)
+
+// Error is a file that cannot be read as a map. Its File, Line, Column and Cause say where
+// and why. Line and Column count from 1, and are 0 where they do not apply.
+type Error = textio.Error
+
+// Format names a kind of map file.
+type Format string
+
+// The formats.
+const (
+	Text     Format = "text"
+	MovingAI Format = "movingai"
+	CSV      Format = "csv"
+	ROS      Format = "ros"
+	Image    Format = "image"
+)
+
+// Map is a grid and what its file draws on it.
+type Map struct {
+	Grid   *grid.Grid
+	Format Format
+	// Moves is the usual count for the format: 4 for text and CSV, and 8 for the rest.
+	Moves int
+	// Start and End are nil unless drawn.
+	Start, End *grid.Point
+	// Stops are in reading order. A digit is its stop's name, and the others are *1, *2 and so on.
+	Stops []gridtour.Stop
+	// Before chains the digits in ascending order.
+	Before [][2]string
+	// Warnings tell of things in the file that may not mean what its author thinks.
+	Warnings []string
+
+	name string
+	// unpriceable holds the characters that stand for no terrain of their own.
+	unpriceable string
+	// strangers holds where each character with no meaning of its own first appears.
+	strangers []stranger
+}
+
+type stranger struct {
+	symbol       rune
+	line, column int
+}
+
+// Load reads a map file, telling its format from its content and its extension.
+func Load(path string) (*Map, error) {
+	data, err := textio.ReadFile(path, textio.MapBytes)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data, Options{ReadFile: Beside(path)})
+}
+
+// Options are for [Parse].
+type Options struct {
+	// ReadFile returns the image that a ROS map names, given the name as written. If it is nil, ROS maps are refused.
+	ReadFile func(name string) ([]byte, error)
+	// MaxCells, if not zero, refuses a larger map before memory is set aside for it.
+	MaxCells int
+}
+
+// Beside returns an [Options.ReadFile] that looks for relative names in the folder of path.
+func Beside(path string) func(name string) ([]byte, error) {
+	return func(name string) ([]byte, error) {
+		if !filepath.IsAbs(name) && (name == "" || !os.IsPathSeparator(name[0])) {
+			name = filepath.Join(filepath.Dir(path), name)
+		}
+		return textio.ReadFile(name, textio.MapBytes)
+	}
+}
+
+// Problem returns what the map draws, with the given prices for its terrains, which may be
+// nil. It fails if no start is drawn, or as [Map.CheckCosts] does.
+func (m *Map) Problem(costs map[grid.Terrain]int) (gridtour.Problem, error) {
+	if err := m.CheckCosts(costs); err != nil {
+		return gridtour.Problem{}, err
+	}
+	if m.Start == nil {
+		return gridtour.Problem{}, textio.Errorf(m.name, 0, "the map draws no start")
+	}
+	return gridtour.Problem{
+		Grid: m.Grid, Rules: grid.Rules{Moves: m.Moves, Costs: costs}, Start: *m.Start, End: m.End, Stops: m.Stops, Before: m.Before,
+	}, nil
+}
+
+// CheckCosts returns an error if the map has a character that means nothing unless priced,
+// and costs does not price it, or if costs prices a wall or a mark.
+func (m *Map) CheckCosts(costs map[grid.Terrain]int) error {
+	for _, s := range m.strangers {
+		if _, priced := costs[grid.Terrain(s.symbol)]; !priced {
+			err := textio.Errorf(m.name, s.line, "%q is not a map character; draw floor as . and walls as #, or give it a cost", s.symbol)
+			err.Column = s.column
+			return err
+		}
+	}
+	for _, symbol := range m.unpriceable {
+		if _, priced := costs[grid.Terrain(symbol)]; priced {
+			return textio.Errorf(m.name, 0, "costs: %q cannot be priced, because on this map it is a wall, a mark or another spelling of .", symbol)
+		}
+	}
+	return nil
+}
