@@ -87,7 +87,7 @@ func (g ground) priceShade(price int) shade {
 
 // tiles shades every tile of a view.
 func (g ground) tiles(v view) *image.Paletted {
-	pixels := image.NewPaletted(image.Rectangle{Max: v.tiles()}, palette(v))
+	pixels := image.NewPaletted(image.Rectangle{Max: v.tiles()}, palette())
 	for y := range pixels.Rect.Dy() {
 		for x := range pixels.Rect.Dx() {
 			pixels.Pix[y*pixels.Stride+x] = g.tile(v.cellsOf(image.Pt(x, y)))
@@ -130,7 +130,7 @@ func (g ground) wallsIn(cells image.Rectangle) (walls int) {
 	return walls
 }
 
-func palette(v view) color.Palette {
+func palette() color.Palette {
 	tones := [shadeCount]tone{
 		floorShade: floorTone, openUnknownShade: openUnknownTone, oneWayShade: oneWayTone,
 		clearanceShade: clearanceTone, unknownShade: unknownTone, keepOutShade: keepOutTone,

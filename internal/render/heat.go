@@ -12,7 +12,7 @@ import (
 // mostStarts is the most distinct starts that a heat map marks.
 const mostStarts = 12
 
-func (h *Heat) layout() *picture {
+func (h *Heat) layout() *page {
 	g := newGround(&h.Problem)
 	p := newPage(&h.Problem, window(h.Problem.Grid, nil, h.Paths...), h.Title, h.caption())
 	tiles, passes := g.tiles(p.view), countPasses(p.view, h.Paths)

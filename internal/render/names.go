@@ -27,7 +27,7 @@ type label struct {
 func (p *page) nameOf(c call) string {
 	name := stopName(p.problem, c.stop)
 	switch {
-	case name == strconv.Itoa(c.number):
+	case name == strconv.Itoa(c.number) && (p.problem.Ordered || p.problem.Stops[c.stop].Name != ""):
 		return ""
 	case name != strconv.Itoa(c.stop+1):
 		return printable(name, longestName)
@@ -117,4 +117,18 @@ func (p *page) listNames(calls []call) {
 		names[i] = p.numberedName(c)
 	}
 	p.notes = append(p.notes, strings.Join(names, " · "))
+}
+
+// noteCrowdedSites spells out the sites whose badges can only count their stops, if they are few.
+func (p *page) noteCrowdedSites(sites []*site) {
+	const mostNotes, longestNote = 8, 400
+	var notes []string
+	for _, s := range sites {
+		if len(s.calls) > 1 && len(s.tokens()) > mostTokens {
+			notes = append(notes, printable(s.spelt(), longestNote))
+		}
+	}
+	if len(notes) <= mostNotes {
+		p.notes = append(p.notes, notes...)
+	}
 }

@@ -81,7 +81,7 @@ func swatch(colour color.NRGBA) func(canvas, point) {
 }
 
 // finish writes the legend and the notes, which settles the page's height.
-func (p *page) finish() *picture {
+func (p *page) finish() *page {
 	const iconWidth, gap = 26, 16
 	s, next := style{size: 12, tone: ink}, point{margin, p.box().high.y + 30}
 	for _, e := range slices.Concat(p.legend[:]...) {
@@ -101,7 +101,7 @@ func (p *page) finish() *picture {
 		y = p.paragraph(y, style{size: 12, tone: muted}, note)
 	}
 	p.height = int(y) + 12
-	return &p.picture
+	return p
 }
 
 func (p *page) measure(value float64) string { return measure(p.problem, value) }

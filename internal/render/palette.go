@@ -16,7 +16,7 @@ const (
 	broadWallTone   tone = 0xa3aebe
 	unknownTone     tone = 0xd3d7dc
 	openUnknownTone tone = 0xe9ebee
-	keepOutTone     tone = 0xf3a6a6
+	keepOutTone     tone = 0xf8c0bd
 	clearanceTone   tone = 0xd5e8f3
 	oneWayTone      tone = 0xdcf3ee
 	oneWayArrowTone tone = 0x3f9c8f
@@ -24,8 +24,8 @@ const (
 	dearTone        tone = 0xd9a04a
 
 	startTone  tone = 0x15803d
-	skipTone   tone = 0xdc2626
-	choiceTone tone = 0x0891b2
+	skipTone   tone = 0xd97706
+	choiceTone tone = 0x0e7490
 	beforeTone tone = 0xc2570c
 )
 

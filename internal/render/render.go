@@ -49,14 +49,14 @@ func HeatPNG(w io.Writer, h Heat) error { return write(w, &h, (*picture).writePN
 // subject is something to draw. Its layout may assume that check has passed.
 type subject interface {
 	check() error
-	layout() *picture
+	layout() *page
 }
 
 func write(w io.Writer, s subject, encode func(*picture, io.Writer) error) error {
 	if err := s.check(); err != nil {
 		return err
 	}
-	return encode(s.layout(), w)
+	return encode(&s.layout().picture, w)
 }
 
 func (h *Heat) check() error { return checkPaths(h.Problem.Grid, h.Paths...) }

@@ -19,14 +19,14 @@ type route struct {
 
 // layRoute needs a path of at least one step.
 func (p *page) layRoute(path []grid.Cell) *route {
-	r := &route{width: min(max(0.15*p.scale(), 2.2), 4.5), spacing: min(max(1.5*p.scale(), 70), 100)}
+	r := &route{width: min(max(0.15*p.scale(), 2.5), 4.5), spacing: min(max(1.5*p.scale(), 70), 100)}
 	// A route that would flood the map with ink is drawn thinner.
 	size, length := p.box().size(), float64(len(path))*p.scale()
-	if room := 0.1 * size.x * size.y / length; p.scale() < laneCell && room < r.width {
+	if room := 0.1 * size.x * size.y / length; p.scale() < smallCell && room < r.width {
 		r.width = max(1, room)
 	}
-	line := shifted(bends(p.view, path), min(2.4*r.width, max(0.3*p.scale(), r.width+0.8)))
-	if p.scale() >= laneCell && len(line) < mostBends/10 {
+	line := shifted(bends(p.view, path), min(2.4*r.width, max(0.3*p.scale(), r.width+1.4)))
+	if p.scale() >= smallCell && len(line) < mostBends/10 {
 		line = rounded(line, 0.3*p.scale())
 	}
 	// progress runs from 0 to routeTones along the path.
@@ -63,9 +63,9 @@ func (p *page) drawRoute(r *route) {
 				return
 			}
 			at, chord := tail.towards(tip, 0.5), tip.minus(tail)
-			straight := chord.length() > 0.7*length && math.Abs(middle.minus(tail).cross(chord.unit())) < 0.6
+			straight := chord.length() > 0.85*length && math.Abs(middle.minus(tail).cross(chord.unit())) < 0.35
 			room := boxAround(at, point{length, length})
-			if _, fits := p.space.clutter(room, pointed); fits && straight {
+			if _, fits := p.space.clutter(room.grown(3), pointed); fits && straight {
 				p.space.claim(room, pointed)
 				heads[i], since = append(heads[i], dart(at, chord.unit(), length)), 0
 			}

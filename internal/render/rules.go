@@ -36,6 +36,7 @@ func (p *page) drawReach(it itinerary) {
 		if centres = append(centres, []point{centre}); len(centres) > mostMarks {
 			continue
 		}
+		p.space.claim(boxAround(centre, point{6, 6}), taken)
 		edge := circle(centre, min(stop.Within/p.problem.Grid.CellSize()*p.scale(), 2*area.size().length()))
 		for j := range edge {
 			edge[j] = area.nearest(edge[j])
@@ -91,7 +92,7 @@ func (p *page) drawLinks(links [][2]point, t tone, opacity float64, meaning stri
 	var dashes [][]point
 	for _, link := range links {
 		rings, dashes = append(rings, link[0]), append(dashes, dashed(link[:])...)
-		p.space.claim(boxAround(link[0], point{diameter, diameter}), pointed)
+		p.space.claim(boxAround(link[0], point{diameter, diameter}), taken)
 	}
 	p.add(func(c canvas) {
 		c.stroke(t.faded(opacity), 1.2, dashes...)

@@ -7,7 +7,7 @@ import (
 )
 
 // layout adds a scene's layers from the bottom up.
-func (s *Scene) layout() *picture {
+func (s *Scene) layout() *page {
 	path, it, g := s.Result.Path, newItinerary(s), newGround(&s.Problem)
 	startMeans := "start"
 	if s.Problem.Return {
@@ -17,13 +17,13 @@ func (s *Scene) layout() *picture {
 	}
 	p := newPage(&s.Problem, window(s.Problem.Grid, positions(&s.Problem), path), s.Title, s.caption())
 	p.drawTerrain(g, g.tiles(p.view))
-	p.drawReach(it)
 	var walked *route
 	if len(path) > 1 {
 		walked = p.layRoute(path)
 	}
 	m := p.layMarkers(it.sites, len(path)-1)
 	p.explainMarkers(m, startMeans)
+	p.drawReach(it)
 	p.drawChoices(it)
 	p.drawSnaps(s.Result.Snapped)
 	p.drawBeforeRules(it, m.height/2+8)
@@ -31,6 +31,7 @@ func (s *Scene) layout() *picture {
 		p.drawRoute(walked)
 	}
 	p.drawNames(m)
+	p.noteCrowdedSites(it.sites)
 	p.drawMarkers(m)
 	return p.finish()
 }

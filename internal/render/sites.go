@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -140,9 +141,20 @@ func (s *site) tokens() (tokens []string) {
 	return tokens
 }
 
+// spelt tells a site in full, after its cell.
+func (s *site) spelt() string {
+	tokens := s.tokens()
+	if len(s.calls) > 0 && s.calls[0].number == 0 && !s.calls[0].skipped {
+		tokens = append(tokens, counted(len(s.calls), "stop"))
+	}
+	return fmt.Sprintf("Cell %d,%d: %s", s.cell.X, s.cell.Y, strings.Join(tokens, ", "))
+}
+
+// mostTokens is how many tokens a badge holds.
+const mostTokens = 6
+
 // summary is the tokens, or a count of the stops where those would be too long for a badge.
 func (s *site) summary() string {
-	const mostTokens = 6
 	tokens := s.tokens()
 	if len(tokens) > mostTokens {
 		ends := site{start: s.start, end: s.end}

@@ -5,14 +5,13 @@ import (
 	"math"
 )
 
-// use is what covers a part of the page.
+// use is what covers a part of the page. Zero is nothing.
 type use uint8
 
 const (
-	vacant use = iota
 	// crowded may be covered if nowhere is better.
-	crowded
-	// pointed holds an arrowhead, which is as crowded but also keeps other arrowheads off.
+	crowded use = iota + 1
+	// pointed holds a small mark. It counts as twice crowded, and keeps arrowheads off.
 	pointed
 	taken
 )

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/base64"
 	"fmt"
@@ -17,14 +16,14 @@ import (
 // mostBlocks is how many rectangles of cells are worth their bytes. More become an embedded PNG.
 const mostBlocks = 3000
 
-// svgCanvas writes elements as they are drawn. Its writer keeps the first error for Flush.
+// svgCanvas gathers elements as they are drawn.
 type svgCanvas struct {
-	out *bufio.Writer
+	out *bytes.Buffer
 	err error
 }
 
 func (p *picture) writeSVG(w io.Writer) error {
-	c := &svgCanvas{out: bufio.NewWriter(w)}
+	c := &svgCanvas{out: new(bytes.Buffer)}
 	fmt.Fprintf(c.out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img"`+
 		` font-family="Go,Helvetica,Arial,sans-serif" stroke-linecap="round" stroke-linejoin="round">`+"\n", p.width, p.height)
 	fmt.Fprintf(c.out, "<title>%s</title>\n"+`<rect width="%d" height="%d" fill="#fff"/>`+"\n", html.EscapeString(p.title), p.width, p.height)
@@ -33,7 +32,8 @@ func (p *picture) writeSVG(w io.Writer) error {
 	if c.err != nil {
 		return c.err
 	}
-	return c.out.Flush()
+	_, err := c.out.WriteTo(w)
+	return err
 }
 
 func (c *svgCanvas) fill(ink color.NRGBA, polygons ...[]point) {

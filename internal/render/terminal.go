@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -40,7 +39,7 @@ func Terminal(s Scene, columns, rows int, colour bool) (string, bool) {
 			mark.text += filler(glyphs[place.cell])
 		}
 		if glyphs[place.cell] = mark; !told {
-			notes = append(notes, printable(siteNote(place), columns))
+			notes = append(notes, printable(place.spelt(), columns))
 		}
 	}
 	var out strings.Builder
@@ -96,14 +95,6 @@ func siteGlyph(s *site, cellWidth int) (_ glyph, told bool) {
 		mark.rendition = ansiAlert
 	}
 	return mark, true
-}
-
-func siteNote(s *site) string {
-	tokens := s.tokens()
-	if len(s.calls) > 0 && s.calls[0].number == 0 && !s.calls[0].skipped {
-		tokens = append(tokens, counted(len(s.calls), "stop"))
-	}
-	return fmt.Sprintf("at %d,%d: %s", s.cell.X, s.cell.Y, strings.Join(tokens, ", "))
 }
 
 func groundGlyph(g ground, cell grid.Cell) glyph {

@@ -12,9 +12,7 @@ import (
 
 // drawTerrain draws the map's tiles and whatever helps to read them.
 func (p *page) drawTerrain(g ground, tiles *image.Paletted) {
-	if p.scale() < 16 {
-		lightenBroadWalls(tiles)
-	}
+	lightenBroadWalls(tiles)
 	area := p.box()
 	p.add(func(c canvas) {
 		c.fill(outline.solid(), area.grown(1).polygon())
@@ -42,7 +40,7 @@ func (p *page) drawGridLines() {
 	for y := area.low.y + step; y < area.high.y; y += step {
 		lines = append(lines, box{point{area.low.x, y}, point{area.high.x, y + 1}}.polygon())
 	}
-	p.add(func(c canvas) { c.fill(outline.faded(0.25), lines...) })
+	p.add(func(c canvas) { c.fill(muted.faded(0.12), lines...) })
 }
 
 // roundUp returns the least of 1, 2 and 5 times a power of ten that is at least value.
@@ -64,7 +62,7 @@ func (p *page) drawCoordinates() {
 		every = 1
 	}
 	write := func(at point, words string) {
-		p.space.claim(boxAround(at, point{s.width(words), s.size}), crowded)
+		p.space.claim(boxAround(at, point{s.width(words), s.size}), pointed)
 		p.add(func(c canvas) { c.text(at, s, words) })
 	}
 	for x := (p.window.Min.X + every - 1) / every * every; x < p.window.Max.X; x += every {

@@ -9,8 +9,10 @@ import (
 const (
 	// mostBends bounds the points of a drawn route, and with them the size of an SVG file.
 	mostBends = 60_000
-	// laneCell is the least side of a cell, in pixels, at which passes get lanes of their own.
-	laneCell  = 7
+	// longestWithLanes bounds, in steps, the memory spent on finding repeated passes.
+	longestWithLanes = 1 << 18
+	// smallCell is the side of a cell, in pixels, below which single steps are not worth showing.
+	smallCell = 7
 	mostLanes = 3
 )
 
@@ -31,17 +33,14 @@ func bends(v view, path []grid.Cell) []bend {
 			break
 		}
 	}
-	if v.scale() >= laneCell && len(corners) <= mostBends {
+	if v.scale() < smallCell {
+		corners = simplified(corners, 0.8)
+	}
+	for tolerance := 1.6; len(corners) > mostBends; tolerance *= 2 {
+		corners = simplified(corners, tolerance)
+	}
+	if len(path) <= longestWithLanes {
 		assignLanes(corners, path)
-		return corners
-	}
-	for tolerance := 0.8; ; tolerance *= 2 {
-		if corners = simplified(corners, tolerance); len(corners) <= mostBends {
-			break
-		}
-	}
-	for i := range corners {
-		corners[i].lane = 0.5
 	}
 	return corners
 }
