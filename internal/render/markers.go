@@ -97,7 +97,9 @@ func (m markers) place(s *space, every int) (failed int) {
 		if one.words == "" {
 			continue
 		}
-		badge := boxAround(one.at, size(one.words))
+		// A wide badge at the edge of the map slides in to stay on the page.
+		half := size(one.words).times(0.5)
+		badge := boxAround(box{s.bounds.low.plus(half), s.bounds.high.minus(half)}.nearest(one.at), half.times(2))
 		if _, fits := s.clutter(badge.grown(-1), taken); one.start || fits && (one.end || every > 1 || !m.hides(badge, i)) {
 			one.badge = badge
 			s.claim(badge.grown(-1), taken)
