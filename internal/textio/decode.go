@@ -52,8 +52,8 @@ func Decode(name string, data []byte) ([]byte, error) {
 	return bytes.TrimSuffix(bytes.TrimLeft(data, byteOrderMark), []byte("\x1A")), nil
 }
 
-// cutLine splits text after its first LF, CRLF or bare CR.
-func cutLine(text []byte) (line, rest []byte, found bool) {
+// CutLine splits text after its first LF, CRLF or bare CR.
+func CutLine(text []byte) (line, rest []byte, found bool) {
 	// Searching a window at a time keeps a file with one kind of line end linear.
 	const window = 4096
 	for begin := 0; begin < len(text); begin += window {
@@ -81,7 +81,7 @@ func Lines(text []byte) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		for number, rest := 1, text; len(rest) > 0; number++ {
 			var line []byte
-			if line, rest, _ = cutLine(rest); !yield(number, line) {
+			if line, rest, _ = CutLine(rest); !yield(number, line) {
 				return
 			}
 		}

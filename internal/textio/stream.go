@@ -42,7 +42,7 @@ func (s *Stream) Line() ([]byte, error) {
 		if s.afterCR && len(s.unread) > 0 {
 			s.unread, s.afterCR = bytes.TrimPrefix(s.unread, []byte("\n")), false
 		}
-		tail, rest, found := cutLine(s.unread[searched:])
+		tail, rest, found := CutLine(s.unread[searched:])
 		line := s.unread[:searched+len(tail)]
 		if found && s.sniffed || errors.Is(s.err, io.EOF) && len(line)+dropped > 0 {
 			s.afterCR = found && len(rest) == 0 && s.unread[len(s.unread)-1] == '\r'
