@@ -3,11 +3,12 @@
 // A few stops go to dynamic programming (subset). More are reduced to one cheapest-cycle
 // problem (tour), on which local search (kopt) improves the route while 1-trees (onetree)
 // and branch and cut (branchcut) raise the bound, until the two meet or time runs out.
+// Before-rules and choices of place bring their own local search (rebuild) and cuts (rulecuts).
 package order
 
 import (
 	"context"
-	"sync"
+	"math"
 
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/order/subset"
@@ -18,6 +19,8 @@ const Open = subset.Open
 
 // Problem asks for the cheapest way to serve every stop.
 type Problem struct {
+	// Costs must be a matrix if stops have several places, or some have no way to others. The
+	// start has a way to every place, every place to the end, and a way to a way is a way.
 	Costs cost.Table
 	// Symmetric promises that Costs are the same in both directions.
 	Symmetric bool
@@ -57,6 +60,8 @@ const (
 	byAscentThenCuts
 	// byCutsAlone has no local search, so it starts from a poor route and must find the best itself.
 	byCutsAlone
+	// byRelaxing treats a problem with rules as too large for branch and cut.
+	byRelaxing
 )
 
 // Visit is a stop and the place from which it is served.
@@ -80,46 +85,58 @@ func Solve(ctx context.Context, p Problem, options Options) Route {
 			listener(length, bound, func() []Visit { return expand(visits()) })
 		}
 	}
-	route := solveDistinct(ctx, &merged, options)
+	route := solveMerged(ctx, &merged, options)
 	if route.Cost != cost.None {
 		route.Visits = expand(route.Visits)
 	}
 	return route
 }
 
-// Past these counts of stops, branch and cut is quicker than each dynamic program.
+// closes reports whether a bound is within the gap of a cost.
+func (o *Options) closes(length, bound cost.Cost) bool {
+	return float64(length-bound) <= o.Gap*float64(length)
+}
+
+// Past these, branch and cut is quicker than each dynamic program.
 const (
 	mostForSmallSubsets = 13
-	mostForSubsets      = 10
+	mostSubsetWork      = 1e6
 )
 
-func solveDistinct(ctx context.Context, p *Problem, options Options) Route {
-	stops := len(p.Stops)
-	if stops < 2 {
-		return solveInOrder(p)
+func solveMerged(ctx context.Context, p *Problem, options Options) Route {
+	if len(p.Stops) == 0 {
+		return Route{Cost: p.price(nil), Bound: p.price(nil)}
 	}
-	m, stored := p.Costs.(*cost.Matrix)
-	if stored && (options.method == bySmallSubsets || options.method == bySize && stops <= mostForSmallSubsets) {
-		if route, fits := solveSmall(m, p); fits {
+	if !p.ruled() && (options.method == bySmallSubsets || options.method == bySize && len(p.Stops) <= mostForSmallSubsets) {
+		if route, solved := solveSmall(p); solved {
 			return route
 		}
 	}
-	if stored && (options.method == bySubsets || options.method == bySize && stops <= mostForSubsets) {
-		visits, total := subset.NewPlan(make([]uint64, stops), 1<<stops).Solve(context.WithoutCancel(ctx), m, p.Start, p.End, p.Stops)
-		return Route{Visits: visits, Cost: total, Bound: total}
+	allowed := int64(mostSubsetWork)
+	if options.method == bySubsets || len(p.Stops) == 1 {
+		allowed = math.MaxInt64
+	} else if options.method != bySize {
+		allowed = 0
+	}
+	if route, solved := solveBySubsets(context.WithoutCancel(ctx), p, allowed); solved {
+		return route
+	}
+	if p.ruled() {
+		return solveWithRules(ctx, p, options)
 	}
 	return solveAsCycle(ctx, p, options)
 }
 
-// solveInOrder serves the stops as listed, each from its first place.
-func solveInOrder(p *Problem) Route {
-	visits := make([]Visit, len(p.Stops))
-	for stop, places := range p.Stops {
-		visits[stop] = Visit{Stop: int32(stop), Place: places[0]}
+// places counts the places of all stops.
+func (p *Problem) places() (count int) {
+	for _, places := range p.Stops {
+		count += len(places)
 	}
-	total := p.price(visits)
-	return Route{Visits: visits, Cost: total, Bound: total}
+	return count
 }
+
+// ruled reports whether there are before-rules or choices of place.
+func (p *Problem) ruled() bool { return len(p.Before) > 0 || p.places() > len(p.Stops) }
 
 // price is a route's cost, or cost.None.
 func (p *Problem) price(visits []Visit) (total cost.Cost) {
@@ -131,27 +148,4 @@ func (p *Problem) price(visits []Visit) (total cost.Cost) {
 		total = cost.Plus(total, p.Costs.Between(at, p.End))
 	}
 	return total
-}
-
-var smallSolvers sync.Pool
-
-func solveSmall(m *cost.Matrix, p *Problem) (Route, bool) {
-	solver, _ := smallSolvers.Get().(*subset.Small)
-	if solver == nil {
-		solver = new(subset.Small)
-	}
-	defer smallSolvers.Put(solver)
-	var places [subset.SmallStops]int32
-	for stop, choices := range p.Stops {
-		places[stop] = choices[0]
-	}
-	total, fits := solver.Cost(m, p.Start, p.End, places[:len(p.Stops)])
-	if !fits {
-		return Route{}, false
-	}
-	route := Route{Visits: make([]Visit, len(p.Stops)), Cost: total, Bound: total}
-	for i, stop := range solver.Order() {
-		route.Visits[i] = Visit{Stop: int32(stop), Place: places[stop]}
-	}
-	return route, true
 }

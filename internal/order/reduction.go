@@ -5,52 +5,106 @@ import (
 
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/order/tour"
+	"github.com/gridtour/gridtour/internal/precedence"
 	"github.com/gridtour/gridtour/internal/unionfind"
 )
 
 // reduction is a problem as a cheapest cycle.
 //
-// With symmetric costs each stop is one node. Otherwise it is two mates, one to enter and
-// one to leave (Jonker and Volgenant 1983). Node 0 leaves the start. Unless the route is a
-// symmetric round trip, the last node enters the end, or is entered from anywhere, and is node 0's mate.
+// Where the direction of travel does not matter, each stop is one node. Otherwise each of its
+// places is two, one to enter and one to leave (Jonker and Volgenant 1983). A stop's nodes
+// form a ring in which each entry is the mate of the next place's exit, so a cycle that passes
+// the ring in one run leaves from the place by which it entered (Noon and Bean 1993).
+//
+// Node 0 leaves the start. Unless the route is an undirected round trip, the last node enters
+// the end, or is entered from anywhere, and is node 0's mate.
 type reduction struct {
 	*Problem
-	graph *tour.Graph
-	// nodesPerStop nodes, from node 1 on, stand for each stop in turn.
-	nodesPerStop int
+	graph    *tour.Graph
+	directed bool
+	// choices lists each stop's places in turn. Choice k is node 1+k or, if directed, nodes 1+2k and 2+2k.
+	choices     []Visit
+	firstChoice []int32 // by stop, and one more
 }
 
 func reduce(p *Problem) *reduction {
-	r := &reduction{Problem: p, nodesPerStop: 2}
-	node := func(enter, leave, mate int) tour.Node {
-		return tour.Node{Enter: int32(enter), Leave: int32(leave), Mate: int32(mate)}
-	}
-	both := func(place int) int { return tour.Nowhere }
-	if p.Symmetric {
-		r.nodesPerStop, both = 1, func(place int) int { return place }
-	}
-	nodes := []tour.Node{node(both(p.Start), p.Start, tour.Nowhere)}
-	for _, places := range p.Stops {
-		if place := int(places[0]); p.Symmetric {
-			nodes = append(nodes, node(place, place, tour.Nowhere))
-		} else {
-			nodes = append(nodes, node(place, tour.Nowhere, len(nodes)+1), node(tour.Nowhere, place, len(nodes)))
+	r := &reduction{Problem: p, directed: !p.Symmetric || p.ruled(), firstChoice: make([]int32, 1, len(p.Stops)+1)}
+	// otherWay is for a node that is only left, or only entered, if the cycle is directed.
+	otherWay := func(place int32) int32 {
+		if r.directed {
+			return tour.Nowhere
 		}
+		return place
 	}
-	if p.End == Open {
-		nodes[0].Mate, nodes = int32(len(nodes)), append(nodes, node(tour.Anywhere, tour.Nowhere, 0))
-	} else if p.End != p.Start || !p.Symmetric {
-		nodes[0].Mate, nodes = int32(len(nodes)), append(nodes, node(p.End, both(p.End), 0))
+	start, end := int32(p.Start), int32(p.End)
+	nodes := []tour.Node{{Leave: start, Enter: otherWay(start), Mate: tour.Nowhere}}
+	for stop, places := range p.Stops {
+		first, count := int32(len(nodes)), int32(len(places))
+		for i, place := range places {
+			r.choices = append(r.choices, Visit{Stop: int32(stop), Place: place})
+			if next, previous := (int32(i)+1)%count, (int32(i)+count-1)%count; r.directed {
+				nodes = append(nodes,
+					tour.Node{Enter: place, Leave: tour.Nowhere, Mate: first + 2*next + 1},
+					tour.Node{Enter: tour.Nowhere, Leave: place, Mate: first + 2*previous})
+			} else {
+				nodes = append(nodes, tour.Node{Enter: place, Leave: place, Mate: tour.Nowhere})
+			}
+		}
+		r.firstChoice = append(r.firstChoice, int32(len(r.choices)))
 	}
-	r.graph = tour.Over(p.Costs, nodes)
+	if end == Open {
+		nodes[0].Mate, nodes = int32(len(nodes)), append(nodes, tour.Node{Enter: tour.Anywhere, Leave: tour.Nowhere})
+	} else if end != start || r.directed {
+		nodes[0].Mate, nodes = int32(len(nodes)), append(nodes, tour.Node{Enter: end, Leave: otherWay(end)})
+	}
+	if p.ruled() {
+		r.graph = tour.Dense(nodes, r.ruledEdges(nodes))
+	} else {
+		r.graph = tour.Over(p.Costs, nodes)
+	}
 	return r
 }
 
-// cycleOf turns a sequence of all stops into a cycle.
-func (r *reduction) cycleOf(stops []int32) []int32 {
+// ruledEdges prices a directed graph's edges, and leaves out those that no route within the rules can use.
+func (r *reduction) ruledEdges(nodes []tour.Node) func(a, b int32) cost.Cost {
+	rules := precedence.New(len(r.Stops), r.Before)
+	precedes, last := rules.Closure(), int32(len(nodes)-1)
+	return func(from, to int32) cost.Cost {
+		if nodes[from].Leave == tour.Nowhere {
+			from, to = to, from
+		}
+		switch {
+		case nodes[from].Leave == tour.Nowhere || nodes[to].Enter == tour.Nowhere:
+			return cost.None
+		case from == to+1:
+			return 0 // round the ring, past a place that is not chosen
+		case from == 0 && len(rules.Earlier[r.choiceAt(to).Stop]) > 0, to == last && len(rules.Later[r.choiceAt(from).Stop]) > 0:
+			return cost.None
+		case from != 0 && to != last:
+			first, second := r.choiceAt(from).Stop, r.choiceAt(to).Stop
+			between := func(stop int32) bool { return precedes[stop][second] }
+			if first == second || precedes[second][first] || slices.ContainsFunc(rules.Later[first], between) {
+				return cost.None
+			}
+		case nodes[to].Enter == tour.Anywhere:
+			return 0
+		}
+		return r.Costs.Between(int(nodes[from].Leave), int(nodes[to].Enter))
+	}
+}
+
+func (r *reduction) choiceAt(node int32) Visit {
+	if r.directed {
+		return r.choices[(node-1)/2]
+	}
+	return r.choices[node-1]
+}
+
+// cycleOf turns a route into a cycle.
+func (r *reduction) cycleOf(route []Visit) []int32 {
 	cycle := make([]int32, 1, r.graph.Len())
-	for _, stop := range stops {
-		cycle = r.appendNodes(cycle, stop)
+	for _, v := range route {
+		cycle = r.appendNodes(cycle, v)
 	}
 	if len(cycle) < r.graph.Len() {
 		cycle = append(cycle, int32(len(cycle)))
@@ -58,42 +112,49 @@ func (r *reduction) cycleOf(stops []int32) []int32 {
 	return cycle
 }
 
-func (r *reduction) appendNodes(nodes []int32, stop int32) []int32 {
-	for k := range r.nodesPerStop {
-		nodes = append(nodes, 1+stop*int32(r.nodesPerStop)+int32(k))
+// appendNodes appends all of a stop's nodes, as a cycle passes them for a visit.
+func (r *reduction) appendNodes(nodes []int32, v Visit) []int32 {
+	if !r.directed {
+		return append(nodes, 1+v.Stop)
+	}
+	entry := 1 + 2*(r.firstChoice[v.Stop]+int32(slices.Index(r.Stops[v.Stop], v.Place)))
+	for range r.Stops[v.Stop] {
+		exit := r.graph.Nodes[entry].Mate
+		nodes, entry = append(nodes, entry, exit), exit-1
 	}
 	return nodes
 }
 
-// oriented returns a copy of a cycle that begins at node 0 and ends at its mate, if it has one.
-func oriented(g *tour.Graph, cycle []int32) []int32 {
+// routeOf is the inverse of cycleOf. For a cycle that passes some ring in several runs, it serves that stop as often.
+func (r *reduction) routeOf(cycle []int32) []Visit {
 	at := slices.Index(cycle, 0)
-	cycle = slices.Concat(cycle[at:], cycle[:at])
-	if cycle[1] == g.Nodes[0].Mate {
-		slices.Reverse(cycle[1:])
+	nodes := slices.Concat(cycle[at+1:], cycle[:at])
+	if mate := r.graph.Nodes[0].Mate; mate != tour.Nowhere {
+		if nodes[0] == mate {
+			slices.Reverse(nodes)
+		}
+		nodes = nodes[:len(nodes)-1]
 	}
-	return cycle
+	route := make([]Visit, 0, len(r.Stops))
+	for _, node := range nodes {
+		if v := r.choiceAt(node); len(route) == 0 || route[len(route)-1].Stop != v.Stop {
+			route = append(route, v)
+		}
+	}
+	return route
 }
 
-// visitsOf is the inverse of cycleOf.
-func (r *reduction) visitsOf(cycle []int32) []Visit {
-	cycle = oriented(r.graph, cycle)
-	visits := make([]Visit, len(r.Stops))
-	for i := range visits {
-		stop := (cycle[1+i*r.nodesPerStop] - 1) / int32(r.nodesPerStop)
-		visits[i] = Visit{Stop: stop, Place: r.Stops[stop][0]}
-	}
-	return visits
-}
-
-// runs turns the problem's pockets into sets of nodes, within a bound on their total size, the smallest first.
+// runs lists the sets of nodes that the cycle passes in one run each: the rings if there are
+// rules, and otherwise the pockets, the smallest first and within a bound on their total size.
 func (r *reduction) runs() (runs [][]int32) {
-	if r.Pockets == nil {
-		return nil
-	}
 	stopAt := make([]int32, r.Costs.Len())
 	for stop, places := range r.Stops {
-		stopAt[places[0]] = int32(stop)
+		if stopAt[places[0]] = int32(stop); len(places) > 1 {
+			runs = append(runs, r.appendNodes(nil, Visit{Stop: int32(stop), Place: places[0]}))
+		}
+	}
+	if r.ruled() || r.Pockets == nil {
+		return runs
 	}
 	pockets := r.Pockets()
 	slices.SortStableFunc(pockets, func(a, b []int32) int { return len(a) - len(b) })
@@ -104,7 +165,7 @@ func (r *reduction) runs() (runs [][]int32) {
 		}
 		var run []int32
 		for _, place := range pocket {
-			run = r.appendNodes(run, stopAt[place])
+			run = r.appendNodes(run, Visit{Stop: stopAt[place], Place: place})
 		}
 		runs = append(runs, run)
 	}
@@ -113,7 +174,7 @@ func (r *reduction) runs() (runs [][]int32) {
 
 // firstBound is true and takes no search: a route spans its places, and leaves all but one.
 func (r *reduction) firstBound() (bound cost.Cost) {
-	if r.Symmetric {
+	if !r.directed {
 		joined := unionfind.New(r.graph.Len())
 		for _, e := range r.graph.Sparse {
 			if r.graph.Nodes[e.A].Enter != tour.Anywhere && r.graph.Nodes[e.B].Enter != tour.Anywhere && joined.Join(e.A, e.B) {
@@ -121,6 +182,9 @@ func (r *reduction) firstBound() (bound cost.Cost) {
 			}
 		}
 		return bound
+	}
+	if r.ruled() {
+		return 0
 	}
 	var dearest cost.Cost
 	for _, node := range r.graph.Nodes {

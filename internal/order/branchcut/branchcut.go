@@ -31,8 +31,9 @@ type Problem struct {
 // Rules restricts the cycles. It must be safe for concurrent use.
 type Rules interface {
 	Allow(cycle []int32) bool
-	// Separate returns cuts that all allowed cycles meet, and at least one for a whole solution that is not allowed.
-	Separate(ctx context.Context, s *cuts.Support) []*cuts.Cut
+	// Separate returns cuts that all allowed cycles meet, and at least one for a whole solution that is not
+	// allowed. It also returns its work, in about nanoseconds.
+	Separate(ctx context.Context, s *cuts.Support) ([]*cuts.Cut, int64)
 }
 
 // Partner is the local search that shares a worker's goroutine.

@@ -124,12 +124,10 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 		return found, false
 	}
 	if whole {
-		cycle := w.wholeCycle()
-		if w.Rules == nil || w.Rules.Allow(cycle) {
-			w.Record.Offer(cycle, w.graph.Length(cycle))
+		if cycle := w.wholeCycle(); w.offer(cycle) {
 			return nil, true
 		}
-		return w.Rules.Separate(w.ctx, &w.solution), true
+		return w.ruleCuts(), true
 	}
 	window, share, effort := int(Tune[2]), Tune[3], int(Tune[4])
 	if atRoot {
@@ -146,9 +144,7 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 	}
 	most := int(Tune[5]) + w.graph.Len()/20
 	found = append(found, w.pool.takeViolated(&w.solution, w.expander, most)...)
-	if w.Rules != nil {
-		found = append(found, w.Rules.Separate(w.ctx, &w.solution)...)
-	}
+	found = append(found, w.ruleCuts()...)
 	if len(found) < most/2 && w.graph.Len() <= mostNodesForCombs {
 		combs := w.separator.Combs(w.ctx, &w.solution, effort, most)
 		if len(found)+len(combs) == 0 && atRoot {
@@ -162,11 +158,32 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 // mostNodesForCombs bounds the comb search's memory, which grows with the square of the support's cycles.
 const mostNodesForCombs = 20000
 
-// wholeCycle follows a whole, connected solution.
+func (w *worker) ruleCuts() []*cuts.Cut {
+	if w.Rules == nil {
+		return nil
+	}
+	found, work := w.Rules.Separate(w.ctx, &w.solution)
+	w.separator.Work += work
+	return found
+}
+
+// offer shows the record a cycle if the rules allow it, and reports whether they do.
+func (w *worker) offer(cycle []int32) bool {
+	if cycle == nil || w.Rules != nil && !w.Rules.Allow(cycle) {
+		return false
+	}
+	w.Record.Offer(cycle, w.graph.Length(cycle))
+	return true
+}
+
+// wholeCycle follows the solution's edges, and returns nil unless they are one cycle through all nodes.
 func (w *worker) wholeCycle() []int32 {
 	cycle := make([]int32, 0, w.graph.Len())
 	for previous, at := int32(-1), int32(0); len(cycle) < cap(cycle); {
 		links := w.solution.At(at)
+		if len(links) != 2 || at == 0 && len(cycle) > 0 {
+			return nil
+		}
 		next := links[0].To
 		if next == previous {
 			next = links[1].To

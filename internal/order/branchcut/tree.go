@@ -145,8 +145,7 @@ func (w *worker) expand(n *node) (first, second *node, floor cost.Cost) {
 	estimate := w.lp.Objective()
 	s, upFirst := w.chooseSplit()
 	if s == nil {
-		// The node's fixed edges form one cycle, which the record has seen. Check that, rather than trust the LP.
-		if w.fixedEdges() >= w.graph.Len() {
+		if w.offerFixedEdges() {
 			bound = cost.None
 		}
 		return nil, nil, bound
@@ -154,12 +153,19 @@ func (w *worker) expand(n *node) (first, second *node, floor cost.Cost) {
 	return &node{n, s, upFirst, bound, estimate}, &node{n, s, !upFirst, bound, estimate}, cost.None
 }
 
-func (w *worker) fixedEdges() (count int) {
-	for j := range w.core.edges {
-		lower, _ := w.lp.Bounds(w.lp.Column(j))
-		count += int(lower)
+// offerFixedEdges reports whether so many edges are fixed that the node holds no other cycle
+// than theirs, which it shows the record. It reads the bounds, and does not trust the LP's solution.
+func (w *worker) offerFixedEdges() bool {
+	s := &w.solution
+	s.Edges = s.Edges[:0]
+	for j, e := range w.core.edges {
+		if lower, _ := w.lp.Bounds(w.lp.Column(j)); lower == 1 {
+			s.Edges = append(s.Edges, e)
+		}
 	}
-	return count
+	s.Index(w.graph.Len(), s.Edges)
+	w.offer(w.wholeCycle())
+	return len(s.Edges) >= w.graph.Len()
 }
 
 // exhaust searches a subtree depth first, and returns a bound on whatever it left unsearched.

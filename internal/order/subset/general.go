@@ -42,9 +42,6 @@ func NewPlan(needs []uint64, most int) *Plan {
 	return p
 }
 
-// Sets is the number of sets.
-func (p *Plan) Sets() int { return len(p.sets) }
-
 func (p *Plan) add(set uint64) {
 	if p.sets = append(p.sets, set); p.direct != nil {
 		p.direct[set] = int32(len(p.sets))

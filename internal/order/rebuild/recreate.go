@@ -1,0 +1,137 @@
+package rebuild
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/order/subset"
+)
+
+// placeAt is the place of an index of the draft, which may be -1 for the start or the length for the end.
+func (s *Search) placeAt(index int) int32 {
+	if index < 0 {
+		return int32(s.Start)
+	} else if index == len(s.route) {
+		return int32(s.End)
+	}
+	return s.route[index].Place
+}
+
+// price is the draft's cost, or cost.None. It sets the legs.
+func (s *Search) price() (total cost.Cost) {
+	s.legs = s.legs[:0]
+	for i := 0; i <= len(s.route); i++ {
+		s.legs = append(s.legs, s.between(s.placeAt(i-1), s.placeAt(i)))
+		total = cost.Plus(total, s.legs[i])
+	}
+	return total
+}
+
+// recreate puts the removed stops back in random order, and reports whether each found a position.
+func (s *Search) recreate(ctx context.Context) bool {
+	s.route = slices.DeleteFunc(s.route, func(v Visit) bool { return s.position[v.Stop] == out })
+	if s.number(0); s.price() == cost.None {
+		return false
+	}
+	s.random.Shuffle(len(s.removed), func(i, j int) { s.removed[i], s.removed[j] = s.removed[j], s.removed[i] })
+	for i, stop := range s.removed {
+		if !s.insert(stop) || i%64 == 63 && ctx.Err() != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// window returns the first and the last index at which a removed stop may go.
+func (s *Search) window(stop int32) (first, last int) {
+	first, last = 0, len(s.route)
+	s.eachPresent(stop, s.Rules.Earlier, func(position int) { first = max(first, position+1) })
+	s.eachPresent(stop, s.Rules.Later, func(position int) { last = min(last, position) })
+	return first, last
+}
+
+// eachPresent visits the positions of a stop's neighbours under the rules, looking through those that are out.
+func (s *Search) eachPresent(stop int32, neighbours [][]int32, visit func(position int)) {
+	s.stamp++
+	for s.stack = append(s.stack[:0], neighbours[stop]...); len(s.stack) > 0; s.work += 5 {
+		other := s.stack[len(s.stack)-1]
+		if s.stack = s.stack[:len(s.stack)-1]; s.position[other] != out {
+			visit(int(s.position[other]))
+		} else if s.seen[other] != s.stamp {
+			s.seen[other], s.stack = s.stamp, append(s.stack, neighbours[other]...)
+		}
+	}
+}
+
+// insert puts a stop where it adds least. Now and then it overlooks a position, for variety.
+func (s *Search) insert(stop int32) bool {
+	const overlookOneIn = 32
+	first, last := s.window(stop)
+	least, at, chosen := cost.Limit, -1, int32(0)
+	for _, place := range s.Stops[stop] {
+		for i, from := first, s.placeAt(first-1); i <= last; i++ {
+			to, enough := s.placeAt(i), least+s.legs[i]
+			if s.matrix != nil || s.mayBeBelow(from, place, to, enough) {
+				// Unsigned sums cannot wrap, and one that includes None is never below enough.
+				if both := uint64(s.between(from, place)) + uint64(s.between(place, to)); both < uint64(max(enough, 0)) &&
+					(at < 0 || s.random.Uint32()%overlookOneIn != 0) {
+					least, at, chosen = cost.Cost(both)-s.legs[i], i, place
+				}
+			}
+			from = to
+		}
+	}
+	if s.work += int64(100 + len(s.route) + 4*len(s.Stops[stop])*(last-first+1)); at < 0 {
+		return false
+	}
+	s.legs[at] = s.between(chosen, s.placeAt(at))
+	s.legs = slices.Insert(s.legs, at, s.between(s.placeAt(at-1), chosen))
+	s.route = slices.Insert(s.route, at, Visit{Stop: stop, Place: chosen})
+	s.number(at)
+	return true
+}
+
+// mayBeBelow spares costs on demand a search where their floors rule a detour out.
+func (s *Search) mayBeBelow(from, via, to int32, enough cost.Cost) bool {
+	s.work += 10
+	floor := s.costs.Floor(int(from), int(via), enough)
+	return floor < enough && (to == subset.Open || floor+s.costs.Floor(int(via), int(to), enough-floor) < enough)
+}
+
+// choice is a place of a visit, the least cost of coming there, and the index of the choice before.
+type choice struct {
+	cost          cost.Cost
+	place, before int32
+}
+
+// choosePlaces gives the draft's order its best places, and returns its cost.
+func (s *Search) choosePlaces(length cost.Cost) cost.Cost {
+	if s.pairs == 0 {
+		return length
+	}
+	s.work += int64(3*s.pairs + 10*len(s.route))
+	s.choices = append(s.choices[:0], choice{place: int32(s.Start)})
+	begin, end := 0, 1
+	arrive := func(place int32) choice {
+		best := choice{cost: cost.None, place: place}
+		for k := begin; k < end; k++ {
+			if c := cost.Plus(s.choices[k].cost, s.between(s.choices[k].place, place)); c < best.cost {
+				best.cost, best.before = c, int32(k)
+			}
+		}
+		return best
+	}
+	for _, v := range s.route {
+		for _, place := range s.Stops[v.Stop] {
+			s.choices = append(s.choices, arrive(place))
+		}
+		begin, end = end, len(s.choices)
+	}
+	last := arrive(int32(s.End))
+	for i, at := len(s.route)-1, last; i >= 0; i-- {
+		at = s.choices[at.before]
+		s.route[i].Place = at.place
+	}
+	return last.cost
+}
