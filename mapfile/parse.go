@@ -2,22 +2,73 @@ package mapfile
 
 import (
 	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/gridtour/gridtour/internal/raster"
+	"github.com/gridtour/gridtour/internal/table"
 	"github.com/gridtour/gridtour/internal/textio"
 )
 
 // Parse reads a map from memory, and touches no file itself. The name is for messages, and its extension helps to tell the format.
 func Parse(name string, data []byte, options Options) (*Map, error) {
-	s := source{name, options}
+	s, extension := source{name, options}, strings.ToLower(filepath.Ext(name))
+	if s.imageReader(data) != nil || slices.Contains([]string{".pgm", ".png", ".bmp"}, extension) {
+		m, _, err := s.readImage(data, thresholds{mode: trinary, free: usualFree, occupied: usualOccupied})
+		return m, err
+	}
+	if err := table.RefuseWorkbook(name, data); err != nil {
+		return nil, err
+	}
 	text, err := textio.Decode(name, data)
 	if err != nil {
 		return nil, err
 	}
-	if head := bytes.TrimLeft(text, " \t\r\n"); len(head) > 4 && bytes.EqualFold(head[:4], []byte("type")) {
+	const sniffed = 1 << 16
+	head := bytes.TrimLeft(text, " \r\n")
+	switch head = head[:min(len(head), sniffed)]; {
+	case extension == ".csv" || extension == ".tsv":
+		return s.readFloorPlan(text)
+	case extension == ".yaml" || extension == ".yml" || looksLikeROS(head):
+		return s.readROS(text)
+	case looksLikeMovingAI(head):
 		return s.readMovingAI(text)
+	// In a file that is called a text map, commas and semicolons may be terrain.
+	case looksSeparated(head, '\t'), extension != ".txt" && extension != ".map" && (looksSeparated(head, ',') || looksSeparated(head, ';')):
+		return s.readFloorPlan(text)
 	}
 	return s.readText(text)
+}
+
+func looksLikeROS(head []byte) bool {
+	return bytes.Contains(head, []byte("image:")) || bytes.Contains(head, []byte("resolution:"))
+}
+
+func looksLikeMovingAI(head []byte) bool {
+	head = bytes.TrimSpace(head)
+	return len(head) > 4 && bytes.EqualFold(head[:4], []byte("type"))
+}
+
+// looksSeparated holds if a separator comes before some character, and no two characters lack one between them.
+func looksSeparated(head []byte, separator rune) bool {
+	found := false
+	for _, line := range textio.Lines(head) {
+		filled, separated := false, false
+		for _, r := range string(line) {
+			switch {
+			case r == separator:
+				filled, separated = false, true
+			case r == ' ' || r == '"' || r == utf8.RuneError:
+			case filled:
+				return false
+			default:
+				filled, found = true, found || separated
+			}
+		}
+	}
+	return found
 }
 
 // source is a file being read.

@@ -13,7 +13,7 @@ const (
 	// usualSeparators has first those that are least likely to be part of a value.
 	usualSeparators = "\t;|, "
 	// The separator and the header are looked for in this much of a file.
-	sampleRows, sampleBytes = 100, 4 << 20
+	sampleRows, sampleLines, sampleBytes = 100, 10_000, 4 << 20
 )
 
 // Text is a table's decoded text, not yet cut into fields.
@@ -57,7 +57,7 @@ func Decode(name string, data []byte) (Text, error) {
 // sample returns the first rows that are not empty, up to any fault.
 func (t Text) sample(separator byte, mostFields int) (rows []Row) {
 	t.body = t.body[:min(len(t.body), sampleBytes)]
-	for s := t.Scan(separator, mostFields); len(rows) < sampleRows && s.Next(); {
+	for s := t.Scan(separator, mostFields); len(rows) < sampleRows && s.Line < sampleLines && s.Next(); {
 		if !s.isEmpty() {
 			rows = append(rows, s.row())
 		}
@@ -78,7 +78,7 @@ func (t Text) Separator(mostFields int) byte {
 			break
 		}
 		rowsByWidth := map[int]int{}
-		for s, rows := t.Scan(separator, mostFields), 0; rows < sampleRows && s.Next(); {
+		for s, rows := t.Scan(separator, mostFields), 0; rows < sampleRows && s.Line < sampleLines && s.Next(); {
 			if width := len(s.Fields); width > 1 {
 				if rows, rowsByWidth[width] = rows+1, rowsByWidth[width]+1; rowsByWidth[width] > most {
 					best, most = separator, rowsByWidth[width]

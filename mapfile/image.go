@@ -1,0 +1,176 @@
+package mapfile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"image"
+	"image/color"
+	"image/png"
+
+	"golang.org/x/image/bmp"
+
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/raster"
+	"github.com/gridtour/gridtour/internal/textio"
+)
+
+// mostPixelBytes bounds a PNG or BMP image once it is decoded. It takes 16384x16384 pixels of 8-bit colour.
+const mostPixelBytes = 1 << 30
+
+// picture is an image whose size is within the limits.
+type picture struct {
+	width, height int
+	// readRow is called for each row in turn, from the top.
+	readRow func(y int, row []shade) error
+}
+
+// imageReader returns the reader for a file's first bytes, or nil if they are not an image's.
+func (s source) imageReader(data []byte) func([]byte) (picture, error) {
+	has := func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
+	switch {
+	case len(data) > 2 && data[0] == 'P' && data[1] >= '1' && data[1] <= '6' && (isSpace(data[2]) || data[2] == '#'):
+		return s.readNetpbm
+	case has("\x89PNG"):
+		return s.readPNG
+	case has("BM") && len(data) > 30 && data[17] == 0:
+		return s.readBMP
+	case has("\xFF\xD8\xFF"), has("GIF87a"), has("GIF89a"), has("II*\x00"), has("MM\x00*"), has("RIFF"), has("%PDF-"):
+		return s.refuseImage
+	}
+	return nil
+}
+
+func (s source) refuseImage([]byte) (picture, error) {
+	return picture{}, textio.Errorf(s.name, 0, "this is not a PGM, PNG or BMP image; save it as one of those")
+}
+
+// readImage reads a map in cells, and counts as [thresholds.paint] does.
+func (s source) readImage(data []byte, t thresholds) (m *Map, freed int, err error) {
+	read := s.imageReader(data)
+	if read == nil {
+		read = s.refuseImage
+	}
+	p, err := read(data)
+	if err != nil {
+		return nil, 0, err
+	}
+	r := raster.New(p.width, p.height)
+	if freed, err = t.paint(r, p); err != nil {
+		return nil, 0, err
+	}
+	return &Map{Grid: (*grid.Grid)(r), Format: Image, Moves: 8, name: s.name}, freed, nil
+}
+
+// checkPixels refuses an image that is past a limit, or has more bits than its file can hold.
+func (s source) checkPixels(width, height, bitsPerPixel int, mostBytes int64) error {
+	if err := s.checkSize(0, width, height); err != nil {
+		return err
+	}
+	if int64(width)*int64(height)*int64(bitsPerPixel) > 8*mostBytes {
+		return textio.Errorf(s.name, 0, "the header says %dx%d pixels, but the file is too short to hold them", width, height)
+	}
+	return nil
+}
+
+func (s source) readPNG(data []byte) (picture, error) {
+	const depthAt, colourTypeAt, bestCompression = 24, 25, 1032
+	config, err := png.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return s.decoded(nil, err)
+	}
+	if string(data[12:16]) != "IHDR" {
+		return s.decoded(nil, png.FormatError("it does not begin with its header"))
+	}
+	depth, colourType := int(data[depthAt]), data[colourTypeAt]
+	channels := [...]int{0: 1, 2: 3, 3: 1, 4: 2, 6: 4}[colourType]
+	if err := s.checkPixels(config.Width, config.Height, depth*channels, bestCompression*int64(len(data))); err != nil {
+		return picture{}, err
+	}
+	// Grey with one transparent value is decoded as colour.
+	pixelBytes := (depth + 7) / 8
+	if channels > 1 || colourType == 0 && bytes.Contains(data, []byte("\x00\x00\x00\x02tRNS")) {
+		pixelBytes *= 4
+	}
+	if int64(config.Width)*int64(config.Height)*int64(pixelBytes) > mostPixelBytes {
+		return picture{}, textio.Errorf(s.name, 0, "the image is too large: its pixels take more than the limit of %d MiB; save it as 8-bit grey", mostPixelBytes>>20)
+	}
+	return s.decoded(png.Decode(bytes.NewReader(data)))
+}
+
+// readBMP needs no limit on decoded pixels, since the file's own size is one.
+func (s source) readBMP(data []byte) (picture, error) {
+	const depthAt = 28
+	config, err := bmp.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return picture{}, textio.Errorf(s.name, 0, "the image cannot be decoded (%v); save it as PNG, or as BMP with no compression", err)
+	}
+	if err := s.checkPixels(config.Width, config.Height, int(binary.LittleEndian.Uint16(data[depthAt:])), int64(len(data))); err != nil {
+		return picture{}, err
+	}
+	return s.decoded(bmp.Decode(bytes.NewReader(data)))
+}
+
+func (s source) decoded(img image.Image, err error) (picture, error) {
+	if err != nil {
+		return picture{}, textio.Errorf(s.name, 0, "the image cannot be decoded: %v", err)
+	}
+	read := rowReader(img)
+	return picture{img.Bounds().Dx(), img.Bounds().Dy(), func(y int, row []shade) error { read(y, row); return nil }}, nil
+}
+
+// rowReader takes each kind of image that the PNG and BMP decoders return. Those that premultiply alpha are opaque.
+func rowReader(img image.Image) func(y int, row []shade) {
+	switch img := img.(type) {
+	case *image.Gray:
+		return greyRows(img.Pix, img.Stride, 1)
+	case *image.Gray16:
+		return greyRows(img.Pix, img.Stride, 2)
+	case *image.RGBA:
+		return colourRows(img.Pix, img.Stride, 1)
+	case *image.NRGBA:
+		return colourRows(img.Pix, img.Stride, 1)
+	case *image.RGBA64:
+		return colourRows(img.Pix, img.Stride, 2)
+	case *image.NRGBA64:
+		return colourRows(img.Pix, img.Stride, 2)
+	}
+	return paletteRows(img.(*image.Paletted))
+}
+
+func greyRows(pixels []byte, stride, sampleBytes int) func(int, []shade) {
+	return func(y int, row []shade) {
+		for x := range row {
+			row[x] = shade(pixels[y*stride+x*sampleBytes])
+		}
+	}
+}
+
+func colourRows(pixels []byte, stride, sampleBytes int) func(int, []shade) {
+	return func(y int, row []shade) {
+		for x := range row {
+			pixel := pixels[y*stride+4*x*sampleBytes:]
+			row[x] = shadeOf(color.NRGBA{pixel[0], pixel[sampleBytes], pixel[2*sampleBytes], pixel[3*sampleBytes]})
+		}
+	}
+}
+
+func paletteRows(img *image.Paletted) func(int, []shade) {
+	var palette [256]shade
+	for i, c := range img.Palette {
+		palette[i] = shadeOf(color.NRGBAModel.Convert(c).(color.NRGBA))
+	}
+	return func(y int, row []shade) {
+		for x := range row {
+			row[x] = palette[img.Pix[y*img.Stride+x]]
+		}
+	}
+}
+
+func shadeOf(c color.NRGBA) shade {
+	const widen = 0x101
+	grey := luma(widen*uint32(c.R), widen*uint32(c.G), widen*uint32(c.B))
+	if c.A < 0xFF {
+		grey |= seeThrough
+	}
+	return grey
+}

@@ -1,0 +1,114 @@
+package mapfile
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/textio"
+	"github.com/gridtour/gridtour/internal/yamldoc"
+)
+
+// rosHeader is what a ROS map's YAML file says.
+type rosHeader struct {
+	thresholds
+	image     string
+	imageLine int
+	frame     grid.Frame
+}
+
+func (s source) readROS(data []byte) (*Map, error) {
+	h, err := s.readROSHeader(data)
+	if err != nil {
+		return nil, err
+	}
+	if s.ReadFile == nil {
+		return nil, textio.Errorf(s.name, h.imageLine, "a ROS map needs its image %s, and no other file can be read here", textio.Excerpt(h.image))
+	}
+	pixels, err := s.ReadFile(h.image)
+	if err != nil {
+		return nil, textio.Errorf(s.name, h.imageLine, "image: %v", err)
+	}
+	m, freed, err := source{h.image, s.Options}.readImage(pixels, h.thresholds)
+	if err != nil {
+		return nil, fmt.Errorf("%s: image: %w", s.name, err)
+	}
+	if m.Grid, err = m.Grid.WithFrame(h.frame); err != nil {
+		return nil, textio.Errorf(s.name, 0, "%v", err)
+	}
+	m.Format, m.name = ROS, s.name
+	for _, warning := range h.warnings(freed) {
+		m.Warnings = append(m.Warnings, s.name+": "+warning)
+	}
+	return m, nil
+}
+
+// readROSHeader asks for the same fields as Nav2 does, and ignores others.
+func (s source) readROSHeader(data []byte) (h rosHeader, err error) {
+	f := yamldoc.Parse(s.name, data)
+	if len(f.Documents) != 1 || f.Documents[0].Kind != yamldoc.Mapping {
+		f.Fail(yamldoc.Node{}, "a ROS map is one YAML mapping with image, resolution, origin, negate, occupied_thresh and free_thresh")
+		return h, f.Err()
+	}
+	top := f.Documents[0]
+	top.Line = 0 // a missing field has no line
+	for _, key := range [...]string{"waypoints", "poses"} {
+		if f.Field(top, key).Kind != yamldoc.Null && f.Field(top, "image").Kind == yamldoc.Null {
+			f.Fail(top, "this is a list of %s, not a map", key)
+		}
+	}
+	image, resolution := f.Field(top, "image"), f.Field(top, "resolution")
+	if h.image, h.imageLine = image.Text, int(image.Line); image.Kind != yamldoc.Scalar || h.image == "" {
+		f.Expected(image, "the name of a PGM, PNG or BMP file")
+	}
+	if h.frame.Resolution = f.Number(resolution); h.frame.Resolution <= 0 {
+		f.Expected(resolution, "a cell's side in metres, above 0")
+	}
+	origin := f.Numbers(f.Field(top, "origin"), 3, 3, "three numbers, [x, y, yaw]")
+	h.frame.Origin, h.frame.Yaw = grid.Point{X: origin[0], Y: origin[1]}, origin[2]
+	h.negate = readNegate(f, f.Field(top, "negate"))
+	h.occupied, h.free = float32(f.Number(f.Field(top, "occupied_thresh"))), float32(f.Number(f.Field(top, "free_thresh")))
+	field := f.Field(top, "mode")
+	if h.mode = mode(strings.ToLower(field.Text)); field.Kind == yamldoc.Null {
+		h.mode = trinary
+	} else if h.mode != trinary && h.mode != scale && h.mode != raw {
+		f.Expected(field, "trinary, scale or raw")
+	}
+	return h, f.Err()
+}
+
+func readNegate(f *yamldoc.File, n yamldoc.Node) bool {
+	switch strings.ToLower(n.Text) {
+	case "true", "yes", "y", "on":
+		return true
+	case "false", "no", "n", "off":
+		return false
+	}
+	value, err := strconv.Atoi(n.Text)
+	if err != nil {
+		f.Expected(n, "0 or 1")
+	}
+	return value != 0
+}
+
+// warnings takes the count of cells in an unseen grey that became floor.
+func (h rosHeader) warnings(freed int) (warnings []string) {
+	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
+	if h.frame.Yaw != 0 {
+		warn("the origin's yaw of %g turns the map, here as in RViz; Nav2's costmap ignores it, and will plan on the map unturned", h.frame.Yaw)
+	}
+	switch {
+	case h.mode == raw:
+	case h.free < 0 || h.occupied > 1:
+		warn("free_thresh is %g and occupied_thresh %g, but a pixel's occupancy is only ever from 0 to 1", h.free, h.occupied)
+	case h.free > h.occupied:
+		warn("free_thresh %g is above occupied_thresh %g; the cells between them are free", h.free, h.occupied)
+	case freed == 0 || h.negate:
+	case h.mode == scale:
+		warn("in scale mode the grey that usually means unknown is floor (cells: %d); to keep them unknown, use mode trinary with free_thresh %g", freed, usualFree)
+	default:
+		warn("free_thresh %g turns the grey that usually means unknown into floor (cells: %d), as it does in Nav2; to keep them unknown, set it to %g", h.free, freed, usualFree)
+	}
+	return warnings
+}
