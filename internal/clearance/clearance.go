@@ -114,6 +114,15 @@ func walls(open, unknown *bitmap.Bitmap) *bitmap.Bitmap {
 	return solid
 }
 
+// Overlaps reports whether the extents of a map and a mask share any area. Grids in cells always do.
+func Overlaps(g, mask *grid.Grid) bool {
+	_, placed := g.Frame()
+	_, maskPlaced := mask.Frame()
+	low, high := g.Extent()
+	maskLow, maskHigh := mask.Extent()
+	return !placed || !maskPlaced || low.X < maskHigh.X && maskLow.X < high.X && low.Y < maskHigh.Y && maskLow.Y < high.Y
+}
+
 // sample marks the cells whose centres lie on the mask's walls.
 func sample(g, mask *grid.Grid) *bitmap.Bitmap {
 	marked := bitmap.New(g.Width(), g.Height())

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/clearance"
 	"github.com/gridtour/gridtour/internal/problemfile"
 	"github.com/gridtour/gridtour/internal/textio"
 	"github.com/gridtour/gridtour/mapfile"
@@ -22,7 +23,7 @@ type input struct {
 	// spec has its keep-out mask loaded.
 	spec  problemfile.Spec
 	floor *mapfile.Map
-	flags *problemFlags
+	stops listedStops
 	// byFlag is the fields that flags give.
 	byFlag problemfile.Field
 	// files lists the paths read, so that no output replaces one.
@@ -45,12 +46,21 @@ func (c *console) load(path string, flags *problemFlags) (*input, error) {
 	if err != nil {
 		return nil, err
 	}
+	if path == "-" && flags.stopsFile == "-" {
+		return nil, exitWith(exitBadInput, "--stops: standard input cannot hold both INPUT and the stops")
+	}
 	name, data, err := c.read(path, textio.MapBytes)
 	if err != nil {
 		return nil, err
 	}
-	in := &input{name: name, flags: flags, byFlag: flagged.Given, files: []string{path}}
-	if problemfile.Looks(data) || strings.EqualFold(filepath.Ext(path), ".json") {
+	in := &input{name: name, byFlag: flagged.Given, files: []string{path}}
+	if in.stops, err = c.loadStops(flags.stopsFile, &flagged); err != nil {
+		return nil, err
+	} else if in.stops.file != "" {
+		in.files = append(in.files, flags.stopsFile)
+	}
+	// YAML may begin with a brace too.
+	if extension := strings.ToLower(filepath.Ext(path)); extension == ".json" || problemfile.Looks(data) && extension != ".yaml" && extension != ".yml" {
 		in.spec, err = problemfile.Parse(name, data)
 		in.spec.MapName, in.spec.MaskName = beside(path, in.spec.MapName), beside(path, in.spec.MaskName)
 	} else if flagged.Has(problemfile.Map | problemfile.Rows) {
@@ -67,6 +77,9 @@ func (c *console) load(path string, flags *problemFlags) (*input, error) {
 	}
 	for _, warning := range in.floor.Warnings {
 		c.tell("warning: %s", warning)
+	}
+	if in.spec.KeepOut != nil && !clearance.Overlaps(in.floor.Grid, in.spec.KeepOut) {
+		c.tell("warning: the keep-out mask %s does not overlap the map, so it blocks nothing; check its origin and resolution", in.spec.MaskName)
 	}
 	return in, nil
 }
@@ -134,11 +147,9 @@ func (in *input) byFlagHas(field string) bool { return in.byFlag&problemfile.Nam
 func (in *input) source(field string) string {
 	top, _, _ := strings.Cut(field, "[")
 	switch {
-	case top == "stops" && in.flags.stopsFile != "":
-		return in.flags.stopsFile
 	case top == "stops" && in.byFlagHas(top):
-		return "--stop"
-	case in.byFlagHas(top) || slices.Contains([]string{"gap", "threads"}, top):
+		return in.stops.source(field)
+	case in.byFlagHas(top) || slices.Contains([]string{"gap", "threads", "format"}, top):
 		return "--" + flagOf(top)
 	}
 	return in.name + ": " + field

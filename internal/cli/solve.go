@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,7 @@ func (c *console) solveCommand() *cobra.Command {
 
 In a text map . is floor, # a wall, S the start, E the end, * a stop, 1-9 stops
 to serve in that order, and < > ^ v one-way floor. Positions are X,Y: cells from
-0 at the top left, or metres on a ROS map.
+0 at the top left, or metres on a ROS map. The nav2 formats need a ROS map.
 
 The time limit, --gap and Ctrl-C all end the search with the best route so far.`,
 		Example: `  gridtour solve floor.txt
@@ -34,9 +35,11 @@ The time limit, --gap and Ctrl-C all end the search with the best route so far.`
 		Args: arguments("INPUT"),
 	}
 	flags, options := addProblemFlags(command), addSearchFlags(command, "all planning")
+	yaml := []string{".yaml", ".yml"}
 	outputs := addOutputFlags(command,
 		format{"text", []string{".txt"}}, format{"json", []string{".json"}}, format{"csv", []string{".csv"}},
-		format{"svg", []string{".svg"}}, format{"png", []string{".png"}})
+		format{"svg", []string{".svg"}}, format{"png", []string{".png"}},
+		format{"nav2-waypoints", yaml}, format{"nav2-goal", yaml}, format{"nav2-path", yaml})
 	command.RunE = func(command *cobra.Command, args []string) error {
 		in, err := c.load(args[0], flags)
 		if err != nil {
@@ -45,6 +48,11 @@ The time limit, --gap and Ctrl-C all end the search with the best route so far.`
 		planned, err := outputs.plan(in.files, "text")
 		if err != nil {
 			return err
+		}
+		if slices.ContainsFunc(planned, func(o output) bool { return strings.HasPrefix(o.format, "nav2-") }) {
+			if err := routefile.CheckNav2(in.floor.Grid); err != nil {
+				return in.blame(err)
+			}
 		}
 		return c.solve(command.Context(), in, *options, planned)
 	}
@@ -77,13 +85,15 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 		// Only JSON can say that there is no route. Other files stay as they are.
 		outputs = slices.DeleteFunc(outputs, func(o output) bool { return o.format != "json" })
 	} else if n := len(result.Skipped); n > 0 && !slices.Contains(outputs, output{"", "text"}) {
-		c.tell("warning: %s skipped; the first: %s", routefile.Count(n, "stop"), result.Skipped[0].Reason)
+		c.tell("warning: %s skipped; the first: %s", routefile.Count(n, "stop"), in.stops.located(result.Skipped[0].Reason))
 	}
 	scene := render.Scene{Problem: problem, Result: result}
-	return cmp.Or(c.write(outputs, func(w io.Writer, o output) error { return c.writeRoute(w, o, scene) }), noRoute(result))
+	err = c.write(outputs, func(w io.Writer, o output) error { return c.writeRoute(w, o, scene, in.stops.Orientations) })
+	result.Reason = in.stops.located(result.Reason)
+	return cmp.Or(err, noRoute(result))
 }
 
-func (c *console) writeRoute(w io.Writer, o output, scene render.Scene) error {
+func (c *console) writeRoute(w io.Writer, o output, scene render.Scene, orientations []routefile.Orientation) error {
 	switch o.format {
 	case "json":
 		return routefile.JSON(w, scene.Result)
@@ -93,6 +103,12 @@ func (c *console) writeRoute(w io.Writer, o output, scene render.Scene) error {
 		return render.SVG(w, scene)
 	case "png":
 		return render.PNG(w, scene)
+	case "nav2-waypoints":
+		return routefile.Nav2Waypoints(w, scene.Problem, scene.Result, orientations)
+	case "nav2-goal":
+		return routefile.Nav2Goal(w, scene.Problem, scene.Result, orientations)
+	case "nav2-path":
+		return routefile.Nav2Path(w, scene.Problem, scene.Result, orientations)
 	}
 	const plainColumns, plainRows, mostListed = 100, 50, 40
 	columns, rows, onTerminal := terminalSize(c.out)

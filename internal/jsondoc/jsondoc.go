@@ -24,6 +24,8 @@ type Reader struct {
 	path      []step
 	keys      [][]byte // of the objects being read
 	err       error
+	// counted is where the last call of Line stopped, and linesPassed how many lines end before that.
+	counted, linesPassed int
 }
 
 // step is a key, or else an index.
@@ -49,6 +51,17 @@ func New(file string, firstLine int, text []byte) *Reader {
 
 // Err is the first fault.
 func (r *Reader) Err() error { return r.err }
+
+// Line is where the next value begins.
+func (r *Reader) Line() int {
+	if r.peek() != 0 {
+		for _, rest, found := textio.CutLine(r.data[r.counted:r.at]); found; _, rest, found = textio.CutLine(rest) {
+			r.linesPassed++
+		}
+		r.counted = r.at
+	}
+	return r.firstLine + r.linesPassed
+}
 
 // Fail records a fault in the value read last.
 func (r *Reader) Fail(format string, args ...any) {

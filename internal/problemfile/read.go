@@ -151,20 +151,18 @@ func readName(r *jsondoc.Reader) string {
 	return string(raw)
 }
 
-// ReadStops reads a list of stops. A bare [x, y] is a stop too.
+// ReadStops reads a list of stops.
 func ReadStops(r *jsondoc.Reader) []gridtour.Stop {
 	stops := make([]gridtour.Stop, 0, 16)
-	r.List(gridtour.MaxStops, func(int) {
-		if r.IsList() {
-			stops = append(stops, gridtour.Stop{At: readPoint(r)})
-		} else {
-			stops = append(stops, readStop(r))
-		}
-	})
+	r.List(gridtour.MaxStops, func(int) { stops = append(stops, ReadStop(r)) })
 	return stops
 }
 
-func readStop(r *jsondoc.Reader) (stop gridtour.Stop) {
+// ReadStop reads an object, or a bare [x, y].
+func ReadStop(r *jsondoc.Reader) (stop gridtour.Stop) {
+	if r.IsList() {
+		return gridtour.Stop{At: readPoint(r)}
+	}
 	placed := false
 	r.Object(func(key []byte) {
 		switch string(key) {

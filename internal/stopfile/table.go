@@ -1,0 +1,120 @@
+package stopfile
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/routefile"
+	"github.com/gridtour/gridtour/internal/table"
+	"github.com/gridtour/gridtour/internal/textio"
+)
+
+// columns are indexes into a row, and -1 where the table has none.
+type columns struct {
+	name, x, y, within, yaw int
+	// yawUnit is in radians.
+	yawUnit float64
+}
+
+func axis(letter string) table.Names {
+	return table.Names{letter, "pos " + letter, letter + " pos", "position " + letter, letter + " position",
+		letter + " coord", "coord " + letter, letter + " coordinate", letter + " m"}
+}
+
+func readTable(name string, text []byte) (list List, err error) {
+	t, err := table.Parse(name, text, axis("x"), axis("y"))
+	if err != nil {
+		return list, err
+	}
+	find := namedColumns
+	if !t.HasHeader() {
+		find = bareColumns
+	}
+	c, err := find(t)
+	if err != nil {
+		return list, err
+	}
+	if len(t.Rows) > gridtour.MaxStops {
+		return list, textio.Errorf(name, t.Rows[gridtour.MaxStops].Line, "the file has too many stops: the limit is %d", gridtour.MaxStops)
+	}
+	for _, row := range t.Rows {
+		stop, facing, err := c.read(t, row)
+		if err != nil {
+			return list, err
+		}
+		list.add(row.Line, stop, facing)
+	}
+	return list, nil
+}
+
+func namedColumns(t *table.Table) (c columns, err error) {
+	find := func(names table.Names) int {
+		column, fault := t.Find(names)
+		err = cmp.Or(err, fault)
+		return column
+	}
+	c = columns{
+		name: find(table.Names{"name", "stop name", "label", "stop", "id", "stop id"}), x: find(axis("x")), y: find(axis("y")),
+		within: find(table.Names{"within"}), yaw: find(table.Names{"yaw", "yaw rad", "yaw deg", "theta"}), yawUnit: 1,
+	}
+	if heading := strings.ToLower(t.Header.Text(c.yaw)); strings.Contains(heading, "deg") || strings.Contains(heading, "°") {
+		c.yawUnit = math.Pi / 180
+	}
+	for _, column := range [...]int{c.x, c.y, c.within} {
+		heading := t.Header.Text(column)
+		if _, unit := table.Remark(heading); slices.Contains([]string{"mm", "cm", "km", "in", "ft", "feet", "inches"}, unit) {
+			return c, textio.Errorf(t.Name, t.Header.Line, "the column %s is in %s; convert it to the map's units, metres or cells", textio.Excerpt(heading), unit)
+		}
+	}
+	return c, err
+}
+
+// bareColumns takes a table with no header if its rows are x,y or name,x,y, and drops its titles.
+func bareColumns(t *table.Table) (columns, error) {
+	c := columns{name: -1, x: 0, y: 1, within: -1, yaw: -1}
+	hasNumber := func(row table.Row) bool {
+		return slices.ContainsFunc(row.Cells, func(cell string) bool { return table.IsNumber(strings.TrimSpace(cell)) })
+	}
+	first := slices.IndexFunc(t.Rows, func(row table.Row) bool { return row.Width() > 1 || hasNumber(row) })
+	if first < 0 || !hasNumber(t.Rows[first]) || slices.ContainsFunc(t.Rows[:first], isMangled) {
+		_, err := t.Need(axis("x"), axis("y"))
+		return c, err
+	}
+	t.Rows = t.Rows[first:]
+	if row := t.Rows[0]; row.Width() == 3 && !table.IsNumber(row.Text(0)) {
+		c.name, c.x, c.y = 0, 1, 2
+	}
+	for _, row := range t.Rows {
+		if row.Width() > c.y+1 {
+			return c, textio.Errorf(t.Name, row.Line, "the row has %d fields, and no header says which are x and y; add a first row such as name,x,y", row.Width())
+		}
+	}
+	return c, nil
+}
+
+// isMangled holds for a lone field that is more likely a position with the wrong separator than a title.
+func isMangled(row table.Row) bool {
+	return strings.Trim(row.Text(0), "0123456789+-.,;:|/()[] \t") == ""
+}
+
+func (c columns) read(t *table.Table, row table.Row) (stop gridtour.Stop, facing routefile.Orientation, err error) {
+	number := func(column int, what string) float64 {
+		value, fault := t.Number(row, column, what)
+		err = cmp.Or(err, fault)
+		return value
+	}
+	stop.Name, stop.At.X, stop.At.Y = row.Text(c.name), number(c.x, "x"), number(c.y, "y")
+	if bare, marked := strings.CutPrefix(stop.Name, "'"); marked && routefile.Inert(bare) == stop.Name {
+		stop.Name = bare
+	}
+	if row.Text(c.within) != "" {
+		stop.Within = number(c.within, "within")
+	}
+	if row.Text(c.yaw) != "" {
+		facing = routefile.Heading(number(c.yaw, "yaw") * c.yawUnit)
+	}
+	return stop, facing, err
+}
