@@ -11,13 +11,12 @@ import (
 // PocketsWork estimates the seconds that Pockets takes.
 func (e *Engine) PocketsWork() float64 { return 15e-9 * float64(e.open.Spots()) }
 
-// Pockets finds the groups of two or more cells that a single cut cell shuts off from the
-// first cell, as the near end of a bridge does. Loops from a cut cell can be walked in any
-// order, so some shortest route from the first cell serves every pocket in one run.
-// The groups hold indexes of cells, and none holds the index end. Steps must be legal both ways.
+// Pockets finds the groups of two or more cells that a single cut cell shuts off from the first
+// cell. It lists the cells' indexes so that each group is a range of them, and gives inner ranges
+// before outer ones. No group holds the index end. Steps must be legal both ways.
 //
-// The search is Hopcroft and Tarjan's (1973). It returns nil if ctx ends.
-func (e *Engine) Pockets(ctx context.Context, cells []grid.Cell, end int) (pockets [][]int32) {
+// The search is Hopcroft and Tarjan's (1973). It finds no groups if ctx ends.
+func (e *Engine) Pockets(ctx context.Context, cells []grid.Cell, end int) (order []int32, groups [][2]int32) {
 	type frame struct {
 		spot   bitmap.Spot
 		low    int32 // the earliest entry that the subtree has a step to
@@ -30,7 +29,6 @@ func (e *Engine) Pockets(ctx context.Context, cells []grid.Cell, end int) (pocke
 		indexAt[e.spot(cell)] = int32(i)
 	}
 	entries := make([]int32, e.open.Spots())
-	order := make([]int32, 0, len(cells))
 	var stack []frame
 	var clock int32
 	endAt := int32(-1)
@@ -51,20 +49,17 @@ func (e *Engine) Pockets(ctx context.Context, cells []grid.Cell, end int) (pocke
 			if top.exits &= top.exits - 1; entries[next] != 0 {
 				top.low = min(top.low, entries[next])
 			} else if enter(next); clock%4096 == 0 && ctx.Err() != nil {
-				return nil
+				return nil, nil
 			}
 			continue
 		}
 		if stack = stack[:len(stack)-1]; len(stack) == 0 {
-			return pockets
+			return order, groups
 		}
-		parent, pocket := &stack[len(stack)-1], order[top.listed:]
+		parent, group := &stack[len(stack)-1], [2]int32{top.listed, int32(len(order))}
 		parent.low = min(parent.low, top.low)
-		if top.low < entries[parent.spot] || len(pocket) < 2 || endAt >= top.listed {
-			continue
-		}
-		if last := len(pockets) - 1; last < 0 || len(pockets[last]) != len(pocket) || pockets[last][0] != pocket[0] {
-			pockets = append(pockets, pocket)
+		if top.low >= entries[parent.spot] && group[1]-group[0] >= 2 && endAt < group[0] && (groups == nil || groups[len(groups)-1] != group) {
+			groups = append(groups, group)
 		}
 	}
 }

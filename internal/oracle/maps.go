@@ -139,3 +139,14 @@ func Moves(random *rand.Rand) grid.Rules {
 		DiagonalCost: Pick(random, 0, 0, 0, 1, 1.5, 2, 1+random.Float64()),
 	}
 }
+
+// Before draws up to most rules among some stops, with no cycle.
+func Before(random *rand.Rand, stops, most int) (rules [][2]int32) {
+	rank := random.Perm(stops)
+	for range random.IntN(most + 1) {
+		if a, b := random.IntN(stops), random.IntN(stops); a != b {
+			rules = append(rules, [2]int32{int32(rank[min(a, b)]), int32(rank[max(a, b)])})
+		}
+	}
+	return rules
+}

@@ -79,7 +79,7 @@ func (t *team) startHelpers(newImprover func(g *tour.Graph, seed uint64) improve
 // prove runs branch and cut, starting from some ranked edges, and then ends the search.
 func (t *team) prove(ranked []tour.Edge, partner branchcut.Partner) Route {
 	if t.ctx.Err() == nil {
-		t.proof.Runs = t.runs()
+		t.proof.Runs = t.rings()
 		t.proof.Prove(t.ctx, t.graph, kopt.Shortlist(t.graph, ranked), partner, t.options.Seed)
 	}
 	t.finish()

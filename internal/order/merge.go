@@ -3,23 +3,34 @@ package order
 import (
 	"cmp"
 	"slices"
+
+	"github.com/gridtour/gridtour/internal/cost"
 )
 
+// merger turns the answer to a merged problem into one to the whole. The zero value changes nothing.
+type merger struct {
+	// parties lists the stops that are served at the start, at the end, and then with each kept stop, that one first.
+	parties    [][]int32
+	start, end int32
+	stops      int
+}
+
+const atStart, atEnd, firstKept = 0, 1, 2
+
 // mergeShared leaves out each stop that can be served wherever another stop, the start or the
-// end is, and returns the means to put those back into a route. Before-rules forbid that.
-func mergeShared(p Problem) (merged Problem, expand func([]Visit) []Visit) {
+// end is. Before-rules forbid that.
+func mergeShared(p Problem) (Problem, merger) {
 	if len(p.Before) > 0 {
-		return p, func(visits []Visit) []Visit { return visits }
+		return p, merger{}
 	}
-	const atStart, atEnd, firstKept = 0, 1, 2
 	bySize := make([]int32, len(p.Stops))
 	for stop := range bySize {
 		bySize[stop] = int32(stop)
 	}
 	slices.SortStableFunc(bySize, func(a, b int32) int { return cmp.Compare(len(p.Stops[a]), len(p.Stops[b])) })
-	// A party is the stops that one visit serves. keptAt lists the kept stops by their first place.
+	// keptAt lists the kept stops by their first place.
 	parties, keptAt := make([][]int32, firstKept, firstKept+len(p.Stops)), make([][]int32, p.Costs.Len())
-	merged = p
+	merged := p
 	merged.Stops = make([][]int32, 0, len(p.Stops))
 	partyOf := func(places []int32) int {
 		if slices.Contains(places, int32(p.Start)) {
@@ -37,26 +48,41 @@ func mergeShared(p Problem) (merged Problem, expand func([]Visit) []Visit) {
 		return -1
 	}
 	for i, stop := range bySize {
-		if places := p.Stops[stop]; partyOf(places) >= 0 {
-			party := &parties[partyOf(places)]
-			*party = append(*party, stop)
+		places := p.Stops[stop]
+		if party := partyOf(places); party >= 0 {
+			parties[party] = append(parties[party], stop)
 		} else {
 			keptAt[places[0]] = append(keptAt[places[0]], int32(len(merged.Stops)))
 			merged.Stops, parties = append(merged.Stops, places), append(parties, bySize[i:i+1:i+1])
 		}
 	}
-	return merged, func(visits []Visit) []Visit {
-		all := make([]Visit, 0, len(p.Stops))
-		serve := func(party, place int32) {
-			for _, stop := range parties[party] {
-				all = append(all, Visit{Stop: stop, Place: place})
-			}
-		}
-		serve(atStart, int32(p.Start))
-		for _, v := range visits {
-			serve(firstKept+v.Stop, v.Place)
-		}
-		serve(atEnd, int32(p.End))
-		return all
+	return merged, merger{parties, int32(p.Start), int32(p.End), len(p.Stops)}
+}
+
+func (m merger) visits(merged []Visit) []Visit {
+	if m.parties == nil {
+		return merged
 	}
+	all := make([]Visit, 0, m.stops)
+	serve := func(party, place int32) {
+		for _, stop := range m.parties[party] {
+			all = append(all, Visit{Stop: stop, Place: place})
+		}
+	}
+	serve(atStart, m.start)
+	for _, v := range merged {
+		serve(firstKept+v.Stop, v.Place)
+	}
+	serve(atEnd, m.end)
+	return all
+}
+
+func (m merger) route(merged Route) Route {
+	if merged.Cost != cost.None {
+		merged.Visits = m.visits(merged.Visits)
+	}
+	for i := 0; i < len(merged.Conflict) && m.parties != nil; i++ {
+		merged.Conflict[i] = m.parties[firstKept+merged.Conflict[i]][0]
+	}
+	return merged
 }

@@ -33,9 +33,10 @@ type Problem struct {
 	Before [][2]int32
 	// Stride, if above 1, divides the difference between any two routes' costs.
 	Stride cost.Cost
-	// Pockets, if not nil, returns sets of places that some cheapest route, rules aside,
-	// serves in one run each. No set holds the start or the end.
-	Pockets func() [][]int32
+	// Pockets, if not nil, is called if they could help. The costs must be symmetric.
+	Pockets func() Pockets
+	// toEnd, if not nil, is by stop what it adds to end an open route there. Only solveAsCycle reads it.
+	toEnd []cost.Cost
 }
 
 // Options steer the search. The zero value works.
@@ -48,6 +49,8 @@ type Options struct {
 	Progress func(length, bound cost.Cost, visits func() []Visit)
 	// method, if set, overrides the choice by size. Tests use it to try every method on small inputs.
 	method method
+	// settled is the cost of the parts of the route that are solved already. It counts towards the gap.
+	settled cost.Cost
 }
 
 type method int
@@ -78,23 +81,19 @@ type Route struct {
 // Solve works until the route is proven within the gap or ctx ends.
 func Solve(ctx context.Context, p Problem, options Options) Route {
 	options.Threads = max(options.Threads, 1)
-	merged, expand := mergeShared(p)
+	merged, unmerge := mergeShared(p)
 	listener := options.Progress
 	options.Progress = func(length, bound cost.Cost, visits func() []Visit) {
 		if listener != nil {
-			listener(length, bound, func() []Visit { return expand(visits()) })
+			listener(length, bound, func() []Visit { return unmerge.visits(visits()) })
 		}
 	}
-	route := solveMerged(ctx, &merged, options)
-	if route.Cost != cost.None {
-		route.Visits = expand(route.Visits)
-	}
-	return route
+	return unmerge.route(solveMerged(ctx, &merged, options))
 }
 
 // closes reports whether a bound is within the gap of a cost.
 func (o *Options) closes(length, bound cost.Cost) bool {
-	return float64(length-bound) <= o.Gap*float64(length)
+	return float64(length-bound) <= o.Gap*float64(length+o.settled)
 }
 
 // Past these, branch and cut is quicker than each dynamic program.
@@ -123,6 +122,11 @@ func solveMerged(ctx context.Context, p *Problem, options Options) Route {
 	}
 	if p.ruled() {
 		return solveWithRules(ctx, p, options)
+	}
+	if p.Pockets != nil {
+		if route, solved := solveByPockets(ctx, p, options); solved {
+			return route
+		}
 	}
 	return solveAsCycle(ctx, p, options)
 }

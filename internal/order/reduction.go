@@ -52,10 +52,15 @@ func reduce(p *Problem) *reduction {
 		}
 		r.firstChoice = append(r.firstChoice, int32(len(r.choices)))
 	}
+	for stop, toEnd := range p.toEnd {
+		nodes[1+stop].ToAnywhere = toEnd
+	}
 	if end == Open {
-		nodes[0].Mate, nodes = int32(len(nodes)), append(nodes, tour.Node{Enter: tour.Anywhere, Leave: tour.Nowhere})
+		nodes[0].Mate = int32(len(nodes))
+		nodes = append(nodes, tour.Node{Enter: tour.Anywhere, Leave: tour.Nowhere, Mate: 0})
 	} else if end != start || r.directed {
-		nodes[0].Mate, nodes = int32(len(nodes)), append(nodes, tour.Node{Enter: end, Leave: otherWay(end)})
+		nodes[0].Mate = int32(len(nodes))
+		nodes = append(nodes, tour.Node{Enter: end, Leave: otherWay(end), Mate: 0})
 	}
 	if p.ruled() {
 		r.graph = tour.Dense(nodes, r.ruledEdges(nodes))
@@ -144,32 +149,14 @@ func (r *reduction) routeOf(cycle []int32) []Visit {
 	return route
 }
 
-// runs lists the sets of nodes that the cycle passes in one run each: the rings if there are
-// rules, and otherwise the pockets, the smallest first and within a bound on their total size.
-func (r *reduction) runs() (runs [][]int32) {
-	stopAt := make([]int32, r.Costs.Len())
+// rings lists the nodes of each stop that has several places.
+func (r *reduction) rings() (rings [][]int32) {
 	for stop, places := range r.Stops {
-		if stopAt[places[0]] = int32(stop); len(places) > 1 {
-			runs = append(runs, r.appendNodes(nil, Visit{Stop: int32(stop), Place: places[0]}))
+		if len(places) > 1 {
+			rings = append(rings, r.appendNodes(nil, Visit{Stop: int32(stop), Place: places[0]}))
 		}
 	}
-	if r.ruled() || r.Pockets == nil {
-		return runs
-	}
-	pockets := r.Pockets()
-	slices.SortStableFunc(pockets, func(a, b []int32) int { return len(a) - len(b) })
-	room := 1 << 22
-	for _, pocket := range pockets {
-		if room -= len(pocket); room < 0 {
-			break
-		}
-		var run []int32
-		for _, place := range pocket {
-			run = r.appendNodes(run, Visit{Stop: stopAt[place], Place: place})
-		}
-		runs = append(runs, run)
-	}
-	return runs
+	return rings
 }
 
 // firstBound is true and takes no search: a route spans its places, and leaves all but one.

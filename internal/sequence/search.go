@@ -82,8 +82,8 @@ func (t *Task) narrowed() *Task {
 func (t *Task) amongCells(ctx context.Context, options Options, mustStore bool) (draft, error) {
 	p, cells := t.numberCells()
 	var err error
-	const fewestOnDemand, shareOfTime = 60, 0.3
-	slow := len(cells) >= fewestOnDemand && t.Engine.MatrixWork(len(cells)) > shareOfTime*secondsLeft(ctx)
+	const fewestOnDemand = 60
+	slow := len(cells) >= fewestOnDemand && t.Engine.MatrixWork(len(cells)) > shareForMatrix*secondsLeft(ctx)
 	if !mustStore && (slow || len(cells) > mostStored) {
 		p.Costs, err = t.Engine.Lazy(ctx, cells, options.Threads)
 	} else {
@@ -96,7 +96,7 @@ func (t *Task) amongCells(ctx context.Context, options Options, mustStore bool) 
 		p.Stride = t.Engine.Stride()
 	}
 	if p.Symmetric && t.Engine.PocketsWork() < float64(len(cells))*pocketWorkPerCell {
-		p.Pockets = func() [][]int32 { return t.Engine.Pockets(ctx, cells, p.End) }
+		p.Pockets = func() order.Pockets { return t.pockets(ctx, cells, p.End, options.Threads) }
 	}
 	asDraft := func(visits []order.Visit, length, bound cost.Cost) draft {
 		d := draft{stops: make([]int32, len(visits)), cells: make([]grid.Cell, len(visits)), cost: length, bound: bound}
@@ -120,6 +120,28 @@ func (t *Task) amongCells(ctx context.Context, options Options, mustStore bool) 
 	}
 	return asDraft(route.Visits, route.Cost, route.Bound), nil
 }
+
+func (t *Task) pockets(ctx context.Context, cells []grid.Cell, end, threads int) (pockets order.Pockets) {
+	pockets.Places, pockets.Groups = t.Engine.Pockets(ctx, cells, end)
+	pockets.Among = func(places []int32) *cost.Matrix {
+		some := make([]grid.Cell, len(places))
+		for i, place := range places {
+			some[i] = cells[place]
+		}
+		if t.Engine.MatrixWork(len(some)) > shareForMatrix*secondsLeft(ctx) {
+			return nil
+		}
+		m, err := t.Engine.Matrix(ctx, some, threads)
+		if err != nil {
+			return nil
+		}
+		return m
+	}
+	return pockets
+}
+
+// shareForMatrix is how much of the time a matrix may take, where costs on demand would do.
+const shareForMatrix = 0.3
 
 // pocketWorkPerCell is the seconds that each place is likely to save where pockets are known.
 const pocketWorkPerCell = 40e-6

@@ -19,7 +19,9 @@ type certificate struct {
 	*relaxation
 	shift uint
 	// dearest caps the costs, which only lowers the bound, so that none overflows.
-	dearest     cost.Cost
+	dearest cost.Cost
+	// record is the cost to beat. No better cycle has an edge so dear, so any reduced cost is true for one.
+	record      cost.Cost
 	multipliers []scaled
 	// total is the bound over the edges counted so far.
 	total scaled
@@ -31,12 +33,13 @@ const (
 	// roomBits bounds every scaled cost and sum of multipliers, leaving bits to spare for their sums.
 	roomBits = 58
 	hopeless = scaled(-1 << 61)
+	barred   = scaled(1 << 60)
 )
 
 // certify bounds the cycles that use only core edges, within the LP's current bounds.
-func (r *relaxation) certify(dearest cost.Cost) *certificate {
+func (r *relaxation) certify(record cost.Cost) *certificate {
 	n := r.graph.Len()
-	c := &certificate{relaxation: r, dearest: min(dearest, 1<<roomBits)}
+	c := &certificate{relaxation: r, dearest: min(record, 1<<roomBits), record: record}
 	duals := r.lp.Duals(nil)
 	sides := slices.Repeat([]float64{2}, len(duals))
 	weight := 0.0
@@ -106,6 +109,11 @@ func (c *certificate) reduce(list *edgeList) []scaled {
 			}
 		}
 	}
+	for i, e := range list.edges {
+		if e.Cost >= c.record {
+			reduced[i] = barred
+		}
+	}
 	return reduced
 }
 
@@ -151,7 +159,7 @@ func (c *certificate) eachOutside(ctx context.Context, limit *scaled, visit func
 			if e := batch.edges[i]; reduced < *limit && ctx.Err() == nil {
 				floor := e.Cost
 				e.Cost = c.graph.Cost(e.A, e.B)
-				if reduced += c.scale(e.Cost) - c.scale(floor); e.Cost != cost.None && reduced < *limit {
+				if reduced += c.scale(e.Cost) - c.scale(floor); e.Cost < c.record && reduced < *limit {
 					visit(e, reduced)
 				}
 			}

@@ -98,7 +98,10 @@ func (w *worker) shortlist(most int) (reserve *edgeList, beyond cost.Cost) {
 		reserve.add(p.Edge, c.gate(p.reduced))
 	}
 	for j, reduced := range c.reduced {
-		w.core.gates[j] = c.gate(reduced)
+		// A forced edge's reduced cost is in the total already.
+		if w.leastUse(w.core.edges[j]) == 0 {
+			w.core.gates[j] = c.gate(reduced)
+		}
 	}
 	return reserve, c.gate(limit).ifUsed
 }

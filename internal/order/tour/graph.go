@@ -11,12 +11,14 @@ type Node struct {
 	Leave, Enter int32
 	// Mate is a node that every tour must have beside this one, at no cost, or Nowhere.
 	Mate int32
+	// ToAnywhere is the cost of the edge to a node that is entered from Anywhere.
+	ToAnywhere cost.Cost
 }
 
 const (
 	// Nowhere stands for no place or no node.
 	Nowhere = -1
-	// Anywhere, as Node.Enter, lets every node that can be left come to this one at no cost.
+	// Anywhere, as Node.Enter, lets every node that can be left come to this one.
 	Anywhere = -2
 )
 
@@ -124,7 +126,7 @@ func (g *Graph) places(a, b int32) (from, to int, fixed cost.Cost) {
 	case first.Leave == Nowhere || second.Enter == Nowhere:
 		return Nowhere, Nowhere, cost.None
 	case second.Enter == Anywhere:
-		return Nowhere, Nowhere, 0
+		return Nowhere, Nowhere, first.ToAnywhere
 	}
 	return int(first.Leave), int(second.Enter), 0
 }
