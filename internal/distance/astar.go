@@ -18,7 +18,8 @@ type cornerSearch struct {
 	touched      []int32
 	heap         minheap.Heap
 	arcs         []cost.Arc
-	source, goal anchor
+	ends         [2]anchor // scratch for anchorAt
+	source, goal *anchor
 	last         int32 // the last node of the path found, or -1 if it is direct
 }
 
@@ -65,13 +66,26 @@ func (s *cornerSearch) edgesOf(node int32) []cost.Arc {
 	return s.arcs
 }
 
+// anchorAt sets ends. Legs follow one another, so the last one's goal often serves again.
+func (s *cornerSearch) anchorAt(e *Engine, from, to grid.Cell) {
+	if s.goal == &s.ends[1] && s.ends[1].cell == from {
+		s.ends[0], s.ends[1] = s.ends[1], s.ends[0]
+	} else {
+		s.ends[0] = e.corners().anchor(from, s.ends[0].links)
+	}
+	s.ends[1] = e.corners().anchor(to, s.ends[1].links)
+}
+
 // pair returns the distance and the work done. It gives up, with work above the budget,
 // when that runs out or ctx ends.
-func (s *cornerSearch) pair(ctx context.Context, e *Engine, from, to grid.Cell, budget work) (cost.Cost, work) {
+func (s *cornerSearch) pair(ctx context.Context, e *Engine, source, goal *anchor, budget work) (cost.Cost, work) {
 	const anchorWork, nodeWork = 1024, 128
 	s.reset(e)
-	s.source, s.goal, s.last = s.anchor(from, s.source.links), s.anchor(to, s.goal.links), -1
-	best, done := s.direct(&s.source, &s.goal), work(anchorWork)
+	s.source, s.goal, s.last = source, goal, -1
+	best, done, to := s.direct(source, goal), work(anchorWork), goal.cell
+	if best == s.spanBetween(source.cell, to) {
+		return best, done
+	}
 	for _, link := range s.goal.links {
 		if state := &s.states[link.To]; uint64(state.toGoal-1) > uint64(link.Cost) {
 			state.toGoal, s.touched = link.Cost+1, append(s.touched, link.To)

@@ -32,6 +32,9 @@ type Engine struct {
 	graphTurn   chan struct{} // held while the graph is built
 	lastArea    atomic.Pointer[bitmap.Bitmap]
 	lastReach   [2]atomic.Pointer[reach] // forward, then backward
+	// scanned is the work of corner searches that had no graph, and matrices counts the small ones asked for.
+	scanned, matrices atomic.Int64
+	memory            memory
 
 	mutex sync.Mutex
 	idle  []*searcher

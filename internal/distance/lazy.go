@@ -18,7 +18,9 @@ type lazyTable struct {
 	searcher *searcher
 	// fromLandmarks is, by cell, the cost from each of a few far-flung cells.
 	fromLandmarks [][landmarkCount]cost.Cost
-	cache         []cachedCost // direct-mapped
+	// anchors is by cell, where corner search applies.
+	anchors []anchor
+	cache   []cachedCost // direct-mapped
 }
 
 type cachedCost struct {
@@ -38,6 +40,11 @@ func (e *Engine) Lazy(ctx context.Context, cells []grid.Cell, threads int) (cost
 		return nil, err
 	}
 	t := &lazyTable{neighbourhood: n, searcher: e.borrow(), fromLandmarks: make([][landmarkCount]cost.Cost, len(cells))}
+	if e.uniform() && e.diagonals {
+		if t.anchors, err = e.corners().anchors(ctx, cells, threads); err != nil {
+			return nil, err
+		}
+	}
 	for landmark := range rows.Rows {
 		// A landmark that misses some cell says nothing, and stays at zero.
 		if row := rows.Row(landmark); !slices.Contains(row, cost.None) {
@@ -66,7 +73,7 @@ func farFlung(cells []grid.Cell, count int, m *metric) []grid.Cell {
 }
 
 func (t *lazyTable) Fork() cost.Table {
-	return &lazyTable{neighbourhood: t.neighbourhood, searcher: t.searcher.borrow(), fromLandmarks: t.fromLandmarks}
+	return &lazyTable{neighbourhood: t.neighbourhood, searcher: t.searcher.borrow(), fromLandmarks: t.fromLandmarks, anchors: t.anchors}
 }
 
 func (t *lazyTable) Floor(a, b int, enough cost.Cost) cost.Cost {
@@ -108,6 +115,10 @@ func (t *lazyTable) search(a, b int) cost.Cost {
 		if int(arc.To) == b {
 			return arc.Cost
 		}
+	}
+	if t.anchors != nil {
+		c, _ := t.searcher.cornerPair(context.Background(), &t.anchors[a], &t.anchors[b], unlimited)
+		return c
 	}
 	return t.searcher.distance(context.Background(), t.cells[a], t.cells[b])
 }

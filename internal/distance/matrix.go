@@ -12,6 +12,8 @@ import (
 // work estimates effort in about nanoseconds. It is counted, never timed, so that choices repeat.
 type work int64
 
+const perNodeBuilt = 100
+
 const unlimited work = math.MaxInt64 - 1
 
 // Matrix returns the costs among cells, from row to column.
@@ -31,6 +33,9 @@ func (e *Engine) Matrix(ctx context.Context, cells []grid.Cell, threads int) (*c
 	}
 	race := e.racePairs(ctx, len(cells), len(cells)*(len(cells)-1)/2)
 	defer race.release()
+	if len(cells) <= mostRemembered && e.matrices.Add(1) > 1 && race.rememberedMatrix(ctx, m, cells) {
+		return m, ctx.Err()
+	}
 	for a := range cells {
 		for b := range a {
 			c, ahead := race.pair(cells[a], cells[b])
@@ -90,7 +95,7 @@ func (e *Engine) racePairs(ctx context.Context, sources, pairs int) pairRace {
 }
 
 func (e *Engine) sweepWork(sources int) work {
-	const perWordIndexed, perNodeBuilt, perNodeSwept, perAnchor = 30, 100, 60, 1000
+	const perWordIndexed, perNodeSwept, perAnchor = 30, 60, 1000
 	nodes, batches := work(e.cornerCount()), work(sources+kernel.SweepLanes-1)/kernel.SweepLanes
 	total := batches*nodes*perNodeSwept + work(sources)*perAnchor
 	if e.graph.Load() == nil {
@@ -111,7 +116,11 @@ func (e *Engine) MatrixWork(cells int) float64 {
 
 // WalkWork estimates the seconds that a walk through some cells takes on one thread, if its legs are short.
 func (e *Engine) WalkWork(cells int, fewestTurns bool) float64 {
-	const perLeg, perSpot, perSpotSearched = 10e-6, 5e-9, 100e-9
+	const perSpot, perSpotSearched = 10e-9, 100e-9
+	perLeg := 10e-6
+	if e.diagonals {
+		perLeg = 50e-6
+	}
 	if e.uniform() && !fewestTurns {
 		return float64(cells)*perLeg + float64(e.open.Spots())*perSpot
 	}
@@ -131,10 +140,23 @@ func (r *pairRace) pair(from, to grid.Cell) (cost.Cost, bool) {
 }
 
 func (s *searcher) uniformPair(ctx context.Context, from, to grid.Cell, budget work) (cost.Cost, work) {
-	if s.diagonals {
-		return s.astar.pair(ctx, s.Engine, from, to, budget)
+	if !s.diagonals {
+		return s.flood.pair(ctx, from, to, budget)
 	}
-	return s.flood.pair(ctx, from, to, budget)
+	s.astar.anchorAt(s.Engine, from, to)
+	return s.cornerPair(ctx, &s.astar.ends[0], &s.astar.ends[1], budget)
+}
+
+// cornerPair builds the graph once searches without it have done as much work as that takes.
+func (s *searcher) cornerPair(ctx context.Context, from, to *anchor, budget work) (cost.Cost, work) {
+	if s.graph.Load() == nil && s.scanned.Load() > 2*perNodeBuilt*int64(s.cornerCount()) {
+		_, _ = s.builtGraph(ctx, 1) // if ctx has ended, the search sees that too
+	}
+	c, done := s.astar.pair(ctx, s.Engine, from, to, budget)
+	if s.astar.graph == nil {
+		s.scanned.Add(int64(min(done, 1<<40)))
+	}
+	return c, done
 }
 
 // distance answers one pair by the best method for the rules, and leaves its path ready to trace.

@@ -75,6 +75,9 @@ func longestLink(anchors []*anchor) (longest cost.Cost) {
 	return longest
 }
 
+// widened turns an unreached label's top bit into a cost above the limit.
+func widened(label uint32) cost.Cost { return cost.Cost(label) + cost.Cost(label>>31)*cost.Limit }
+
 // through returns the cost from each source to a target by way of some node.
 func (s *sweepSearch) through(target *anchor) (costs [kernel.SweepLanes]cost.Cost) {
 	for lane := range costs {
@@ -82,8 +85,7 @@ func (s *sweepSearch) through(target *anchor) (costs [kernel.SweepLanes]cost.Cos
 	}
 	for _, link := range target.links {
 		for lane, label := range &s.labels[link.To] {
-			// An unreached label's top bit becomes a cost above the limit.
-			costs[lane] = min(costs[lane], cost.Cost(label)+cost.Cost(label>>31)*cost.Limit+link.Cost)
+			costs[lane] = min(costs[lane], widened(label)+link.Cost)
 		}
 	}
 	for lane, c := range costs {
