@@ -53,10 +53,13 @@ func readerFor(name string, text []byte) func(name string, text []byte) (List, e
 	const sniffed = 1 << 12
 	head := bytes.TrimSpace(text[:min(len(text), sniffed)])
 	has := func(part string) bool { return bytes.Contains(head, []byte(part)) }
+	opens := func(key string) bool {
+		return bytes.HasPrefix(head, []byte(key)) || has("\n"+key) || has("\r"+key) || has("{"+key)
+	}
 	switch extension := strings.ToLower(filepath.Ext(name)); {
 	case extension == ".csv" || extension == ".tsv":
 		return readTable
-	case extension == ".yaml" || extension == ".yml", has("waypoints:"), has("poses:"), has("position:"), has("point:"),
+	case extension == ".yaml" || extension == ".yml", opens("waypoints:"), opens("poses:"), opens("pose:"), opens("header:"), opens("- "),
 		has(`"poses"`) && has(`"position"`), has(`"waypoints"`) && has(`"pose"`):
 		return readPoses
 	case extension == ".json", bytes.IndexAny(head, "[{") == 0:

@@ -47,7 +47,22 @@ func readTable(name string, text []byte) (list List, err error) {
 		}
 		list.add(row.Line, stop, facing)
 	}
+	if endsInTotal(list.Stops) {
+		return list, textio.Errorf(name, list.Lines[len(list.Lines)-1], "the last row is the total of the others, not a stop; delete it")
+	}
 	return list, nil
+}
+
+func endsInTotal(stops []gridtour.Stop) bool {
+	if len(stops) < 2 {
+		return false
+	}
+	last, sum := stops[len(stops)-1], 0.0
+	for _, stop := range stops[:len(stops)-1] {
+		sum += stop.At.X
+	}
+	name := strings.ToLower(last.Name)
+	return (strings.Contains(name, "total") || strings.HasPrefix(name, "sum")) && math.Abs(last.At.X-sum) <= 1e-6*math.Abs(sum)
 }
 
 func namedColumns(t *table.Table) (c columns, err error) {
@@ -78,8 +93,8 @@ func bareColumns(t *table.Table) (columns, error) {
 	hasNumber := func(row table.Row) bool {
 		return slices.ContainsFunc(row.Cells, func(cell string) bool { return table.IsNumber(strings.TrimSpace(cell)) })
 	}
-	first := slices.IndexFunc(t.Rows, func(row table.Row) bool { return row.Width() > 1 || hasNumber(row) })
-	if first < 0 || !hasNumber(t.Rows[first]) || slices.ContainsFunc(t.Rows[:first], isMangled) {
+	first := slices.IndexFunc(t.Rows, func(row table.Row) bool { return row.Width() > 1 || isNumeric(row) })
+	if first < 0 || !hasNumber(t.Rows[first]) && !isNumeric(t.Rows[first]) {
 		_, err := t.Need(axis("x"), axis("y"))
 		return c, err
 	}
@@ -95,9 +110,9 @@ func bareColumns(t *table.Table) (columns, error) {
 	return c, nil
 }
 
-// isMangled holds for a lone field that is more likely a position with the wrong separator than a title.
-func isMangled(row table.Row) bool {
-	return strings.Trim(row.Text(0), "0123456789+-.,;:|/()[] \t") == ""
+// isNumeric holds for a first field that is more likely a broken position than a title.
+func isNumeric(row table.Row) bool {
+	return row.Text(0) != "" && strings.Trim(row.Text(0), "0123456789+-.,;:|/()[] \t") == ""
 }
 
 func (c columns) read(t *table.Table, row table.Row) (stop gridtour.Stop, facing routefile.Orientation, err error) {

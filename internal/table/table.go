@@ -96,12 +96,18 @@ func Parse(name string, data []byte, wanted ...Names) (*Table, error) {
 func (t *Table) HasHeader() bool { return t.Header.Cells != nil }
 
 func (t *Table) add(row Row) error {
+	spaced := t.Separator == ' ' && t.HasHeader()
+	if spaced && t.Rows == nil && t.Header.Cells[0] == "#" && len(row.Cells) == len(t.Header.Cells)-1 {
+		t.Header.Cells = t.Header.Cells[1:] // the header is written as a comment
+	}
 	switch {
 	case slices.Equal(row.Cells, t.Header.Cells):
 		return nil
 	case len(t.Rows) == MaxRows:
 		return textio.Errorf(t.Name, row.Line, "the table has too many rows: the limit is %d", MaxRows)
 	case t.HasHeader() && row.Width() > len(t.Header.Cells),
+		// Spaces cannot show which field is empty.
+		spaced && len(row.Cells) != len(t.Header.Cells),
 		// Under a header that only ends in a separator, one field more is a value cut in two.
 		t.HasHeader() && t.Separator == ',' && row.Width() > t.Header.Width() && len(row.Cells) > len(t.Header.Cells):
 		return textio.Errorf(t.Name, row.Line, "the row has %d fields, but the header on line %d has %d; put quotes around a value that holds %q",

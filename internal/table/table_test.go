@@ -1,10 +1,13 @@
 package table
 
 import (
+	"bytes"
+	"encoding/csv"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 var nameXY = []Names{{"name", "label"}, {"x"}, {"y"}}
@@ -41,6 +44,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"name\tx\ty\r\xE9\t1\t2\r":                              "2:é 1 2",
 		"name | x | y\n a | 1 | 2\n":                            "2:a 1 2",
 		"name  x  y\n\"a b\"  1  2 \n":                          "2:a b 1 2",
+		"# name x y z\na 1 2 3\n":                               "2:a 1 2",
 		"sep=:\nname:x:y\na,b:1:2\n":                            "3:a,b 1 2",
 		"Stops, Monday;;\n;;\nname;x;y\n\na;1;2\n;;\n":          "5:a 1 2",
 		"name,x,y\n \"a, \"\"b\"\"\r\nc\" ,1,2\nd,3,4\n":        "2:a, \"b\"\nc 1 2|4:d 3 4",
@@ -72,6 +76,7 @@ func TestRefusalsNameThePlaceAndTheCause(t *testing.T) {
 		"name,x,y,\na,1,5,2,\n":            "line 2: the row has 4 fields",
 		"name,x,y\n\"a,1,2\nb,3,4\n":       "line 2: a field opens with",
 		"name,x,y\n\"a,1,2\n\"b\",3,4\n":   "line 2: a field opens with",
+		"name x y z\n1 2 3\n":              "line 2: the row has 3 fields",
 		"name,x,y\na,1\n":                  "line 2: y is missing",
 		"name,x,y\na,NaN,1\n":              `line 2: x is "NaN", which is not a number`,
 		"name,x,y\na,1e999,1\n":            "not a number",
@@ -106,4 +111,27 @@ func TestSeparatorWithNoHeader(t *testing.T) {
 			t.Errorf("%q: got %v, %v; want %q", text, got, err, want)
 		}
 	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{"name,x,y\na,1,2\n", "sep=;\r\nT;;\r\nname;x (m);y\r\n\"a\"\"\n\";1.234,5;2", "x y name\n1 2 \"a b\"", "1\t2\n"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, err := listed(text); err != nil && !strings.HasPrefix(err.Error(), "t.csv") {
+			t.Errorf("the error %q does not name the file", err)
+		}
+		// Whatever a cell holds, it comes back from a well-formed file.
+		if !utf8.ValidString(text) || strings.ContainsAny(text, "\x00\r\uFEFF") {
+			return
+		}
+		var file bytes.Buffer
+		if err := csv.NewWriter(&file).WriteAll([][]string{{"name", "x", "y"}, {text, "1", "2"}}); err != nil {
+			t.Fatal(err)
+		}
+		got, err := Parse("t.csv", file.Bytes(), nameXY...)
+		if err != nil || len(got.Rows) != 1 || !slices.Equal(got.Rows[0].Cells, []string{text, "1", "2"}) {
+			t.Errorf("got %+v, %v", got, err)
+		}
+	})
 }

@@ -29,6 +29,11 @@ func wideEncoding(head []byte) encoding.Encoding {
 	return nil
 }
 
+// tellsEncoding reports whether no further bytes can change what wideEncoding says.
+func tellsEncoding(head []byte) bool {
+	return len(head) >= 4 || len(head) >= 2 && head[0] != 0xFF && (head[0] != 0 || head[1] != 0)
+}
+
 // Decode returns a text file's content as UTF-8, with no byte order mark. It reads UTF-8,
 // UTF-16 and UTF-32, and takes anything else as Windows-1252. The result may share data's memory.
 func Decode(name string, data []byte) ([]byte, error) {
@@ -45,8 +50,8 @@ func Decode(name string, data []byte) ([]byte, error) {
 			return nil, Errorf(name, 0, "the text cannot be decoded: %v; save it as UTF-8", err)
 		}
 	}
-	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, Errorf(name, 0, "this is not a text file")
+	if nul := bytes.IndexByte(data, 0); nul >= 0 {
+		return nil, Errorf(name, 1+bytes.Count(data[:nul], []byte("\n")), "this is not a text file: it holds a NUL character")
 	}
 	// DOS ended files with Ctrl-Z.
 	return bytes.TrimSuffix(bytes.TrimLeft(data, byteOrderMark), []byte("\x1A")), nil

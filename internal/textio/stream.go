@@ -23,7 +23,7 @@ type Stream struct {
 	buffer  []byte
 	unread  []byte
 	sniffed bool
-	afterCR bool // the last line ended in CR, so an LF that follows belongs to it
+	afterCR bool // the last line ended in CR, so an LF or a CRLF that follows belongs to it
 	err     error
 }
 
@@ -39,13 +39,13 @@ func NewStream(name string, r io.Reader, longest int) *Stream {
 func (s *Stream) Line() ([]byte, error) {
 	const mostSkipped = MapBytes
 	for searched, dropped := 0, 0; ; s.fill() {
-		if s.afterCR && len(s.unread) > 0 {
-			s.unread, s.afterCR = bytes.TrimPrefix(s.unread, []byte("\n")), false
+		if s.afterCR && !s.finishLineEnd() {
+			continue
 		}
 		tail, rest, found := CutLine(s.unread[searched:])
 		line := s.unread[:searched+len(tail)]
 		if found && s.sniffed || errors.Is(s.err, io.EOF) && len(line)+dropped > 0 {
-			s.afterCR = found && len(rest) == 0 && s.unread[len(s.unread)-1] == '\r'
+			s.afterCR = len(line)+1+len(rest) == len(s.unread) && s.unread[len(line)] == '\r'
 			if s.unread, s.Number = rest, s.Number+1; len(line)+dropped > s.longest {
 				return nil, ErrLongLine
 			}
@@ -67,6 +67,19 @@ func (s *Stream) Line() ([]byte, error) {
 	}
 }
 
+// finishLineEnd skips what belongs to the CR that ended the last line, and returns false if it needs more bytes to tell.
+func (s *Stream) finishLineEnd() bool {
+	if s.err == nil && (len(s.unread) == 0 || string(s.unread) == "\r") {
+		return false
+	}
+	rest, found := bytes.CutPrefix(s.unread, []byte("\r\n"))
+	if !found {
+		rest = bytes.TrimPrefix(rest, []byte("\n"))
+	}
+	s.unread, s.afterCR = rest, false
+	return true
+}
+
 func (s *Stream) fill() {
 	if s.BeforeRead != nil {
 		s.BeforeRead()
@@ -82,7 +95,7 @@ func (s *Stream) fill() {
 	if s.unread, s.err = s.buffer[:kept+n], err; err != nil && !errors.Is(err, io.EOF) {
 		s.err = Unreadable(s.Name, err)
 	}
-	if s.sniffed || len(s.unread) < 2 && err == nil {
+	if s.sniffed || err == nil && !tellsEncoding(s.unread) {
 		return
 	}
 	s.sniffed = true

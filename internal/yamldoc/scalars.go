@@ -34,7 +34,11 @@ func (p *parser) plain(inFlow bool) string {
 			break
 		}
 	}
-	return strings.TrimRight(p.text[begin:p.at], " \t")
+	text := strings.TrimRight(p.text[begin:p.at], " \t")
+	if strings.HasPrefix(text, "\u00A0") || strings.Contains(text, ":\u00A0") {
+		p.fail("the line has a no-break space, as text copied from a web page may; type a plain space in its place")
+	}
+	return text
 }
 
 // continuePlain adds to plain text the lines below it that are indented past a column.
