@@ -1,0 +1,163 @@
+package grouping
+
+import (
+	"math"
+	"slices"
+)
+
+// route is a trip being changed.
+type route struct {
+	orders []int32
+	// visits ends with the return to place 0, whose site is noSite.
+	visits []visit
+	cost   int64
+}
+
+const noSite = -1
+
+type visit struct {
+	Stop
+	// leg is the cost from the visit before, and users counts the orders that need the site.
+	leg, users int32
+}
+
+func newRoute(p *Problem, t Trip) route {
+	r, previous := route{orders: slices.Clone(t.Orders)}, int32(0)
+	for _, stop := range append(slices.Clip(t.Stops), Stop{Site: noSite}) {
+		leg := p.Costs.between(previous, stop.Place)
+		r.visits, r.cost, previous = append(r.visits, visit{Stop: stop, leg: leg}), r.cost+int64(leg), stop.Place
+	}
+	for _, order := range t.Orders {
+		for _, site := range p.Orders[order] {
+			r.visits[r.find(site)].users++
+		}
+	}
+	return r
+}
+
+func (r *route) trip() Trip {
+	t := Trip{Orders: r.orders, Stops: make([]Stop, len(r.visits)-1)}
+	for i := range t.Stops {
+		t.Stops[i] = r.visits[i].Stop
+	}
+	return t
+}
+
+// set copies another route, and shares no memory with it.
+func (r *route) set(other *route) {
+	r.orders, r.visits, r.cost = append(r.orders[:0], other.orders...), append(r.visits[:0], other.visits...), other.cost
+}
+
+// find returns the index of a site's visit, or -1.
+func (r *route) find(site int32) int {
+	for i := range r.visits {
+		if r.visits[i].Site == site {
+			return i
+		}
+	}
+	return -1
+}
+
+func (r *route) placeBefore(index int) int32 {
+	if index == 0 {
+		return 0
+	}
+	return r.visits[index-1].Place
+}
+
+// detour is a way to serve one more site: from a place, before the visit at an index.
+type detour struct {
+	index       int
+	place, cost int32
+}
+
+func (r *route) cheapestDetour(p *Problem, site int32) detour {
+	best := detour{cost: math.MaxInt32}
+	for _, place := range p.Sites[site] {
+		into, outOf := p.Costs.rows(place)
+		previous := int32(0)
+		for i := range r.visits {
+			next := &r.visits[i]
+			if cost := into[previous] + outOf[next.Place] - next.leg; cost < best.cost {
+				best = detour{i, place, cost}
+			}
+			previous = next.Place
+		}
+	}
+	return best
+}
+
+func (r *route) insert(p *Problem, site, users int32, d detour) {
+	r.visits = append(r.visits, visit{})
+	copy(r.visits[d.index+1:], r.visits[d.index:])
+	r.visits[d.index] = visit{Stop{site, d.place}, p.Costs.between(r.placeBefore(d.index), d.place), users}
+	next := &r.visits[d.index+1]
+	next.leg, r.cost = p.Costs.between(d.place, next.Place), r.cost+int64(d.cost)
+}
+
+func (r *route) cut(p *Problem, index int) {
+	next := &r.visits[index+1]
+	leg := p.Costs.between(r.placeBefore(index), next.Place)
+	r.cost, next.leg = r.cost+int64(leg-next.leg-r.visits[index].leg), leg
+	r.visits = append(r.visits[:index], r.visits[index+1:]...)
+}
+
+// add serves an order's sites one after another, each by its cheapest detour.
+func (r *route) add(p *Problem, order int32) {
+	r.orders = append(r.orders, order)
+	for _, site := range p.Orders[order] {
+		if i := r.find(site); i >= 0 {
+			r.visits[i].users++
+		} else {
+			r.insert(p, site, 1, r.cheapestDetour(p, site))
+		}
+	}
+}
+
+// price is what add would add to the cost. It may stop counting once it reaches enough.
+func (r *route) price(p *Problem, order int32, enough int64, scratch *route) (price int64) {
+	sites := p.Orders[order]
+	for i, site := range sites {
+		if r.find(site) >= 0 {
+			continue
+		}
+		d := r.cheapestDetour(p, site)
+		if price += int64(d.cost); price >= enough || i == len(sites)-1 {
+			break
+		}
+		if r != scratch {
+			scratch.visits, r = append(scratch.visits[:0], r.visits...), scratch
+		}
+		r.insert(p, site, 1, d)
+	}
+	return price
+}
+
+// drop takes out the order at an index, and the visits that no other order needs.
+func (r *route) drop(p *Problem, index int) (order int32) {
+	last := len(r.orders) - 1
+	order, r.orders[index] = r.orders[index], r.orders[last]
+	r.orders = r.orders[:last]
+	for _, site := range p.Orders[order] {
+		i := r.find(site)
+		if r.visits[i].users--; r.visits[i].users == 0 {
+			r.cut(p, i)
+		}
+	}
+	return order
+}
+
+// polish offers each visit in turn its cheapest index and place.
+func (r *route) polish(p *Problem) {
+	for i := range len(r.visits) - 1 {
+		v, before := r.visits[i], r.cost
+		r.cut(p, i)
+		d := detour{i, v.Place, int32(before - r.cost)}
+		if d.cost > 0 {
+			if other := r.cheapestDetour(p, v.Site); other.cost < d.cost {
+				d = other
+			}
+		}
+		r.insert(p, v.Site, v.users, d)
+	}
+}

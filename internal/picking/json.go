@@ -1,0 +1,61 @@
+package picking
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/grid"
+)
+
+type planJSON struct {
+	TotalCost       float64         `json:"total_cost"`
+	ListedCost      float64         `json:"listed_cost"`
+	BinNameCost     float64         `json:"bin_name_cost"`
+	CellSize        float64         `json:"cell_size,omitempty"`
+	GroupingStopped bool            `json:"grouping_stopped"`
+	Trips           []tripJSON      `json:"trips"`
+	Skipped         []skipJSON      `json:"skipped"`
+	Snapped         []gridtour.Snap `json:"snapped,omitempty"`
+}
+
+type tripJSON struct {
+	Trip       int             `json:"trip"`
+	Wave       *string         `json:"wave,omitempty"`
+	Orders     []string        `json:"orders"`
+	Bins       []string        `json:"bins"`
+	Cells      []grid.Cell     `json:"cells"`
+	Status     gridtour.Status `json:"status"`
+	Cost       float64         `json:"cost"`
+	LowerBound float64         `json:"lower_bound"`
+}
+
+type skipJSON struct {
+	Line   int    `json:"line"`
+	Order  string `json:"order"`
+	Bin    string `json:"bin"`
+	Reason string `json:"reason"`
+}
+
+// WriteJSON writes the plan on one line. Costs stay in the map's units; cellSize, if not 0, is only recorded.
+func (p *Plan) WriteJSON(w io.Writer, cellSize float64) error {
+	doc := planJSON{
+		TotalCost: p.Cost, ListedCost: p.ListedCost, BinNameCost: p.ByNameCost, CellSize: cellSize, GroupingStopped: p.GroupingStopped,
+		Trips: make([]tripJSON, len(p.Trips)), Skipped: make([]skipJSON, len(p.Skipped)), Snapped: p.Snapped,
+	}
+	for i, t := range p.Trips {
+		trip := tripJSON{Trip: i + 1, Orders: t.Orders, Status: t.Status, Cost: t.Cost, LowerBound: t.LowerBound}
+		if p.run.Orders.hasWaves {
+			trip.Wave = &t.Wave
+		}
+		for _, pick := range t.Picks {
+			trip.Bins, trip.Cells = append(trip.Bins, pick.Bin), append(trip.Cells, pick.Cell)
+		}
+		doc.Trips[i] = trip
+	}
+	for i, skip := range p.Skipped {
+		l := &p.run.Orders.lines[skip.line]
+		doc.Skipped[i] = skipJSON{l.Line, l.order, l.bin, skip.Reason}
+	}
+	return json.NewEncoder(w).Encode(doc)
+}
