@@ -1,0 +1,98 @@
+// @ts-check
+// Turns the server's maps and the user's files into plans. The server reads every format, so the page reads none.
+
+import { deleteMap, getCells, uploadMap } from "./api.js";
+import { Floor } from "./floor.js";
+import { adopt } from "./hosting.js";
+
+/** A map as loaded. @typedef {{floor: Floor, drawn: Cells["drawn"], moves: number, warnings: string[]}} Source */
+
+/** @param {string} path */
+const baseOf = (path) => path.replace(/^.*[/\\]/, "");
+
+/** @param {string} path */
+const stemOf = (path) => baseOf(path).replace(/\.[^.]*$/, "");
+
+/** @param {LoadedMap} map @param {string} title @returns {Promise<Source>} */
+export async function loadMap(map, title) {
+  const { resolution, origin, yaw = 0, moves, warnings = [] } = map.info;
+  const cells = await getCells({ map: map.name });
+  const floor = Floor.fromCells(title, cells, resolution && origin ? { resolution, origin, yaw } : null);
+  // No field of a problem takes away an end that the map draws, so such a map is sent again without its marks.
+  if (!cells.drawn.end) adopt(floor, map);
+  else if (map.uploaded) deleteMap(map.name);
+  return { floor, drawn: cells.drawn, moves, warnings };
+}
+
+/**
+ * Lays a problem file over what a map draws, as the server would.
+ * @param {Source} source
+ * @param {ProblemFile} file
+ * @param {Floor | null} mask
+ * @returns {Plan}
+ */
+export function planOn({ floor, drawn, moves }, file = { skip_unreachable: true }, mask = null) {
+  const { map: _map, rows: _rows, keepout: _keepout, any_order: anyOrder, stops: listed, ...fields } = file;
+  const stops = (listed ?? drawn.stops ?? []).map((stop, index) =>
+    Array.isArray(stop) ? { name: String(index + 1), at: stop } : { ...stop, name: String(stop.name ?? "") || String(index + 1) },
+  );
+  const given = (fields.before ?? []).map(([first, second]) => /** @type {[string, string]} */ ([String(first), String(second)]));
+  const before = [...given, ...(listed || anyOrder ? [] : (drawn.before ?? []))];
+  const costs = { ...Object.fromEntries(floor.pricedSymbols().map((symbol) => [symbol, 1])), ...fields.costs };
+  /** @type {Problem} */
+  const problem = { start: drawn.start, end: fields.return ? undefined : drawn.end, moves, ...fields, stops };
+  problem.before = before.length ? before : undefined;
+  problem.costs = Object.keys(costs).length ? costs : undefined;
+  return { floor, mask, problem };
+}
+
+/** Puts each YAML together with the image that it mentions. @param {File[]} files */
+async function groupsOf(files) {
+  const groups = new Map(files.map((file) => [file, [file]]));
+  for (const yaml of files.filter((file) => /\.ya?ml$/i.test(file.name))) {
+    const line = (await yaml.slice(0, 1 << 16).text()).match(/^\s*image\s*:.*$/m)?.[0] ?? "";
+    const mentioned = files.filter((file) => file !== yaml && line.includes(file.name));
+    const image = mentioned.sort((a, b) => b.name.length - a.name.length).at(0);
+    if (!image) continue;
+    groups.set(yaml, [yaml, image]);
+    groups.delete(image);
+  }
+  return [...groups.values()];
+}
+
+/** Null stands for a field that is not given, so it is dropped. @param {File} file @returns {Promise<ProblemFile>} */
+async function readProblem(file) {
+  try {
+    return JSON.parse(await file.text(), (_, value) => value ?? undefined) ?? {};
+  } catch (error) {
+    throw new Error(`${file.name} is not valid JSON: ${error instanceof Error ? error.message : ""}`);
+  }
+}
+
+/**
+ * Opens maps, and a problem among them if there is one.
+ * @param {File[]} files
+ * @param {(stem: string) => Promise<Source> | undefined} findOpen Finds a map that a problem names and the files lack.
+ * @returns {Promise<{sources: Source[], problem?: {title: string, plan: Plan}}>}
+ */
+export async function loadFiles(files, findOpen) {
+  const [problemFile, another] = files.filter((file) => /\.json$/i.test(file.name));
+  if (another) throw new Error(`${problemFile.name} and ${another.name} are both problems; open one at a time`);
+  /** @type {Source[]} */
+  const sources = [];
+  for (const group of await groupsOf(files.filter((file) => file !== problemFile))) {
+    sources.push(await loadMap(await uploadMap(group), stemOf(group[0].name)));
+  }
+  if (!problemFile) return { sources };
+
+  const [file, title] = [await readProblem(problemFile), stemOf(problemFile.name)];
+  const named = async (/** @type {string} */ path) => {
+    const source = sources.find(({ floor }) => floor.name === stemOf(String(path))) ?? (await findOpen(stemOf(String(path))));
+    if (!source) throw new Error(`${problemFile.name} needs the map ${baseOf(String(path))}; open them together`);
+    return source;
+  };
+  // The server checks the whole file here, so that nothing malformed becomes a plan.
+  const cells = await getCells({ ...file, map: undefined, keepout: undefined, rows: file.map ? ["."] : file.rows });
+  const source = file.map ? await named(file.map) : { floor: Floor.fromCells(title, cells, null), drawn: cells.drawn, moves: 4, warnings: [] };
+  return { sources, problem: { title, plan: planOn(source, file, file.keepout ? (await named(file.keepout)).floor : null) } };
+}

@@ -1,0 +1,122 @@
+// @ts-check
+// Draws the start, the end and the stops, and finds the one at a point. As room runs out, names give way, and then numbers.
+
+import { badgeOf } from "./badges.js";
+import { camera, inView, toScreen } from "./camera.js";
+import { clamp } from "./dom.js";
+import { mapColour, WAITING } from "./palette.js";
+import { markersOf, sameOwner, stopOf, titleOf } from "./places.js";
+import { state } from "./state.js";
+
+/** @typedef {{handle: Handle, cell: Cell, at: Point, radius: number}} Shown */
+/** Left, top, right and bottom. @typedef {[number, number, number, number]} Box */
+
+const DOT = 3.5;
+
+/** @type {WeakMap<Plan, ReturnType<typeof markersOf>>} */
+const markersByPlan = new WeakMap();
+
+/** @returns {{shown: Shown[], spacing: number}} The markers in view, and the pixels that each has to itself. */
+function layOut() {
+  const { plan, selected } = state;
+  const markers = markersByPlan.get(plan) ?? markersOf(plan);
+  markersByPlan.set(plan, markers);
+  const spacing = Math.sqrt(plan.floor.terrain.length / markers.length) * camera.scale;
+  const full = clamp(Math.max(camera.scale * 0.42, Math.min(spacing / 7, 11)), 8, 15);
+  const crowded = spacing < 42 && camera.scale < 18;
+  const shown = markers.map(({ handle, cell }) => {
+    const radius = handle.kind !== "stop" ? full + 1 : crowded && !sameOwner(selected, handle) ? Math.min(DOT, 1 + spacing / 8) : full;
+    return { handle, cell, at: toScreen(cell), radius };
+  });
+  return { shown: shown.filter(({ at }) => inView(at, 100)), spacing };
+}
+
+/** The nearest marker that a point touches. @param {Point} point @param {number} slack In pixels. */
+export function markerAt([x, y], slack) {
+  let [nearest, least] = [/** @type {Handle | null} */ (null), Infinity];
+  for (const { handle, at, radius } of layOut().shown) {
+    const distance = Math.hypot(at[0] - x, at[1] - y);
+    if (distance <= radius + slack && distance <= least) [nearest, least] = [handle, distance];
+  }
+  return nearest;
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Point} centre @param {number} radius */
+function circle(context, [x, y], radius) {
+  context.beginPath();
+  context.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/** @param {CanvasRenderingContext2D} context */
+export function drawMarkers(context) {
+  const { shown, spacing } = layOut();
+  const font = getComputedStyle(document.body).fontFamily;
+  Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+  for (const marker of shown) drawMarker(context, marker, font);
+  context.font = `500 12px ${font}`;
+  const roomy = spacing > 64 && shown.length < 200;
+  const taken = roomy ? shown.map(({ at: [x, y], radius }) => /** @type {Box} */ ([x - radius, y - radius, x + radius, y + radius])) : [];
+  const isSelected = (/** @type {Shown} */ { handle }) => sameOwner(state.selected, handle);
+  const isWorthNaming = (/** @type {Shown} */ { handle }) => roomy && handle.kind === "stop" && !/^(Stop |\*)?\d+$/.test(titleOf(handle));
+  for (const marker of new Set([...shown.filter(isSelected), ...shown.filter(isWorthNaming)])) drawName(context, marker, taken);
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Shown} marker @param {string} font */
+function drawMarker(context, { handle, cell, at, radius }, font) {
+  const { text, colour, visit } = badgeOf(handle);
+  const stop = stopOf(handle);
+  const passedOver = stop?.any_of && visit && String(visit.cell) !== String(cell);
+  const ahead = visit && state.playhead !== null && visit.step > state.playhead;
+  context.fillStyle = context.strokeStyle = ahead ? WAITING : colour;
+  const reach = ((stop?.within ?? 0) / state.plan.floor.cellSize) * camera.scale;
+  if (reach > radius) {
+    circle(context, at, reach);
+    context.globalAlpha = 0.14;
+    context.fill();
+    context.globalAlpha = 1;
+  }
+  if (sameOwner(state.selected, handle)) {
+    circle(context, at, radius + 4.5);
+    context.lineWidth = 2;
+    context.stroke();
+  }
+  circle(context, at, radius);
+  if (!stop) {
+    context.beginPath();
+    context.roundRect(at[0] - radius, at[1] - radius, 2 * radius, 2 * radius, radius / 2.2);
+  }
+  if (passedOver) context.fillStyle = mapColour("floor");
+  else context.strokeStyle = mapColour("floor");
+  context.lineWidth = radius > DOT ? 3 : 1.5;
+  if (radius > DOT || passedOver) context.stroke();
+  context.fill();
+  if (radius <= DOT) return;
+  context.font = `700 ${Math.round(radius * (text.length > 2 ? 0.86 : 1.08))}px ${font}`;
+  context.fillStyle = passedOver ? colour : "#ffffff";
+  context.fillText(text, at[0], at[1] + 0.5, 1.7 * radius);
+}
+
+/**
+ * Writes a marker's name on the first side of it that is clear, if any is.
+ * @param {CanvasRenderingContext2D} context @param {Shown} marker @param {Box[]} taken
+ */
+function drawName(context, { handle, at: [x, y], radius }, taken) {
+  const letters = [...titleOf(handle)];
+  const name = letters.length > 28 ? `${letters.slice(0, 27).join("")}…` : letters.join("");
+  const [halfWidth, halfHeight] = [context.measureText(name).width / 2 + 5, 9];
+  const away = radius + (sameOwner(state.selected, handle) ? 8 : 3);
+  for (const [dx, dy] of [[away + halfWidth, 0], [-away - halfWidth, 0], [0, -away - halfHeight], [0, away + halfHeight]]) {
+    /** @type {Box} */
+    const box = [x + dx - halfWidth, y + dy - halfHeight, x + dx + halfWidth, y + dy + halfHeight];
+    const cutOff = inView([x, y], 0) && (box[0] < 0 || box[2] > camera.width);
+    if (cutOff || taken.some((other) => box[0] < other[2] && other[0] < box[2] && box[1] < other[3] && other[1] < box[3])) continue;
+    taken.push(box);
+    context.beginPath();
+    context.roundRect(box[0], box[1], 2 * halfWidth, 2 * halfHeight, 5);
+    context.fillStyle = `${mapColour("floor")}e6`;
+    context.fill();
+    context.fillStyle = mapColour("ink");
+    context.fillText(name, x + dx, y + dy + 0.5);
+    return;
+  }
+}

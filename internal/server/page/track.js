@@ -1,0 +1,115 @@
+// @ts-check
+// Draws the route. It keeps to the right, as traffic does, so the way there and the way back both show.
+
+import { camera, inView, toScreen } from "./camera.js";
+import { clamp } from "./dom.js";
+import { mapColour, routeColour } from "./palette.js";
+
+/** How many stretches of one colour a route has. */
+const BANDS = 64;
+
+/** A vertex: its cell, which way the line shifts there, and the step that reaches it. @typedef {{cell: Cell, shift: Point, step: number}} Bend */
+
+/** @type {WeakMap<Cell[], Bend[]>} */
+const bendsByPath = new WeakMap();
+
+/** @param {Cell} from @param {Cell} to @returns {Point} */
+function rightOf(from, to) {
+  const length = Math.hypot(to[0] - from[0], to[1] - from[1]);
+  return [(from[1] - to[1]) / length, (to[0] - from[0]) / length];
+}
+
+/** @param {number} step @param {Cell[]} path */
+const bandOf = (step, path) => Math.floor((step * BANDS) / path.length);
+
+/** Keeps the path's ends, its turns, and the cells where its colour changes. @param {Cell[]} path */
+function findBends(path) {
+  /** @type {Bend[]} */
+  const bends = [];
+  path.forEach((cell, step) => {
+    const [before, after] = [path[step - 1], path[step + 1]];
+    const straight = before && after && before[0] + after[0] === 2 * cell[0] && before[1] + after[1] === 2 * cell[1];
+    if (straight && bandOf(step, path) === bandOf(step - 1, path)) return;
+    const arriving = before ? rightOf(before, cell) : rightOf(cell, after);
+    const leaving = after ? rightOf(cell, after) : arriving;
+    const mitre = 1 + arriving[0] * leaving[0] + arriving[1] * leaving[1];
+    if (mitre < 0.5) bends.push({ cell, shift: arriving, step }, { cell, shift: leaving, step });
+    else bends.push({ cell, shift: [(arriving[0] + leaving[0]) / mitre, (arriving[1] + leaving[1]) / mitre], step });
+  });
+  return bends;
+}
+
+/**
+ * Lays out what is in view of the route up to some step, as a line and arrowheads for each band.
+ * @param {Cell[]} path @param {number} lastStep @param {number} width
+ */
+function trace(path, lastStep, width) {
+  const bends = bendsByPath.get(path) ?? findBends(path);
+  bendsByPath.set(path, bends);
+  const [aside, arrowSpacing] = [Math.min(camera.scale * 0.2, width * 0.85), 130];
+  const bands = Array.from({ length: BANDS }, () => ({ line: new Path2D(), arrows: new Path2D() }));
+  const pointOf = (/** @type {Bend} */ { cell, shift }) => {
+    const [x, y] = toScreen(cell);
+    return [x + shift[0] * aside, y + shift[1] * aside];
+  };
+  let [from, [x, y], walked, joined] = [bends[0], pointOf(bends[0]), 0, -1];
+  for (let i = 1; i < bends.length && from.step < lastStep; i++) {
+    const to = bends[i];
+    let [toX, toY] = pointOf(to);
+    if (to.step > lastStep) {
+      const share = (lastStep - from.step) / (to.step - from.step);
+      [toX, toY] = [x + (toX - x) * share, y + (toY - y) * share];
+    }
+    const length = Math.hypot(toX - x, toY - y);
+    if (length < 1.5 && i + 1 < bends.length) continue;
+    const band = bandOf(from.step, path);
+    const visible = inView([(x + toX) / 2, (y + toY) / 2], length / 2 + 2 * width);
+    if (visible) {
+      if (joined !== band) bands[band].line.moveTo(x, y);
+      bands[band].line.lineTo(toX, toY);
+      const [dx, dy] = [(toX - x) / length, (toY - y) / length];
+      for (let along = arrowSpacing - (walked % arrowSpacing); along < length - 2 * width; along += arrowSpacing) {
+        if (along > 2 * width) addArrowhead(bands[band].arrows, x + dx * along, y + dy * along, dx * (width + 2), dy * (width + 2));
+      }
+    }
+    [from, x, y, walked, joined] = [to, toX, toY, walked + length, visible ? band : -1];
+  }
+  return bands;
+}
+
+/** @param {Path2D} arrows @param {number} x @param {number} y @param {number} dx @param {number} dy */
+function addArrowhead(arrows, x, y, dx, dy) {
+  arrows.moveTo(x + 1.2 * dx, y + 1.2 * dy);
+  arrows.lineTo(x - 0.8 * dx - dy, y - 0.8 * dy + dx);
+  arrows.lineTo(x - 0.8 * dx + dy, y - 0.8 * dy - dx);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Route} route
+ * @param {number} lastStep May have a fraction.
+ * @param {number} opacity
+ */
+export function drawTrack(context, { path }, lastStep, opacity) {
+  if (path.length < 2) return;
+  const width = clamp(camera.scale * 0.24, 2, 5);
+  Object.assign(context, { lineWidth: width, globalAlpha: opacity, lineCap: opacity < 1 ? "butt" : "round" });
+  trace(path, lastStep, width).forEach(({ line, arrows }, band) => {
+    context.strokeStyle = context.fillStyle = routeColour((band + 0.5) / BANDS);
+    context.stroke(line);
+    if (opacity === 1) context.fill(arrows);
+  });
+  Object.assign(context, { globalAlpha: 1, lineCap: "round" });
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Route} route @param {number} step May have a fraction. */
+export function drawWalker(context, { path }, step) {
+  const whole = Math.min(Math.floor(step), path.length - 1);
+  const [from, to] = [path[whole], path[whole + 1] ?? path[whole]];
+  const [x, y] = toScreen([from[0] + (to[0] - from[0]) * (step - whole), from[1] + (to[1] - from[1]) * (step - whole)]);
+  context.beginPath();
+  context.arc(x, y, 7, 0, 2 * Math.PI);
+  Object.assign(context, { fillStyle: mapColour("floor"), strokeStyle: mapColour("ink"), lineWidth: 4 });
+  context.fill();
+  context.stroke();
+}

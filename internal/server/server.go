@@ -1,0 +1,142 @@
+// Package server is gridtour's HTTP API and its web page.
+//
+// A request passes the guard, is admitted by the gate, has its body read, and only then takes
+// a turn at computing. The turn ends before the reply is written, so a slow client never keeps
+// a core from others. No code here opens a file: requests name maps in the store, never paths.
+package server
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"maps"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gridtour/gridtour/mapfile"
+)
+
+// Server is an [http.Handler] that keeps no state but maps.
+type Server struct {
+	limits Limits
+	log    *slog.Logger
+	guard  guard
+	gate   *gate
+	store  *store
+	mux    *http.ServeMux
+}
+
+// handler answers a request, or returns why it does not.
+type handler func(*exchange) error
+
+// New returns a server of the given maps, by name.
+func New(config Config, given map[string]*mapfile.Map) *Server {
+	s := &Server{
+		limits: config.Limits, log: config.Log, guard: guard{hosts: config.Hosts}, mux: http.NewServeMux(),
+		gate: newGate(config.Limits), store: newStore(given, config.Limits.MapMemory),
+	}
+	for path, methods := range s.routes() {
+		s.mux.Handle(path, s.endpoint(byMethod(methods)))
+	}
+	s.mux.Handle("/", s.endpoint(noSuchRoute))
+	return s
+}
+
+func (s *Server) routes() map[string]map[string]handler {
+	return map[string]map[string]handler{
+		"/{$}":            {http.MethodGet: servePage},
+		"/page/{file}":    {http.MethodGet: servePage},
+		healthPath:        {http.MethodGet: serveHealth},
+		"/openapi.json":   {http.MethodGet: serveDescription},
+		"/v1/maps":        {http.MethodGet: s.listMaps, http.MethodPost: s.admitted(s.uploadMap)},
+		"/v1/maps/{name}": {http.MethodDelete: s.dropMap},
+		"/v1/solve":       {http.MethodPost: s.admitted(s.solve)},
+		"/v1/cells":       {http.MethodPost: s.admitted(s.cells)},
+		"/v1/export":      {http.MethodPost: s.admitted(s.export)},
+	}
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.ServeHTTP(w, r) }
+
+// endpoint guards a handler, tells the client of its error, and logs the outcome.
+func (s *Server) endpoint(handle handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		x := &exchange{w: w, r: r, began: time.Now()}
+		err := s.guard.check(r)
+		if err == nil {
+			err = handle(x)
+		}
+		if err != nil {
+			x.refuse(err)
+		}
+		x.record(s.log, err)
+	}
+}
+
+func byMethod(methods map[string]handler) handler {
+	if get, ok := methods[http.MethodGet]; ok {
+		methods[http.MethodHead] = get
+	}
+	return func(x *exchange) error {
+		if handle, ok := methods[x.r.Method]; ok {
+			return handle(x)
+		}
+		allowed := strings.Join(slices.Sorted(maps.Keys(methods)), ", ")
+		x.w.Header().Set("Allow", allowed)
+		return refuse(http.StatusMethodNotAllowed, "this route takes %s", allowed)
+	}
+}
+
+func noSuchRoute(*exchange) error {
+	return refuse(http.StatusNotFound, "there is no such route; /openapi.json lists them")
+}
+
+const healthPath = "/healthz"
+
+func serveHealth(x *exchange) error {
+	x.send(http.StatusOK, jsonType, []byte(`{"status":"ok"}`+"\n"))
+	return nil
+}
+
+// Serve answers on a listener until ctx ends, and then drains: it takes no more connections, lets
+// searches run for [Limits.Drain], and ends those that remain, which reply with their best route.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	searches, endSearches := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer endSearches(nil)
+	web := &http.Server{
+		Handler:           s,
+		BaseContext:       func(net.Listener) context.Context { return searches },
+		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelError),
+		MaxHeaderBytes:    32 << 10,
+		ReadHeaderTimeout: patience,
+		ReadTimeout:       2 * patience,
+		WriteTimeout:      3 * patience,
+		IdleTimeout:       2 * time.Minute,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- web.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	s.log.Info("draining", "limit", s.limits.Drain.String())
+	defer time.AfterFunc(s.limits.Drain, func() { endSearches(stoppingError{}) }).Stop()
+	replies, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.limits.Drain+2*patience)
+	defer cancel()
+	err := web.Shutdown(replies)
+	if errors.Is(err, context.DeadlineExceeded) {
+		s.log.Warn("closing connections that did not finish")
+		err = web.Close()
+	}
+	s.log.Info("stopped")
+	return err
+}
+
+// stoppingError is the cause of a request's context ending when the server, not the client, ended it.
+type stoppingError struct{}
+
+func (stoppingError) Error() string { return "the server is stopping" }
