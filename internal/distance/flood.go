@@ -50,7 +50,7 @@ func (f *floodSearch) offer(parity int, i int32, reached uint64) {
 // pair returns the distance and the work done. It gives up, with work above the budget,
 // when that runs out or ctx ends.
 func (f *floodSearch) pair(ctx context.Context, from, to grid.Cell, budget work) (cost.Cost, work) {
-	const wordWork = 8
+	const wordWork = 16
 	f.reset()
 	source, goal := f.open.Spot(from.X, from.Y), f.open.Spot(to.X, to.Y)
 	stride := int32(f.open.Stride)

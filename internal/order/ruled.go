@@ -2,6 +2,7 @@ package order
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -46,7 +47,7 @@ func solveWithRules(ctx context.Context, p *Problem, options Options) Route {
 	}
 	t := newTeam(ctx, p, options)
 	defer t.finish()
-	t.proof.Rules = &ringRules{t.reduction, shape.Rules, rulecuts.New(t.graph, t.firstChoice, shape.Rules)}
+	t.proof.Rules = &ringRules{t.reduction, shape.Rules, rulecuts.New(t.graph, t.firstChoice, shape.Rules, t.apart)}
 	if t.record.Raise(bound); options.method == byCutsAlone {
 		t.offer(t.record, first)
 		return t.prove(nil, idle{})
@@ -144,6 +145,17 @@ func (r *ringRules) Allow(cycle []int32) bool {
 	return true
 }
 
-func (r *ringRules) Separate(ctx context.Context, s *cuts.Support) ([]*cuts.Cut, int64) {
-	return r.separator.Separate(ctx, s)
+func (r *ringRules) Separate(ctx context.Context, s *cuts.Support, random *rand.Rand) ([]*cuts.Cut, int64) {
+	return r.separator.Separate(ctx, s, random)
+}
+
+// apart numbers the start 0, and the choices from 1.
+func (r *reduction) apart(a, b int32) cost.Cost {
+	place := func(vertex int32) int {
+		if vertex == 0 {
+			return r.Start
+		}
+		return int(r.choices[vertex-1].Place)
+	}
+	return r.Costs.Between(place(a), place(b))
 }

@@ -7,6 +7,7 @@ package branchcut
 
 import (
 	"context"
+	"math/rand/v2"
 	"sync/atomic"
 
 	"github.com/gridtour/gridtour/internal/cost"
@@ -32,8 +33,8 @@ type Problem struct {
 type Rules interface {
 	Allow(cycle []int32) bool
 	// Separate returns cuts that all allowed cycles meet, and at least one for a whole solution that is not
-	// allowed. It also returns its work, in about nanoseconds.
-	Separate(ctx context.Context, s *cuts.Support) ([]*cuts.Cut, int64)
+	// an allowed cycle. They take the place of subtour cuts. It also returns its work, in about nanoseconds.
+	Separate(ctx context.Context, s *cuts.Support, random *rand.Rand) ([]*cuts.Cut, int64)
 }
 
 // Partner is the local search that shares a worker's goroutine.

@@ -24,7 +24,7 @@ type worker struct {
 	nodes       int
 }
 
-var Tune = [12]float64{8, 0.03, 3, 0.15, 2, 30, 3, 16, 8, 4, 40, 6}
+var Tune = [16]float64{8, 0.03, 3, 0.15, 2, 30, 3, 16, 8, 4, 40, 6, 1}
 
 // outcome is how work on a node ended.
 type outcome int
@@ -118,16 +118,14 @@ func (w *worker) tighten(raise func(cost.Cost)) outcome {
 // paying, and whether it has no subtour. It offers a whole solution to the record.
 func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut, connected bool) {
 	whole := w.support(&w.solution)
-	found = w.separator.Subtours(w.ctx, &w.solution)
-	connected = len(found) == 0
-	if whole && !connected {
-		return found, false
+	if whole && w.offer(w.wholeCycle()) {
+		return nil, true
 	}
-	if whole {
-		if cycle := w.wholeCycle(); w.offer(cycle) {
-			return nil, true
-		}
-		return w.ruleCuts(), true
+	if w.Rules == nil {
+		found = w.separator.Subtours(w.ctx, &w.solution)
+	}
+	if connected = len(found) == 0; whole {
+		return append(found, w.ruleCuts()...), false
 	}
 	window, share, effort := int(Tune[2]), Tune[3], int(Tune[4])
 	if atRoot {
@@ -145,7 +143,7 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 	most := int(Tune[5]) + w.graph.Len()/20
 	found = append(found, w.pool.takeViolated(&w.solution, w.expander, most)...)
 	found = append(found, w.ruleCuts()...)
-	if len(found) < most/2 && w.graph.Len() <= mostNodesForCombs {
+	if len(found) < most/2 && (w.Rules == nil || len(found) < int(Tune[12])) && w.graph.Len() <= mostNodesForCombs {
 		combs := w.separator.Combs(w.ctx, &w.solution, effort, most)
 		if len(found)+len(combs) == 0 && atRoot {
 			combs = w.separator.Combs(w.ctx, &w.solution, 5*effort, most)
@@ -162,7 +160,7 @@ func (w *worker) ruleCuts() []*cuts.Cut {
 	if w.Rules == nil {
 		return nil
 	}
-	found, work := w.Rules.Separate(w.ctx, &w.solution)
+	found, work := w.Rules.Separate(w.ctx, &w.solution, w.separator.Random)
 	w.separator.Work += work
 	return found
 }

@@ -40,7 +40,7 @@ func (f *Separator) Combs(ctx context.Context, s *Support, effort, most int) (fo
 	}
 	d.solutions, d.seen = d.solutions[:0], map[uint64]bool{}
 	for round := 0; round < effort && ctx.Err() == nil; round++ {
-		f.Work += d.decode(f.random, round)
+		f.Work += d.decode(f.Random, round)
 	}
 	slices.SortFunc(d.solutions, func(a, b solution) int { return cmp.Compare(b.merit, a.merit) })
 	// Cuts that share most teeth do the same job, so each tooth serves in only a few.

@@ -31,12 +31,12 @@ func (f *Separator) agglomerate(loosest float64, visit func()) {
 		if tightest > loosest {
 			return
 		}
-		limit := min(loosest, tightest+Epsilon+0.3*f.random.Float64()*f.random.Float64())
+		limit := min(loosest, tightest+Epsilon+0.3*f.Random.Float64()*f.Random.Float64())
 		if tightest > 2+Epsilon {
 			limit = min(loosest, limit+0.1)
 		}
 		busy = append(busy[:0], make([]bool, len(g.alive))...)
-		f.random.Shuffle(len(g.bonds), func(i, j int) { g.bonds[i], g.bonds[j] = g.bonds[j], g.bonds[i] })
+		f.Random.Shuffle(len(g.bonds), func(i, j int) { g.bonds[i], g.bonds[j] = g.bonds[j], g.bonds[i] })
 		for _, b := range g.bonds {
 			if !busy[b.a] && !busy[b.b] && union(b) <= limit {
 				busy[b.a], busy[b.b] = true, true
@@ -118,7 +118,7 @@ func (f *Separator) OddSets(s *Support, count int) (sets [][]int32) {
 		}
 		known = int32(len(g.clusters))
 	})
-	f.random.Shuffle(len(odd), func(i, j int) { odd[i], odd[j] = odd[j], odd[i] })
+	f.Random.Shuffle(len(odd), func(i, j int) { odd[i], odd[j] = odd[j], odd[i] })
 	slices.SortStableFunc(odd, func(a, b int32) int {
 		return cmp.Compare(int(8*math.Abs(g.clusters[a].degree-3)), int(8*math.Abs(g.clusters[b].degree-3)))
 	})

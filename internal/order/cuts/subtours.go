@@ -11,7 +11,7 @@ import (
 // Separator searches for cuts. It is scratch memory for one goroutine.
 type Separator struct {
 	graph  shrunk
-	random *rand.Rand
+	Random *rand.Rand
 	// Scratch for maximum adjacency orders.
 	edges     []tour.Edge
 	incidence tour.Incidence
@@ -22,7 +22,7 @@ type Separator struct {
 }
 
 // NewSeparator returns a separator whose random choices follow a seed.
-func NewSeparator(seed uint64) *Separator { return &Separator{random: rand.New(rand.NewPCG(seed, 1))} }
+func NewSeparator(seed uint64) *Separator { return &Separator{Random: rand.New(rand.NewPCG(seed, 1))} }
 
 // Subtours returns violated subtour cuts, at least one if there is any and ctx lasts. It
 // shrinks edges that no cheapest cut needs: by Padberg and Rinaldi's test (1990), and by
@@ -76,7 +76,7 @@ func (f *Separator) mergeInseparable(report func(set []int32)) {
 	var order []int32
 	var inseparable []bond
 	cut, least, leastCount := 0.0, 2-LeastViolation, 0
-	for f.heap = append(f.heap[:0], minheap.Item{Value: g.bonds[f.random.IntN(len(g.bonds))].a}); len(f.heap) > 0; {
+	for f.heap = append(f.heap[:0], minheap.Item{Value: g.bonds[f.Random.IntN(len(g.bonds))].a}); len(f.heap) > 0; {
 		vertex := f.heap.Pop().Value
 		if placed[vertex] {
 			continue

@@ -28,4 +28,4 @@ func Choose(g *tour.Graph, ranked []tour.Edge) Candidates {
 	return lists
 }
 
-var Tune = [8]int{5, 5, 3, 30, 8}
+var Tune = [8]int{5, 3, 3, 30, 25}

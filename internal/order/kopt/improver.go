@@ -32,7 +32,7 @@ type Improver struct {
 	nodes               []int32
 }
 
-var Share = [4]float64{0.15, 2, 0, 0.5}
+var Share = [4]float64{0.15, 2, 0.3, 0.5}
 
 // NewImprover needs a record that holds a cycle, and hints that have been published.
 func NewImprover(ctx context.Context, g *tour.Graph, record *tour.Record, hints *Hints, seed uint64) *Improver {

@@ -1,12 +1,17 @@
 package rulecuts
 
-import "github.com/gridtour/gridtour/internal/order/cuts"
+import (
+	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/order/cuts"
+)
 
 // network is a fractional solution as a directed graph of places.
 type network struct {
 	// arcs come in pairs: one of the solution, then its reverse with no capacity.
 	arcs    []arc
 	leaving [][]int32 // by vertex
+	// leaders gives, for each vertex with no arcs, the nearest that has some.
+	leaders []arc
 	// Scratch for cut.
 	residual []float64
 	cameBy   []int32
@@ -23,6 +28,24 @@ func (n *network) add(from, to int32, value float64) {
 	i := int32(len(n.arcs))
 	n.arcs = append(n.arcs, arc{from, to, value}, arc{to, from, 0})
 	n.leaving[from], n.leaving[to] = append(n.leaving[from], i), append(n.leaving[to], i+1)
+}
+
+// follow sets the leaders. Flow does not tell which side of a cut an unused place is on, and
+// if it were not on the side of the places near it, the next solution would only move there.
+func (n *network) follow(apart func(a, b int32) cost.Cost) {
+	last := int32(len(n.leaving) - 1)
+	for unused := range last {
+		if len(n.leaving[unused]) > 0 {
+			continue
+		}
+		leader, least := int32(0), cost.None
+		for used := range last {
+			if len(n.leaving[used]) > 0 && apart(used, unused) < least {
+				leader, least = used, apart(used, unused)
+			}
+		}
+		n.leaders, n.work = append(n.leaders, arc{from: leader, to: unused}), n.work+3*int64(last)
+	}
 }
 
 // role is a vertex's part in a cut.
@@ -53,6 +76,11 @@ func (n *network) cut(roles []role, near role, enough float64) bool {
 	for flow := 0.0; flow < enough; {
 		found := n.search(roles, near, flip)
 		if found < 0 {
+			for _, a := range n.leaders {
+				if roles[a.to] == inner && n.cameBy[a.from] != unseen && roles[a.from] != source+sink-near {
+					roles[a.to] = near
+				}
+			}
 			for vertex, r := range roles {
 				if r == inner && n.cameBy[vertex] != unseen {
 					roles[vertex] = near

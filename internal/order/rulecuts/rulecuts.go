@@ -10,8 +10,10 @@ package rulecuts
 import (
 	"cmp"
 	"context"
+	"math/rand/v2"
 	"slices"
 
+	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/order/cuts"
 	"github.com/gridtour/gridtour/internal/order/tour"
 	"github.com/gridtour/gridtour/internal/precedence"
@@ -27,12 +29,18 @@ type Separator struct {
 	rules       precedence.Graph
 	// earlier and later list, by stop, all that the rules put before and after it.
 	earlier, later [][]int32
+	stopAt         []int32 // by vertex
+	apart          func(a, b int32) cost.Cost
 }
 
-// New takes the index of each stop's first choice, and one past the last.
-func New(g *tour.Graph, firstChoice []int32, rules precedence.Graph) *Separator {
+// New takes the index of each stop's first choice, and one past the last. apart gives the cost between two vertices other than the end.
+func New(g *tour.Graph, firstChoice []int32, rules precedence.Graph, apart func(a, b int32) cost.Cost) *Separator {
 	stops := len(firstChoice) - 1
 	s := &Separator{nodes: g.Nodes, firstChoice: firstChoice, rules: rules, earlier: make([][]int32, stops), later: make([][]int32, stops)}
+	s.apart, s.stopAt = apart, []int32{-1}
+	for stop := range int32(stops) {
+		s.stopAt = append(s.stopAt, slices.Repeat([]int32{stop}, int(firstChoice[stop+1]-firstChoice[stop]))...)
+	}
 	for first, row := range rules.Closure() {
 		for second, precedes := range row {
 			if precedes {
@@ -47,8 +55,9 @@ func New(g *tour.Graph, firstChoice []int32, rules precedence.Graph) *Separator 
 type round struct {
 	*Separator
 	network
-	roles []role
-	found []violated
+	roles  []role
+	random *rand.Rand
+	found  []violated
 }
 
 type violated struct {
@@ -56,12 +65,12 @@ type violated struct {
 	by  float64
 }
 
-var Tune = [4]float64{1.6, 0.02}
+var Tune = [6]float64{1.6, 0.02, 4, 0.6, 20}
 
 // Separate returns violated cuts, at least one for a whole solution that breaks a rule, and its work.
-func (s *Separator) Separate(ctx context.Context, support *cuts.Support) ([]*cuts.Cut, int64) {
+func (s *Separator) Separate(ctx context.Context, support *cuts.Support, random *rand.Rand) ([]*cuts.Cut, int64) {
 	vertices := len(s.nodes)/2 + 1
-	r := &round{Separator: s, network: network{leaving: make([][]int32, vertices)}, roles: make([]role, vertices)}
+	r := &round{Separator: s, network: network{leaving: make([][]int32, vertices)}, roles: make([]role, vertices), random: random}
 	for i, e := range support.Edges {
 		leave, enter := e.A, e.B
 		if leave%2 == 1 {
@@ -69,6 +78,12 @@ func (s *Separator) Separate(ctx context.Context, support *cuts.Support) ([]*cut
 		}
 		if s.nodes[leave].Mate != enter && leave != enter+1 {
 			r.add(leave/2, (enter+1)/2, support.Values[i])
+		}
+	}
+	r.follow(s.apart)
+	if slices.ContainsFunc(s.later, func(later []int32) bool { return len(later) > 0 }) {
+		for run := 0; run < int(Tune[2]) && ctx.Err() == nil; run++ {
+			r.breakCycles(Tune[3] * float64(run) / Tune[2])
 		}
 	}
 	for stop := int32(0); int(stop) < len(s.earlier) && ctx.Err() == nil; stop++ {
@@ -82,7 +97,7 @@ func (s *Separator) Separate(ctx context.Context, support *cuts.Support) ([]*cut
 	}
 	slices.SortStableFunc(r.found, func(a, b violated) int { return cmp.Compare(b.by, a.by) })
 	var best []*cuts.Cut
-	for taken := map[uint64]bool{}; len(r.found) > 0 && len(best) < 20+len(s.earlier)/2; r.found = r.found[1:] {
+	for taken := map[uint64]bool{}; len(r.found) > 0 && len(best) < int(Tune[4])+len(s.earlier)/4; r.found = r.found[1:] {
 		if hash := r.found[0].cut.Hash(); !taken[hash] {
 			taken[hash], best = true, append(best, r.found[0].cut)
 		}

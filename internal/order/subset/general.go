@@ -23,6 +23,12 @@ type Plan struct {
 // NewPlan returns nil if there are more than most sets.
 func NewPlan(needs []uint64, most int) *Plan {
 	p := &Plan{needs: needs}
+	// Stops that become available together may be served in any combination.
+	for served, open := uint64(0), p.available(0); open != 0; served, open = served|open, p.available(served|open) {
+		if most>>bits.OnesCount64(open) == 0 {
+			return nil
+		}
+	}
 	if len(needs) < 24 && 1<<len(needs) <= 64*most {
 		p.direct = make([]int32, 1<<len(needs))
 	} else {
