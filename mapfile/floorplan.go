@@ -54,11 +54,11 @@ func (p *floorPlan) add(line int, fields [][]byte) error {
 		if len(p.rows) > 0 {
 			p.gapLine = line
 		}
-		return nil
+		return p.checkLine(line)
 	}
 	if len(p.rows) == 0 && isTitle(fields) {
 		p.titleLine = line
-		return nil
+		return p.checkLine(line)
 	}
 	if p.gapLine > 0 {
 		return textio.Errorf(p.name, p.gapLine, "an empty line inside the plan could be floor or nothing; delete it, or draw its cells")
@@ -107,7 +107,7 @@ func (p *floorPlan) pad() (warnings []string) {
 			warnings = []string{fmt.Sprintf("%s, line %d: the row has %d fields, and the longest has %d; the rest of each short row is floor",
 				p.name, r.line, p.width-missing, p.width)}
 		}
-		p.rows[i].text = append(r.text, bytes.Repeat([]byte("."), missing)...)
+		p.rows[i].text = append(p.rows[i].text, bytes.Repeat([]byte("."), missing)...)
 	}
 	return warnings
 }

@@ -14,7 +14,7 @@ func fuzz(f *testing.F, name string, seeds ...string) {
 	for _, seed := range seeds {
 		f.Add([]byte(seed))
 	}
-	options := only("m.img", "P2 3 1 255 0 205 254")
+	options := withImage("P2 3 1 255 0 205 254")
 	options.MaxCells = 1 << 14
 	f.Fuzz(func(t *testing.T, data []byte) {
 		m, err := Parse(name, data, options)

@@ -22,6 +22,7 @@ func (s source) readMovingAI(text []byte) (*Map, error) {
 		var err error
 		switch content = bytes.TrimSpace(content); {
 		case len(content) == 0:
+			err = s.checkLine(line)
 		case !inBody:
 			inBody, err = s.readMovingAIHeader(line, content, &width, &height)
 		case len(rows) == height:

@@ -27,8 +27,7 @@ func Parse(name string, data []byte, options Options) (*Map, error) {
 		return nil, err
 	}
 	const sniffed = 1 << 16
-	head := bytes.TrimLeft(text, " \r\n")
-	switch head = head[:min(len(head), sniffed)]; {
+	switch head := text[:min(len(text), sniffed)]; {
 	case extension == ".csv" || extension == ".tsv":
 		return s.readFloorPlan(text)
 	case extension == ".yaml" || extension == ".yml" || looksLikeROS(head):
@@ -91,6 +90,15 @@ func (s source) checkSize(line, width, height int) error {
 	}
 	if s.MaxCells > 0 && width*height > s.MaxCells {
 		return &TooLargeError{textio.Errorf(s.name, line, "a map of %dx%d is too large: the limit is %d cells", width, height, s.MaxCells)}
+	}
+	return nil
+}
+
+// checkLine ends a file of little but empty lines.
+func (s source) checkLine(line int) error {
+	const mostLines = 2 * raster.MaxSide
+	if line > mostLines {
+		return textio.Errorf(s.name, line, "the file has too many lines: the limit is %d", mostLines)
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ func rosYAML(replacements ...string) string {
 }
 
 func TestThresholdsAndWarnings(t *testing.T) {
-	pixels := only("m.img", "P2 8 1 255  0 89 90 100 101 205 206 255")
+	pixels := withImage("P2 8 1 255  0 89 90 100 101 205 206 255")
 	for _, c := range []struct{ header, want, warning string }{
 		{rosYAML(), "##????..", ""},
 		{rosYAML("0.196", "0.25"), "##???...", "free_thresh 0.25 turns the grey that usually means unknown into floor (cells: 1)"},
@@ -70,7 +70,7 @@ func TestBadHeaders(t *testing.T) {
 		rosYAML() + "mode: binary":        "line 7: mode should be trinary, scale or raw",
 		rosYAML() + "resolution: 1":       "line 7: resolution is given twice",
 	} {
-		refused(t, "m.yaml", header, only("m.img", "P2 1 1 1 1"), want)
+		refused(t, "m.yaml", header, withImage("P2 1 1 1 1"), want)
 	}
-	refused(t, "m.yaml", rosYAML(), only("m.img", rosYAML()), "m.yaml: image: m.img: this is not a PGM")
+	refused(t, "m.yaml", rosYAML(), withImage(rosYAML()), "m.yaml: image: m.img: this is not a PGM")
 }

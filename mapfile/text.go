@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/gridtour/gridtour/internal/raster"
 	"github.com/gridtour/gridtour/internal/textio"
 )
 
@@ -43,8 +42,8 @@ func (s source) readText(text []byte) (*Map, error) {
 		if len(rows) > 0 || len(bytes.TrimLeft(content, blanks)) > 0 {
 			rows = append(rows, row{line, content})
 		}
-		if len(rows) > 2*raster.MaxSide {
-			return nil, textio.Errorf(s.name, line, "the map has too many rows: the limit is %d", raster.MaxSide)
+		if err := s.checkLine(line); err != nil {
+			return nil, err
 		}
 	}
 	return s.readRows(rows)

@@ -17,10 +17,10 @@ func drawn(m *Map) string {
 	return strings.NewReplacer("\n", "/", "\uFFFD", "?").Replace(strings.TrimSuffix(oracle.Rows(m.Grid), "\n"))
 }
 
-// only is a ReadFile that has one file.
-func only(name, content string) Options {
+// withImage has one file to read, m.img.
+func withImage(content string) Options {
 	return Options{ReadFile: func(asked string) ([]byte, error) {
-		if asked != name {
+		if asked != "m.img" {
 			return nil, os.ErrNotExist
 		}
 		return []byte(content), nil
@@ -92,6 +92,7 @@ func TestFloorPlansWarnOfWhatTheyAssume(t *testing.T) {
 func TestBadDrawnMaps(t *testing.T) {
 	for _, c := range [][3]string{
 		{"m.txt", " \n", "the map is empty"},
+		{"m.txt", strings.Repeat("\n", 3<<20), "too many lines"},
 		{"m.txt", "S..\n.\n..*", "line 2: the row has 1 cells"},
 		{"m.txt", "S.\n.o", "line 2, column 2: 'o' is a second start"},
 		{"m.txt", "1S1", "stop 1 is drawn twice"},
@@ -116,7 +117,7 @@ func TestMaxCellsHoldsForEveryFormat(t *testing.T) {
 		"m.txt": "...\n...", "m.map": movingAIHeader + "...\n...", "m.csv": ",,\n,,", "m.pgm": pgm, "m.yaml": rosYAML(),
 		"m.png": encodePNG(t, greys(3, 2)), "m.bmp": encodeBMP(t, greys(3, 2)),
 	} {
-		options := only("m.img", pgm)
+		options := withImage(pgm)
 		options.MaxCells = 6
 		parse(t, name, content, options)
 		options.MaxCells = 5

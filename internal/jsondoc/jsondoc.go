@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gridtour/gridtour/internal/textio"
@@ -183,60 +182,4 @@ func (r *Reader) text() []byte {
 	var text string
 	_ = json.Unmarshal(raw, &text) // the syntax is checked
 	return []byte(text)
-}
-
-// IsText and IsList look at the next value without consuming it.
-func (r *Reader) IsText() bool { return r.peek() == '"' }
-
-// IsList is like IsText.
-func (r *Reader) IsList() bool { return r.peek() == '[' }
-
-// Text reads a string.
-func (r *Reader) Text() string {
-	if !r.IsText() {
-		r.Expected("text in quotes")
-		return ""
-	}
-	return string(r.text())
-}
-
-// Bool reads true or false.
-func (r *Reader) Bool() bool {
-	raw := r.Raw()
-	if string(raw) != "true" && string(raw) != "false" {
-		r.mismatch("true or false", raw)
-	}
-	return string(raw) == "true"
-}
-
-// Number reads a finite number.
-func (r *Reader) Number() float64 {
-	raw := r.Raw()
-	value, err := strconv.ParseFloat(string(raw), 64)
-	if err != nil {
-		r.mismatch("a number", raw)
-	}
-	return value
-}
-
-// Whole reads an integer that fits 32 bits. It may be written as 4.0.
-func (r *Reader) Whole() int {
-	value := r.Number()
-	if value != float64(int32(value)) {
-		r.mismatch("a whole number below 2^31", r.data[r.last:min(r.at, len(r.data))])
-	}
-	return int(int32(value))
-}
-
-// Pair reads a list of exactly two values. shape shows the form, for a message.
-func Pair[T any](r *Reader, shape string, read func() T) (pair [2]T) {
-	count := 0
-	if !r.IsList() {
-		r.Expected(shape)
-	}
-	r.List(1<<30, func(index int) { pair[min(index, 1)], count = read(), index+1 })
-	if count != 2 {
-		r.Fail("expected %s, but the list has %d items", shape, count)
-	}
-	return pair
 }

@@ -87,7 +87,7 @@ func TestFieldsReplaceWhatTheMapDraws(t *testing.T) {
 }
 
 func TestLooks(t *testing.T) {
-	for text, want := range map[string]bool{" \n{\"a": true, "\xFF\xFE{\x00}\x00": true, "{..S": false, "S.*": false, "": false} {
+	for text, want := range map[string]bool{"\uFEFF \n{\"a": true, "\xFF\xFE{\x00}\x00": true, "{..S": false, "S.*": false, "": false} {
 		if Looks([]byte(text)) != want {
 			t.Errorf("%q: want %v", text, want)
 		}

@@ -35,7 +35,7 @@ func (r Row) columns(names Names) (found []int) {
 	const longestHeading = 200
 	likeliest := 2 * len(names)
 	for column, cell := range r.Cells {
-		if len(cell) > longestHeading {
+		if cell == "" || len(cell) > longestHeading {
 			continue
 		}
 		bare, _ := Remark(cell)
@@ -52,22 +52,24 @@ func (r Row) columns(names Names) (found []int) {
 	return found
 }
 
-// findHeader tries each separator in turn.
+// findHeader takes the separator that gives the earliest header.
 func (t Text) findHeader(wanted []Names) (header Row, separator byte) {
-	for _, separator := range []byte(t.separators) {
-		if len(wanted) == 0 || separator == ' ' && t.Separator(MaxColumns) != ' ' {
+	isHeader := func(row Row) bool {
+		return !slices.ContainsFunc(wanted, func(names Names) bool { return row.columns(names) == nil })
+	}
+	for _, candidate := range []byte(t.separators) {
+		if len(wanted) == 0 || candidate == ' ' && t.Separator(MaxColumns) != ' ' {
 			break
 		}
-		for _, row := range t.sample(separator, MaxColumns) {
-			if !slices.ContainsFunc(wanted, func(names Names) bool { return row.columns(names) == nil }) {
-				if len(row.Cells) == 1 {
-					separator = t.Separator(MaxColumns)
-				}
-				return row, separator
-			}
+		rows := t.sample(candidate, MaxColumns)
+		if i := slices.IndexFunc(rows, isHeader); i >= 0 && (header.Cells == nil || rows[i].Line < header.Line) {
+			header, separator = rows[i], candidate
 		}
 	}
-	return Row{}, 0
+	if len(header.Cells) == 1 {
+		separator = t.Separator(MaxColumns)
+	}
+	return header, separator
 }
 
 // Find returns the index of a column, or -1 if there is none. It fails if two columns have the same name.

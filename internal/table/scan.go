@@ -6,6 +6,9 @@ import (
 	"github.com/gridtour/gridtour/internal/textio"
 )
 
+// mostQuotedLines bounds how far a quote that is never closed is followed.
+const mostQuotedLines = 10_000
+
 // Scanner cuts text into records, and keeps only the current one.
 type Scanner struct {
 	// Line is where the current record begins, from 1.
@@ -87,7 +90,7 @@ func (s *Scanner) cutQuoted(line []byte) (field, rest []byte) {
 		part, after, found := bytes.Cut(rest, []byte(`"`))
 		field = append(field, part...)
 		switch rest = s.unpadded(after); {
-		case !found && len(s.rest) > 0:
+		case !found && len(s.rest) > 0 && s.linesRead+1-opened < mostQuotedLines:
 			field, rest = append(field, '\n'), s.nextLine()
 		case bytes.HasPrefix(after, []byte(`"`)):
 			field, rest = append(field, '"'), after[1:]

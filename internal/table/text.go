@@ -13,7 +13,7 @@ const (
 	// usualSeparators has first those that are least likely to be part of a value.
 	usualSeparators = "\t;|, "
 	// The separator and the header are looked for in this much of a file.
-	sampleRows, sampleLines, sampleBytes = 100, 10_000, 4 << 20
+	sampleRows, sampleLines, sampleFields, sampleBytes = 100, 10_000, 1 << 16, 4 << 20
 )
 
 // Text is a table's decoded text, not yet cut into fields.
@@ -57,8 +57,8 @@ func Decode(name string, data []byte) (Text, error) {
 // sample returns the first rows that are not empty, up to any fault.
 func (t Text) sample(separator byte, mostFields int) (rows []Row) {
 	t.body = t.body[:min(len(t.body), sampleBytes)]
-	for s := t.Scan(separator, mostFields); len(rows) < sampleRows && s.Line < sampleLines && s.Next(); {
-		if !s.isEmpty() {
+	for s, fields := t.Scan(separator, mostFields), 0; len(rows) < sampleRows && fields < sampleFields && s.Next(); {
+		if fields += len(s.Fields); !s.isEmpty() {
 			rows = append(rows, s.row())
 		}
 	}

@@ -50,8 +50,8 @@ func Decode(name string, data []byte) ([]byte, error) {
 			return nil, Errorf(name, 0, "the text cannot be decoded: %v; save it as UTF-8", err)
 		}
 	}
-	if nul := bytes.IndexByte(data, 0); nul >= 0 {
-		return nil, Errorf(name, 1+bytes.Count(data[:nul], []byte("\n")), "this is not a text file: it holds a NUL character")
+	if before, _, binary := bytes.Cut(data, []byte{0}); binary {
+		return nil, Errorf(name, 1+bytes.Count(before, []byte("\n")), "this is not a text file: it holds a NUL character")
 	}
 	// DOS ended files with Ctrl-Z.
 	return bytes.TrimSuffix(bytes.TrimLeft(data, byteOrderMark), []byte("\x1A")), nil

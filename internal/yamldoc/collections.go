@@ -1,6 +1,10 @@
 package yamldoc
 
-import "github.com/gridtour/gridtour/internal/textio"
+import (
+	"slices"
+
+	"github.com/gridtour/gridtour/internal/textio"
+)
 
 func (p *parser) documents() (documents []Node) {
 	for p.skip(); p.at < len(p.text); p.skip() {
@@ -67,6 +71,9 @@ func (p *parser) marked(read func() Node) Node {
 	if mark[0] == '&' {
 		p.anchors[mark[1:]] = anchored{n, p.values - before}
 	}
+	if len(p.anchors) > MaxAnchors {
+		p.fail("the file has too many anchors: the limit is %d", MaxAnchors)
+	}
 	return n
 }
 
@@ -78,11 +85,19 @@ func (p *parser) goesOn(column int) bool {
 	return !p.ended() && p.column() == column
 }
 
+// add doubles the room when it runs out. append's smaller steps would copy a long list five times over.
+func (n *Node) add(item Node) {
+	if len(n.Items) == cap(n.Items) {
+		n.Items = slices.Grow(n.Items, len(n.Items))
+	}
+	n.Items = append(n.Items, item)
+}
+
 func (p *parser) list(column int) Node {
 	n := Node{Kind: List, Line: p.line}
 	for more := true; more; more = p.goesOn(column) && p.atMark('-') {
 		p.advance()
-		n.Items = append(n.Items, p.block(column, false))
+		n.add(p.block(column, false))
 	}
 	return n
 }
@@ -99,7 +114,7 @@ func (p *parser) mapping(column int) Node {
 		p.advance()
 		item := p.block(column, true)
 		item.Key, item.Line = key, start.line
-		n.Items = append(n.Items, item)
+		n.add(item)
 	}
 	return n
 }
@@ -148,7 +163,7 @@ func (p *parser) bracketed(kind Kind, closing byte) Node {
 		}
 		item := p.flow()
 		item.Key = key
-		n.Items = append(n.Items, item)
+		n.add(item)
 		if p.skip(); p.peek(0) == ',' {
 			p.advance()
 		} else if p.peek(0) != closing {

@@ -14,8 +14,9 @@ import (
 
 // Limits on a file, besides [textio.ListBytes]. An alias counts as all the values that it stands for.
 const (
-	MaxDepth  = 64
-	MaxValues = 1 << 22
+	MaxDepth   = 64
+	MaxValues  = 3_000_000
+	MaxAnchors = 250_000
 )
 
 // Kind is a node's shape.

@@ -55,9 +55,9 @@ func TestForms(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	bomb := "a0: &a0 [x, x]\n"
+	bomb := []byte("a0: &a0 [x, x]\n")
 	for i := range 40 {
-		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
+		bomb = fmt.Appendf(bomb, "a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
 	for text, want := range map[string]string{
 		"a: 1\n  b: 2":               `line 2: "b: 2" is out of place`,
@@ -74,7 +74,7 @@ func TestRefusals(t *testing.T) {
 		"a: *b":                      "has no anchor",
 		"a: &a [*a]":                 "has no anchor",
 		"<<: {a: 1}":                 "merge key",
-		bomb:                         "too many values",
+		string(bomb):                 "too many values",
 		strings.Repeat("[", 100000):  "nest too deep",
 		strings.Repeat("- ", 100000): "nest too deep",
 		strings.Repeat("! ", 100000): "nest too deep",
