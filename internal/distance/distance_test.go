@@ -216,3 +216,23 @@ func TestCancelledQueriesReportItAndSpoilNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestRememberedCellsGiveTheSameCosts(t *testing.T) {
+	remembered := 0
+	oracle.Trials(t, 150, func(random *rand.Rand) {
+		s := drawSample(random, 90, "")
+		bins := oracle.FreeCells(random, s.grid, 30)
+		for range 12 {
+			s.cells = oracle.FreeCells(random, s.grid, random.IntN(3))
+			for range 2 + random.IntN(20) {
+				s.cells = append(s.cells, oracle.Pick(random, bins...))
+			}
+			m, _ := s.Matrix(t.Context(), s.cells, 1)
+			s.requireEqual(t, "from memory", s.plainTwin(t), m.Between)
+		}
+		remembered += min(1, len(s.memory.places))
+	})
+	if remembered < 50 {
+		t.Errorf("only %d engines remembered anything", remembered)
+	}
+}
