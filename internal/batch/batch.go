@@ -30,9 +30,11 @@ type Batch struct {
 	// Resolve turns a path that a job gives into one to open.
 	Resolve func(path string) string
 
-	planner *gridtour.Planner
-	masks   maskCache
-	outbox  outbox
+	// longestLine, if set, overrides the limit on a line's bytes. It is for tests.
+	longestLine int
+	planner     *gridtour.Planner
+	masks       maskCache
+	outbox      outbox
 }
 
 // Tally counts the result lines so far.
@@ -55,7 +57,7 @@ func (b *Batch) Run(ctx context.Context, name string, in io.Reader, out io.Write
 	defer stop()
 	b.planner = gridtour.NewPlanner(b.Floor.Grid)
 	b.outbox.open(out, stop)
-	jobs := newSource(name, in, textio.ListBytes, &b.outbox)
+	jobs := newSource(name, in, cmp.Or(b.longestLine, textio.ListBytes), &b.outbox)
 	var workers sync.WaitGroup
 	for range cmp.Or(b.Options.Threads, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() { b.work(ctx, jobs) })

@@ -59,7 +59,7 @@ func (r *run) itemsOf(orders []int32) (items []item) {
 
 func (r *run) binOf(i item) string { return r.Orders.lines[i.line].bin }
 
-// trip spells a cart out. The bins of one site are picked one after another, by name.
+// trip spells a cart out. Bins that are picked without moving go by name.
 func (r *run) trip(c *cart) Trip {
 	t := Trip{Wave: r.orders[c.orders[0]].wave, Status: gridtour.Feasible, Cost: c.cost, LowerBound: c.bound}
 	if c.proven {
@@ -70,7 +70,9 @@ func (r *run) trip(c *cart) Trip {
 	}
 	turn := make(map[int32]int, len(c.stops))
 	for i, s := range c.stops {
-		turn[s.site] = i
+		if turn[s.site] = i; i > 0 && s.cell == c.stops[i-1].cell {
+			turn[s.site] = turn[c.stops[i-1].site]
+		}
 	}
 	items := r.itemsOf(c.orders)
 	slices.SortStableFunc(items, func(a, b item) int {

@@ -19,15 +19,23 @@ type floor struct {
 	start              grid.Cell
 	usable             *grid.Grid
 	fromStart, toStart distance.Area
-	// sites lists the cells from which the bins on one cell can be picked. Each lies on a round trip.
+	// A site is the cells from which some bins can be picked. Each lies on a round trip.
 	sites   [][]grid.Cell
-	siteAt  map[grid.Cell]int32
+	siteOf  map[siteKey]int32
 	snapped []gridtour.Snap
+}
+
+const cellAndSides = 5
+
+// siteKey lets bins that face each other across an aisle be one site.
+type siteKey struct {
+	count int
+	cells [cellAndSides]grid.Cell
 }
 
 func newFloor(ctx context.Context, p gridtour.Problem) (*floor, error) {
 	p.Stops, p.Before, p.End, p.Return, p.Ordered, p.SkipUnreachable = nil, nil, nil, true, false, false
-	f := &floor{planner: gridtour.NewPlanner(p.Grid), roundTrip: p, siteAt: map[grid.Cell]int32{}}
+	f := &floor{planner: gridtour.NewPlanner(p.Grid), roundTrip: p, siteOf: map[siteKey]int32{}}
 	standing, err := f.route(ctx, nil, false)
 	if err != nil {
 		return nil, err
@@ -64,16 +72,10 @@ func (f *floor) stopFor(b *bin) gridtour.Stop {
 // locate returns a bin's site, or a [NoRouteError].
 func (f *floor) locate(ctx context.Context, b *bin) (int32, error) {
 	cell, _ := f.usable.Locate(b.at)
-	if site, known := f.siteAt[cell]; known {
-		return site, nil
-	}
-	const cellAndSides = 5
-	site := int32(len(f.sites))
 	cells, _ := clearance.Within(f.usable, cell, f.usable.CellSize(), cellAndSides)
 	cells = slices.DeleteFunc(cells, func(c grid.Cell) bool { return !f.fromStart.Has(c) || !f.toStart.Has(c) })
 	if len(cells) > 0 {
-		f.siteAt[cell], f.sites = site, append(f.sites, cells)
-		return site, nil
+		return f.site(cells), nil
 	}
 	// The planner either snaps the bin to a cell or says why it has no route.
 	result, err := f.route(ctx, []gridtour.Stop{f.stopFor(b)}, false)
@@ -82,6 +84,15 @@ func (f *floor) locate(ctx context.Context, b *bin) (int32, error) {
 	} else if err != nil {
 		return 0, err
 	}
-	f.sites, f.snapped = append(f.sites, []grid.Cell{result.Visits[0].Cell}), append(f.snapped, result.Snapped...)
-	return site, nil
+	f.snapped = append(f.snapped, result.Snapped...)
+	return f.site([]grid.Cell{result.Visits[0].Cell}), nil
+}
+
+func (f *floor) site(cells []grid.Cell) int32 {
+	var key siteKey
+	key.count = copy(key.cells[:], cells)
+	if _, known := f.siteOf[key]; !known {
+		f.siteOf[key], f.sites = int32(len(f.sites)), append(f.sites, cells)
+	}
+	return f.siteOf[key]
 }

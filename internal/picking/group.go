@@ -24,7 +24,7 @@ func (r *run) group(ctx context.Context) (finished bool) {
 	random := rand.New(rand.NewPCG(r.Options.Seed, 0))
 	deadline, limited := ctx.Deadline()
 	available := time.Until(deadline)
-	reserve := available / 2
+	var reserve time.Duration
 	for round := range mostRounds {
 		r.report(Progress{Cost: totalCost(r.carts())})
 		waves := slices.DeleteFunc(slices.Clone(r.waves), func(w *wave) bool {
@@ -33,7 +33,8 @@ func (r *run) group(ctx context.Context) (finished bool) {
 		if len(waves) == 0 {
 			break
 		}
-		if round == 1 && limited {
+		// The first round changes the carts so much that their proofs are timed again after it.
+		if round < 2 && limited {
 			reserve = min(available/2, available/20+2*r.estimateProving(ctx, available/40))
 		}
 		roundCtx, cancel := ctx, func() {}

@@ -79,11 +79,11 @@ func (r *run) solveCart(ctx context.Context, c *cart, limit time.Duration, threa
 
 // estimateProving times the proofs of copies of a few carts, for no longer than patience, and scales that to all carts.
 func (r *run) estimateProving(ctx context.Context, patience time.Duration) time.Duration {
-	const sampleSize = 24
+	const fewest, oneIn = 24, 20
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	carts, began := r.carts(), time.Now()
-	count := min(sampleSize, len(carts))
+	count := min(len(carts), max(fewest, len(carts)/oneIn))
 	var proven atomic.Int64
 	_ = parallel.Each(ctx, r.Options.Threads, count, func(_, i int) { // running out of patience is a measurement too
 		sample := *carts[i*len(carts)/count]
