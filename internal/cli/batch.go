@@ -160,6 +160,8 @@ func (c *console) runBatch(ctx context.Context, b *batch.Batch, name string, job
 		return exitWith(exitTimeout, "stopped after %s", routefile.Count(tally.Jobs, "job"))
 	case err == nil && tally.Bad > 0:
 		return exitWith(exitBadInput, "%d of %s could not be run; the first: %s", tally.Bad, routefile.Count(tally.Jobs, "job"), tally.FirstFault)
+	case err == nil && tally.Jobs == 0:
+		c.tell("warning: %s holds no jobs", name)
 	}
 	return err
 }

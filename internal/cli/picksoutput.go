@@ -68,7 +68,9 @@ func (c *console) writeNoPlan(err error, outputs []output) error {
 
 // writePicks writes all that it can, even if --trip names no trip.
 func (c *console) writePicks(ctx context.Context, plan *picking.Plan, own *picksFlags, outputs []output) error {
-	c.tellOfSnaps(plan.Snapped)
+	if c.tellOfSnaps(plan.Snapped); len(plan.Trips)+len(plan.Skipped) == 0 {
+		c.tell("warning: the orders file has no lines under its header")
+	}
 	if !slices.Contains(outputs, output{"", "text"}) {
 		if n := len(plan.Skipped); n > 0 {
 			c.tell("warning: %s skipped; the first: %s", routefile.Count(n, "line"), plan.Explain(plan.Skipped[0]))

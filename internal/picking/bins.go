@@ -13,9 +13,12 @@ import (
 
 // Bins says where each bin stands.
 type Bins struct {
-	file   string
-	byName map[string]*bin
+	file  string
+	byKey map[string]*bin
 }
+
+// named returns nil if there is no such bin.
+func (bins *Bins) named(name string) *bin { return bins.byKey[nameKey(name)] }
 
 type bin struct {
 	name string
@@ -39,7 +42,7 @@ func ReadBins(name string, data []byte, g *grid.Grid) (*Bins, error) {
 	if err != nil {
 		return nil, err
 	}
-	bins := &Bins{file: name, byName: make(map[string]*bin, len(t.Rows))}
+	bins := &Bins{file: name, byKey: make(map[string]*bin, len(t.Rows))}
 	for _, row := range t.Rows {
 		b := &bin{name: row.Text(columns[0]), line: row.Line}
 		if b.name == "" {
@@ -63,8 +66,8 @@ func (bins *Bins) add(b *bin, g *grid.Grid) error {
 	if fault, misplaced := errors.AsType[*gridtour.InputError](probe.Validate()); misplaced {
 		return textio.Errorf(bins.file, b.line, "bin %s: %s", textio.Excerpt(b.name), fault.Cause)
 	}
-	if first, listed := bins.byName[b.name]; !listed {
-		bins.byName[b.name] = b
+	if first := bins.named(b.name); first == nil {
+		bins.byKey[nameKey(b.name)] = b
 	} else if first.at != b.at {
 		return textio.Errorf(bins.file, b.line, "bin %s is at %v here, but at %v on line %d", textio.Excerpt(b.name), b.at, first.at, first.line)
 	}
@@ -84,7 +87,7 @@ func (bins *Bins) lookalike(name string) (found *bin) {
 	separators := strings.NewReplacer(" ", "", "-", "", "_", "")
 	plain := func(name string) string { return strings.ToLower(strings.TrimLeft(separators.Replace(name), "0")) }
 	wanted := plain(strings.TrimSuffix(name, ".0"))
-	for _, b := range bins.byName {
+	for _, b := range bins.byKey {
 		if wanted != "" && plain(b.name) == wanted && (found == nil || b.line < found.line) {
 			found = b
 		}

@@ -40,10 +40,12 @@ func TestBadTablesAreNamed(t *testing.T) {
 		}
 	}
 	for orders, want := range map[string]string{
-		"job,bin,day\n1,a,mon":            "--order-column",
-		"order,bin\n1,a":                  `no column is called "day"`,
-		"order,bin,day\n1,a,mon\n,b,mon":  "line 3: the line names no order",
-		"order,bin,day\n1,a,mon\n1,b,tue": `line 3: order "1" is in wave "tue" here, but in wave "mon" on line 2`,
+		"job,bin,day\n1,a,mon":             "--order-column",
+		"order,bin,day\n#N/A,a,mon":        "names no order",
+		"order,bin,day\n1.23457E+12,a,mon": "has lost digits",
+		"order,bin\n1,a":                   `no column is called "day"`,
+		"order,bin,day\n1,a,mon\n,b,mon":   "line 3: the line names no order",
+		"order,bin,day\n1,a,mon\n1,b,tue":  `line 3: order "1" is in wave "tue" here, but in wave "mon" on line 2`,
 	} {
 		if _, err := ReadOrders("orders.csv", []byte(orders), Columns{Wave: "day"}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", orders, err, want)
@@ -65,6 +67,14 @@ func TestBinsThatCannotBePickedAreNamed(t *testing.T) {
 		if _, noRoute := errors.AsType[*NoRouteError](err); err == nil || noRoute != c.noRoute || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q gives %v, want %s", c.orders, err, c.want)
 		}
+	}
+}
+
+func TestOneNameMayBeEncodedInSeveralWays(t *testing.T) {
+	request := newRequest(t, testFloor(), "bin,x,y\n\u00c41,1,0", "order,bin\n12,A\u03081\n１２,\u00c4１", Columns{})
+	request.Floor.Start = grid.Point{Y: 1}
+	if plan, err := Solve(t.Context(), request); err != nil || len(plan.Trips) != 1 || len(plan.Trips[0].Picks) != 1 {
+		t.Errorf("got %+v and %v", plan, err)
 	}
 }
 

@@ -81,8 +81,8 @@ func (r *run) gatherOrders(ctx context.Context) error {
 }
 
 func (r *run) whereIs(ctx context.Context, name string) (whereabouts, error) {
-	b, listed := r.Bins.byName[name]
-	if !listed {
+	b := r.Bins.named(name)
+	if b == nil {
 		return whereabouts{reason: r.Bins.explainUnknown(name), unknown: true}, nil
 	}
 	site, err := r.locate(ctx, b)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/gridtour/gridtour/internal/parallel"
 	"github.com/gridtour/gridtour/internal/routefile"
@@ -75,33 +74,4 @@ func firstOfEach[T any, Key comparable](list []T, key func(T) Key) []T {
 		}
 	}
 	return kept
-}
-
-// compareNames sorts as people do, with A2 before A10. Only equal names compare as equal.
-func compareNames(a, b string) int {
-	for x, y := a, b; x != "" || y != ""; {
-		var p, q string
-		p, x = cutRun(x)
-		q, y = cutRun(y)
-		if beginsWithDigit(p) && beginsWithDigit(q) {
-			if p, q = strings.TrimLeft(p, "0"), strings.TrimLeft(q, "0"); len(p) != len(q) {
-				return len(p) - len(q)
-			}
-		}
-		if p != q {
-			return strings.Compare(p, q)
-		}
-	}
-	return strings.Compare(a, b)
-}
-
-func beginsWithDigit(text string) bool { return text != "" && text[0] >= '0' && text[0] <= '9' }
-
-// cutRun splits off all the leading digits, or else one byte.
-func cutRun(text string) (run, rest string) {
-	end := min(1, len(text))
-	for beginsWithDigit(text) && beginsWithDigit(text[end:]) {
-		end++
-	}
-	return text[:end], text[end:]
 }

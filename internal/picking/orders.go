@@ -53,8 +53,9 @@ func ReadOrders(name string, data []byte, given Columns) (*Orders, error) {
 	}
 	columns = append(columns, -1)
 	o := &Orders{file: name, header: t.Header, lines: make([]line, len(t.Rows)), hasWaves: given.Wave != ""}
+	orders, bins, waves := spellings{}, spellings{}, spellings{}
 	for i, row := range t.Rows {
-		o.lines[i] = line{row, row.Text(columns[0]), row.Text(columns[1]), row.Text(columns[2])}
+		o.lines[i] = line{row, orders.unify(row.Text(columns[0])), bins.unify(row.Text(columns[1])), waves.unify(row.Text(columns[2]))}
 	}
 	if err := o.check(t.Header.Text(columns[0])); err != nil {
 		return nil, err
@@ -67,8 +68,10 @@ func (o *Orders) check(orderHeading string) error {
 	for i := range o.lines {
 		l := &o.lines[i]
 		switch first, seen := firstLines[l.order]; {
-		case l.order == "":
-			return textio.Errorf(o.file, l.Line, "the line names no order: its %s is empty", textio.Excerpt(orderHeading))
+		case isPlaceholder(l.order):
+			return textio.Errorf(o.file, l.Line, "the line names no order: under %s it has %q", textio.Excerpt(orderHeading), l.order)
+		case isRounded(l.order):
+			return textio.Errorf(o.file, l.Line, "order %s has lost digits in a spreadsheet, so orders cannot be told apart; export the column as text", textio.Excerpt(l.order))
 		case !seen:
 			firstLines[l.order] = l
 		case first.wave != l.wave:

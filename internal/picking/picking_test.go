@@ -58,7 +58,7 @@ func shortestRound(r *Request, bins []string, inTurn bool) float64 {
 	settled := oracle.Explore(state{start, 0}, func(s state, visit func(state, float64)) {
 		oracle.Steps(r.Floor.Grid, r.Floor.Rules, s.at, func(to grid.Cell, cost float64) { visit(state{to, s.picked}, cost) })
 		for i, name := range bins {
-			b := r.Bins.byName[name]
+			b := r.Bins.named(name)
 			if b != nil && math.Hypot(b.at.X-float64(s.at.X), b.at.Y-float64(s.at.Y)) <= 1 && (!inTurn || s.picked == 1<<i-1) {
 				visit(state{s.at, s.picked | 1<<i}, 0)
 			}

@@ -34,7 +34,7 @@ func (p *Plan) Scene(ctx context.Context, index int) (render.Scene, error) {
 	}
 	scene := render.Scene{Problem: p.run.roundTrip, Result: result}
 	for _, pick := range t.Picks {
-		scene.Problem.Stops = append(scene.Problem.Stops, p.run.stopFor(p.run.Bins.byName[pick.Bin]))
+		scene.Problem.Stops = append(scene.Problem.Stops, p.run.stopFor(p.run.Bins.named(pick.Bin)))
 	}
 	orders := strings.Join(t.Orders[:min(len(t.Orders), mostNamed)], ", ")
 	if len(t.Orders) > mostNamed {
