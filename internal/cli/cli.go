@@ -46,7 +46,7 @@ Exit codes: 0 a route was found; 1 a failure that is not the input's fault;
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { began = true },
 	}
-	root.AddCommand(c.solveCommand(), c.checkCommand(), c.infoCommand(), c.matrixCommand(), c.batchCommand(), c.picksCommand(), c.judgeCommand())
+	root.AddCommand(c.solveCommand(), c.checkCommand(), c.infoCommand(), c.matrixCommand(), c.batchCommand(), c.picksCommand(), c.serveCommand(), c.judgeCommand())
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
