@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridtour/gridtour/internal/server"
+	"github.com/gridtour/gridtour/internal/textio"
 	"github.com/gridtour/gridtour/mapfile"
 )
 
@@ -90,7 +91,7 @@ func loadNamedMaps(paths []string, log *slog.Logger) (map[string]*mapfile.Map, e
 		} else if first, taken := pathOf[name]; taken {
 			return nil, exitWith(exitBadInput, "%s and %s would both be named %q; rename one", first, path, name)
 		}
-		m, err := mapfile.Load(path)
+		m, err := loadServedMap(path)
 		if err != nil {
 			return nil, err
 		}
@@ -100,6 +101,19 @@ func loadNamedMaps(paths []string, log *slog.Logger) (map[string]*mapfile.Map, e
 		maps[name], pathOf[name] = m, path
 	}
 	return maps, nil
+}
+
+// loadServedMap names the map by its file alone, since clients see its warnings and errors and must not learn the server's folders.
+func loadServedMap(path string) (*mapfile.Map, error) {
+	data, err := textio.ReadFile(path, textio.MapBytes)
+	if err != nil {
+		return nil, err
+	}
+	m, err := mapfile.Parse(filepath.Base(path), data, mapfile.Options{ReadFile: mapfile.Beside(path)})
+	if folder := filepath.Dir(path); err != nil && folder != "." {
+		err = fmt.Errorf("in %s: %w", folder, err)
+	}
+	return m, err
 }
 
 func announce(log *slog.Logger, address *net.TCPAddr, maps int) {

@@ -3,6 +3,7 @@ package server
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"strconv"
 
@@ -81,7 +82,7 @@ type drawnStop struct {
 
 // writeCells sends the runs as it finds them, so that it needs no memory for them. The other fields follow.
 func writeCells(w *bufio.Writer, layers *clearance.Layers, floor *mapfile.Map) error {
-	w.WriteString(`{"runs":[`)
+	fmt.Fprint(w, `{"runs":[`)
 	kinds := writeRuns(w, layers)
 	drawn := drawing{Start: floor.Start, End: floor.End, Before: floor.Before}
 	for _, stop := range floor.Stops {
@@ -96,8 +97,7 @@ func writeCells(w *bufio.Writer, layers *clearance.Layers, floor *mapfile.Map) e
 	if err != nil {
 		return err
 	}
-	w.WriteString("],")
-	w.Write(append(rest[1:], '\n'))
+	fmt.Fprintf(w, "],%s\n", rest[1:])
 	return w.Flush()
 }
 
@@ -113,7 +113,7 @@ func writeRuns(w *bufio.Writer, layers *clearance.Layers) (kinds []cellKind) {
 			indexes[current], kinds = index, append(kinds, current)
 		}
 		text := append(strconv.AppendInt(w.AvailableBuffer(), int64(index), 10), ',')
-		w.Write(append(strconv.AppendInt(text, int64(count), 10), separator...))
+		_, _ = w.Write(append(strconv.AppendInt(text, int64(count), 10), separator...)) // Flush reports a failure
 	}
 	for y := range layers.Map.Height() {
 		for x := range layers.Map.Width() {

@@ -16,11 +16,11 @@ type gate struct {
 	limits          Limits
 	held, heldBytes atomic.Int64
 	// turns has an element for each request that computes.
-	turns       chan struct{}
-	longestWait time.Duration
+	turns chan struct{}
 }
 
 const (
+	longestWait = 2 * time.Second
 	// largestBodies is how many bodies of the largest size may be in memory at once.
 	largestBodies = 4
 	// smallBody is what any held request may read, so that large bodies never shut out small ones.
@@ -28,12 +28,12 @@ const (
 )
 
 func newGate(limits Limits) *gate {
-	return &gate{limits: limits, turns: make(chan struct{}, limits.Solves), longestWait: 2 * time.Second}
+	return &gate{limits: limits, turns: make(chan struct{}, limits.Solves)}
 }
 
 func (g *gate) full() error {
 	return refuse(http.StatusServiceUnavailable, "the server is busy: it solves %d at once (--max-solves) and holds %d more (--max-waiting) for up to %v; try again",
-		g.limits.Solves, g.limits.Waiting, g.longestWait)
+		g.limits.Solves, g.limits.Waiting, longestWait)
 }
 
 // admitted reads the body for a handler, unless the server holds all that it may.
@@ -102,7 +102,7 @@ func inTurn[T any](ctx context.Context, g *gate, work func(threads int) (T, erro
 	default:
 		select {
 		case g.turns <- struct{}{}:
-		case <-time.After(g.longestWait):
+		case <-time.After(longestWait):
 			return result, g.full()
 		case <-ctx.Done():
 			return result, interruption(ctx)

@@ -2,6 +2,9 @@ package server
 
 import (
 	"maps"
+	"math"
+	"math/bits"
+	"runtime"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
@@ -24,10 +27,16 @@ func (a setting) equal(b setting) bool {
 		a.rules.DiagonalCost == b.rules.DiagonalCost && maps.Equal(a.rules.Costs, b.rules.Costs)
 }
 
-// plannerBytes estimates the indexes and scratch memory that a planner keeps for one setting.
-func (m *loadedMap) plannerBytes() int {
-	const overhead, perCell = 64 << 10, 64
-	return overhead + perCell*(*raster.Raster)(m.floor.Grid).Open().Spots()
+// estimatePlanner is about the most bytes that a planner keeps for one setting. Each thread that has
+// searched leaves scratch memory for the cells and for the obstacles' corners, which go by their edges.
+func estimatePlanner(g *grid.Grid) int {
+	const overhead, perCell, perEdge, fewestThreads = 64 << 10, 12, 128, 4
+	open, edges := (*raster.Raster)(g).Open(), 0
+	for _, word := range open.Words {
+		edges += bits.OnesCount64((word ^ word>>1) << 1)
+	}
+	perThread := perCell*int64(open.Spots()) + perEdge*int64(edges)
+	return int(min(overhead+perThread*int64(max(fewestThreads, runtime.GOMAXPROCS(0))), math.MaxInt/2))
 }
 
 // plannerFor returns the map's shared planner. An upload's is a cache within the budget: it serves
@@ -43,10 +52,10 @@ func (s *store) plannerFor(m *loadedMap, p *gridtour.Problem) *gridtour.Planner 
 	}
 	s.dropPlanner(m)
 	planner := gridtour.NewPlanner(m.floor.Grid)
-	if s.uploads[m.Name] == m && s.mapBytes+m.plannerBytes() <= s.budget {
-		s.shedPlanners(m.plannerBytes())
+	if s.uploads[m.Name] == m && s.mapBytes+m.plannerBytes <= s.budget {
+		s.shedPlanners(m.plannerBytes)
 		m.planner, m.plannedFor = planner, settingOf(p)
-		s.plannerBytes += m.plannerBytes()
+		s.plannerBytes += m.plannerBytes
 	}
 	return planner
 }
@@ -67,6 +76,6 @@ func (s *store) shedPlanners(room int) {
 func (s *store) dropPlanner(m *loadedMap) {
 	if m.planner != nil {
 		m.planner, m.plannedFor = nil, setting{}
-		s.plannerBytes -= m.plannerBytes()
+		s.plannerBytes -= m.plannerBytes
 	}
 }

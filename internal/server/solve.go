@@ -12,8 +12,10 @@ import (
 	"github.com/gridtour/gridtour/internal/textio"
 )
 
+func solveParameters() []string { return []string{"time_limit", "gap", "seed", "threads", "stream"} }
+
 func (s *Server) solve(x *exchange) error {
-	query, err := x.query("time_limit", "gap", "seed", "threads", "stream")
+	query, err := x.query(solveParameters()...)
 	if err != nil {
 		return err
 	}

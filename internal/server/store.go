@@ -20,6 +20,8 @@ type loadedMap struct {
 	Uploaded bool         `json:"uploaded"`
 	Info     mapinfo.Info `json:"info"`
 	floor    *mapfile.Map
+	// plannerBytes is what the store counts for the planner while there is one.
+	plannerBytes int
 
 	// For an upload, the store's mutex guards these, and planner may be nil.
 	planner    *gridtour.Planner
@@ -28,7 +30,7 @@ type loadedMap struct {
 }
 
 func newLoadedMap(name string, floor *mapfile.Map) *loadedMap {
-	return &loadedMap{Name: name, Info: mapinfo.Describe(floor, gridtour.Problem{}), floor: floor}
+	return &loadedMap{Name: name, Info: mapinfo.Describe(floor, gridtour.Problem{}), floor: floor, plannerBytes: estimatePlanner(floor.Grid)}
 }
 
 // bytes is the memory that the map takes without a planner.
@@ -38,12 +40,13 @@ func (m *loadedMap) bytes() int {
 	return overhead + 8*len(r.Open().Words) + len(r.Kinds()) + perStop*len(m.floor.Stops)
 }
 
+// staleAfter is how long an upload must lie unused before another may take its place.
+const staleAfter = 10 * time.Minute
+
 // store holds the maps. Those given at the start stay, outside the budget.
 type store struct {
-	given map[string]*loadedMap
-	// staleAfter is how long an upload must lie unused before another may take its place.
-	staleAfter time.Duration
-	budget     int
+	given  map[string]*loadedMap
+	budget int
 
 	mutex   sync.Mutex
 	uploads map[string]*loadedMap
@@ -52,7 +55,7 @@ type store struct {
 }
 
 func newStore(given map[string]*mapfile.Map, budget int) *store {
-	s := &store{given: map[string]*loadedMap{}, uploads: map[string]*loadedMap{}, budget: budget, staleAfter: 10 * time.Minute}
+	s := &store{given: map[string]*loadedMap{}, uploads: map[string]*loadedMap{}, budget: budget}
 	for name, floor := range given {
 		m := newLoadedMap(name, floor)
 		m.planner, s.given[name] = gridtour.NewPlanner(floor.Grid), m
@@ -97,8 +100,8 @@ func (s *store) add(m *loadedMap) error {
 	var displaced []*loadedMap
 	if lacking := s.mapBytes + m.bytes() - s.budget; lacking > 0 {
 		for oldest := s.byLastUse(); lacking > 0; oldest = oldest[1:] {
-			if wait := s.staleAfter - time.Since(oldest[0].lastUsed); wait > 0 {
-				full := refuse(http.StatusServiceUnavailable, "uploaded maps fill their limit of %s (--max-map-memory); delete one, or try again once one has lain unused for %v", Size(s.budget), s.staleAfter)
+			if wait := staleAfter - time.Since(oldest[0].lastUsed); wait > 0 {
+				full := refuse(http.StatusServiceUnavailable, "uploaded maps fill their limit of %s (--max-map-memory); delete one, or try again once one has lain unused for %v", Size(s.budget), staleAfter)
 				full.retrySeconds = int(wait/time.Second) + 1
 				return full
 			}

@@ -18,10 +18,10 @@ async function call(route, request) {
   const mostTries = 5;
   for (let tries = 1; ; tries++) {
     const reply = await fetch(route, request).catch((error) => {
-      throw request?.signal?.aborted ? error : new Error("the server does not answer; is gridtour serve still running?");
+      throw request?.signal?.aborted ? error : new Error("The server does not answer. Is gridtour serve still running?");
     });
     if (reply.ok) return reply;
-    const problem = await reply.json().catch(() => ({ detail: `the server replied with status ${reply.status}` }));
+    const problem = await reply.json().catch(() => ({ detail: `The server replied with status ${reply.status}.` }));
     if (reply.headers.get("Retry-After") !== "1" || tries === mostTries) throw new Refusal({ ...problem, status: reply.status });
     await new Promise((resume) => setTimeout(resume, 1000));
   }
@@ -86,6 +86,6 @@ export async function solve(problem, timeLimit, signal, hear) {
     }
   }
   signal.throwIfAborted();
-  if (!result) throw new Error("the connection was cut before the result came");
+  if (!result) throw new Error("The connection was cut before the result came.");
   return result;
 }

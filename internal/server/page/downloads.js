@@ -25,6 +25,11 @@ function problemText(problem) {
   return `{\n${lines.join(",\n")}\n}\n`;
 }
 
+/** Escapes what the server does, so that the file has the command line's bytes. @param {Route} route */
+function resultText(route) {
+  return `${JSON.stringify(route).replace(/[<>&\u2028\u2029]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
+}
+
 /** Whether one JSON file can hold the problem and its map. @param {Plan} plan */
 const standsAlone = ({ floor, mask }) => !mask && fitsText(floor);
 
@@ -45,7 +50,7 @@ async function download(format) {
   if (format === "problem") return saveProblem(plan);
   if (!route) return;
   const stem = stemOf(plan.floor);
-  if (format === "json") return save(new Blob([JSON.stringify(route), "\n"], { type: "application/json" }), `${stem}-result.json`);
+  if (format === "json") return save(new Blob([resultText(route)], { type: "application/json" }), `${stem}-result.json`);
   const file = await withMaps(plan, (maps) => exportRoute(format, { ...maps, ...plan.problem }, route));
   save(file, format === "nav2-waypoints" ? `${stem}-waypoints.yaml` : `${stem}-route.${format}`);
 }

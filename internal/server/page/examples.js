@@ -31,7 +31,7 @@ function warehouse() {
     for (let block = 0; block < blocks; block++) {
       const [left, top, side, bay] = [3 + 5 * rack + (rack > 5 ? 1 : 0), 3 + 11 * block, roll(2), 1 + roll(bays - 2)];
       floor.fill(left, top, 2, bays, WALL);
-      const name = `${"ABCDEFGHJKL"[rack]}${block + 1}${2 * bay + side}`;
+      const name = `${"ABCDEFGHJKL"[rack]}${block + 1}-${String(2 * bay + side).padStart(2, "0")}`;
       if (roll(10) < 8) stops.push({ name, at: [side ? left + 2 : left - 1, top + bay] });
     }
   }

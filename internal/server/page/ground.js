@@ -3,7 +3,7 @@
 
 import { camera, toCell, toScreen } from "./camera.js";
 import { clamp } from "./dom.js";
-import { ARROWS } from "./floor.js";
+import { ARROWS, WALL } from "./floor.js";
 import { channelsOf, mapColour, terrainColours } from "./palette.js";
 import { KEPT_OUT, TOO_NEAR } from "./solver.js";
 import { state } from "./state.js";
@@ -41,8 +41,8 @@ function paintTile(floor, colours, left, top) {
     const first = (top + y) * floor.width + left;
     for (let cell = first; cell < first + width; cell++) {
       const terrain = floor.terrain[cell];
-      // The shading is the plan's, and must not hide a wall that is being drawn.
-      const shade = blocked && terrain === state.plan.floor.terrain[cell] ? blocked[cell] : 0;
+      // The shading may be older than a wall.
+      const shade = blocked && terrain !== WALL ? blocked[cell] : 0;
       pixels[pixel++] = shade ? shades[shade] : plain[terrain];
     }
   }

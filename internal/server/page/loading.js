@@ -2,6 +2,7 @@
 // Turns the server's maps and the user's files into plans. The server reads every format, so the page reads none.
 
 import { deleteMap, getCells, uploadMap } from "./api.js";
+import { messageOf } from "./dom.js";
 import { Floor } from "./floor.js";
 import { adopt } from "./hosting.js";
 
@@ -65,7 +66,7 @@ async function readProblem(file) {
   try {
     return JSON.parse(await file.text(), (_, value) => value ?? undefined) ?? {};
   } catch (error) {
-    throw new Error(`${file.name} is not valid JSON: ${error instanceof Error ? error.message : ""}`);
+    throw new Error(`${file.name} is not valid JSON: ${messageOf(error)}`);
   }
 }
 
@@ -92,7 +93,9 @@ export async function loadFiles(files, findOpen) {
     return source;
   };
   // The server checks the whole file here, so that nothing malformed becomes a plan.
-  const cells = await getCells({ ...file, map: undefined, keepout: undefined, rows: file.map ? ["."] : file.rows });
+  const cells = await getCells({ ...file, map: undefined, keepout: undefined, rows: file.map ? ["."] : file.rows }).catch((error) => {
+    throw new Error(`${problemFile.name}: ${messageOf(error).replace(/^request, line 1: /, "")}`);
+  });
   const source = file.map ? await named(file.map) : { floor: Floor.fromCells(title, cells, null), drawn: cells.drawn, moves: 4, warnings: [] };
   return { sources, problem: { title, plan: planOn(source, file, file.keepout ? (await named(file.keepout)).floor : null) } };
 }

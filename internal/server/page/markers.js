@@ -4,12 +4,12 @@
 import { badgeOf } from "./badges.js";
 import { camera, inView, toScreen } from "./camera.js";
 import { clamp } from "./dom.js";
+import { drawNames } from "./names.js";
 import { mapColour, WAITING } from "./palette.js";
-import { markersOf, sameOwner, stopOf, titleOf } from "./places.js";
+import { markersOf, sameOwner, stopOf } from "./places.js";
 import { state } from "./state.js";
 
 /** @typedef {{handle: Handle, cell: Cell, at: Point, radius: number}} Shown */
-/** Left, top, right and bottom. @typedef {[number, number, number, number]} Box */
 
 const DOT = 3.5;
 
@@ -54,11 +54,7 @@ export function drawMarkers(context) {
   Object.assign(context, { textAlign: "center", textBaseline: "middle" });
   for (const marker of shown) drawMarker(context, marker, font);
   context.font = `500 12px ${font}`;
-  const roomy = spacing > 64 && shown.length < 200;
-  const taken = roomy ? shown.map(({ at: [x, y], radius }) => /** @type {Box} */ ([x - radius, y - radius, x + radius, y + radius])) : [];
-  const isSelected = (/** @type {Shown} */ { handle }) => sameOwner(state.selected, handle);
-  const isWorthNaming = (/** @type {Shown} */ { handle }) => roomy && handle.kind === "stop" && !/^(Stop |\*)?\d+$/.test(titleOf(handle));
-  for (const marker of new Set([...shown.filter(isSelected), ...shown.filter(isWorthNaming)])) drawName(context, marker, taken);
+  drawNames(context, shown, spacing > 64 && shown.length < 200);
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Shown} marker @param {string} font */
@@ -94,29 +90,4 @@ function drawMarker(context, { handle, cell, at, radius }, font) {
   context.font = `700 ${Math.round(radius * (text.length > 2 ? 0.86 : 1.08))}px ${font}`;
   context.fillStyle = passedOver ? colour : "#ffffff";
   context.fillText(text, at[0], at[1] + 0.5, 1.7 * radius);
-}
-
-/**
- * Writes a marker's name on the first side of it that is clear, if any is.
- * @param {CanvasRenderingContext2D} context @param {Shown} marker @param {Box[]} taken
- */
-function drawName(context, { handle, at: [x, y], radius }, taken) {
-  const letters = [...titleOf(handle)];
-  const name = letters.length > 28 ? `${letters.slice(0, 27).join("")}…` : letters.join("");
-  const [halfWidth, halfHeight] = [context.measureText(name).width / 2 + 5, 9];
-  const away = radius + (sameOwner(state.selected, handle) ? 8 : 3);
-  for (const [dx, dy] of [[away + halfWidth, 0], [-away - halfWidth, 0], [0, -away - halfHeight], [0, away + halfHeight]]) {
-    /** @type {Box} */
-    const box = [x + dx - halfWidth, y + dy - halfHeight, x + dx + halfWidth, y + dy + halfHeight];
-    const cutOff = inView([x, y], 0) && (box[0] < 0 || box[2] > camera.width);
-    if (cutOff || taken.some((other) => box[0] < other[2] && other[0] < box[2] && box[1] < other[3] && other[1] < box[3])) continue;
-    taken.push(box);
-    context.beginPath();
-    context.roundRect(box[0], box[1], 2 * halfWidth, 2 * halfHeight, 5);
-    context.fillStyle = `${mapColour("floor")}e6`;
-    context.fill();
-    context.fillStyle = mapColour("ink");
-    context.fillText(name, x + dx, y + dy + 0.5);
-    return;
-  }
 }

@@ -33,7 +33,7 @@ function addEntry(group, title, load) {
 /** @param {HTMLOptionElement} option */
 async function open(option) {
   const entry = entries.get(option);
-  if (!entry) return;
+  if (!entry || option === current) return;
   option.selected = true;
   notify("");
   try {

@@ -19,9 +19,6 @@ const STATUSES = {
 /** Rounds up, so that a gap that is not closed never shows as 0. @param {number} gap */
 const percent = (gap) => `${formatted(Math.ceil(gap * 1e4) / 100)}%`;
 
-/** @param {number} seconds */
-const duration = (seconds) => (seconds < 1 ? `${Math.ceil(seconds * 1000)} ms` : `${formatted(seconds, 1)} s`);
-
 function showHeadline() {
   const { state: status, reason, route, fresh, samples } = state.search;
   const { floor, problem } = state.plan;
@@ -34,22 +31,26 @@ function showHeadline() {
   setText("#unit", !best ? "" : priced ? "in cost" : floor.frame ? "metres" : "cells");
   setText("#reason", reason);
   const facts = route ? [counted(route.visits.length, "stop"), route.skipped.length && `${formatted(route.skipped.length)} unreachable`, counted(route.turns, "turn")] : [];
-  setText("#facts", [...facts, route && latest && duration(latest.seconds)].filter(Boolean).join(" · "));
+  setText("#facts", [...facts, route && latest && latest.seconds >= 1 && `${formatted(latest.seconds, 1)} s`].filter(Boolean).join(" · "));
   setText("#bound", best ? `Lower bound ${formatted(best.lower_bound)}` : "");
   setText("#gap", best ? `Gap ${percent(best.gap)}` : "");
   find("#halt", HTMLElement).hidden = status !== "searching" || !fresh;
   for (const part of document.querySelectorAll("#chart, #proof")) part.toggleAttribute("hidden", Boolean(reason));
 }
 
-/** The scale suits the later samples, so that an early, weak bound does not flatten the rest. */
+/** Heights go by the square root of the distance from the final cost, since most of a gap closes in the first moments. */
 function showChart() {
-  const [width, height, margin] = [300, 44, 6];
-  const { samples } = state.search;
+  const [width, height, margin] = [300, 44, 4];
+  const { samples, fresh, state: status } = state.search;
   const [first, last] = [samples.at(0), samples.at(-1)];
+  // A search that has only begun leaves the chart at its size, so that a drag does not make the panel jump.
+  const chart = find("#chart", SVGElement);
+  if (status !== "searching") chart.classList.toggle("flat", samples.length < 3);
+  else if (fresh) chart.classList.remove("flat");
   if (!first || !last) return;
-  const typical = samples.slice(samples.length >> 3).find((sample) => sample.gap < 0.2) ?? last;
-  const span = Math.max(typical.cost - last.lower_bound, last.cost - typical.lower_bound) * 2 || Infinity;
-  const heightOf = (/** @type {number} */ value) => height / 2 - ((value - (last.cost + last.lower_bound) / 2) / span) * (height - 2 * margin);
+  const middle = (last.cost + last.lower_bound) / 2;
+  const span = samples.reduce((most, { cost, lower_bound, gap }) => (gap < 0.1 ? Math.max(most, cost - middle, middle - lower_bound) : most), last.cost - middle) || 1;
+  const heightOf = (/** @type {number} */ value) => height / 2 - Math.sign(value - middle) * Math.sqrt(Math.abs(value - middle) / span) * (height / 2 - margin);
   const stairs = (/** @type {"cost" | "lower_bound"} */ key) =>
     samples.flatMap((sample, i) => {
       const until = i + 1 < samples.length ? samples[i + 1].seconds : Infinity;

@@ -2,7 +2,7 @@
 // What each tool does at a cell, whether a pointer or a key applies it, and the toolbar.
 
 import { fit, zoom } from "./camera.js";
-import { find, onClick, setText } from "./dom.js";
+import { find, notify, onClick, setText } from "./dom.js";
 import { FLOOR, WALL } from "./floor.js";
 import { invalidate } from "./ground.js";
 import { addStops, moveMarker } from "./places.js";
@@ -33,6 +33,7 @@ export function placeMarker(cell) {
   const kind = state.tool === "end" ? "end" : "start";
   moveMarker({ kind }, floor.centre(cell));
   update({ selected: { kind }, tool: "stop" });
+  notify("");
 }
 
 /**

@@ -22,14 +22,15 @@ function rightOf(from, to) {
 /** @param {number} step @param {Cell[]} path */
 const bandOf = (step, path) => Math.floor((step * BANDS) / path.length);
 
-/** Keeps the path's ends, its turns, and the cells where its colour changes. @param {Cell[]} path */
-function findBends(path) {
+/** Keeps the path's ends, its turns, its visits, and the cells where its colour changes. @param {Route} route */
+function findBends({ path, visits }) {
+  const visited = new Set(visits.map(({ step }) => step));
   /** @type {Bend[]} */
   const bends = [];
   path.forEach((cell, step) => {
     const [before, after] = [path[step - 1], path[step + 1]];
     const straight = before && after && before[0] + after[0] === 2 * cell[0] && before[1] + after[1] === 2 * cell[1];
-    if (straight && bandOf(step, path) === bandOf(step - 1, path)) return;
+    if (straight && !visited.has(step) && bandOf(step, path) === bandOf(step - 1, path)) return;
     const arriving = before ? rightOf(before, cell) : rightOf(cell, after);
     const leaving = after ? rightOf(cell, after) : arriving;
     const mitre = 1 + arriving[0] * leaving[0] + arriving[1] * leaving[1];
@@ -41,12 +42,13 @@ function findBends(path) {
 
 /**
  * Lays out what is in view of the route up to some step, as a line and arrowheads for each band.
- * @param {Cell[]} path @param {number} lastStep @param {number} width
+ * @param {Route} route @param {number} lastStep @param {number} width
  */
-function trace(path, lastStep, width) {
-  const bends = bendsByPath.get(path) ?? findBends(path);
+function trace(route, lastStep, width) {
+  const { path } = route;
+  const bends = bendsByPath.get(path) ?? findBends(route);
   bendsByPath.set(path, bends);
-  const [aside, arrowSpacing] = [Math.min(camera.scale * 0.2, width * 0.85), 130];
+  const [aside, arrowSpacing, arrowClearance] = [Math.min(camera.scale * 0.7, width * 0.8), 130, 22];
   const bands = Array.from({ length: BANDS }, () => ({ line: new Path2D(), arrows: new Path2D() }));
   const pointOf = (/** @type {Bend} */ { cell, shift }) => {
     const [x, y] = toScreen(cell);
@@ -68,8 +70,10 @@ function trace(path, lastStep, width) {
       if (joined !== band) bands[band].line.moveTo(x, y);
       bands[band].line.lineTo(toX, toY);
       const [dx, dy] = [(toX - x) / length, (toY - y) / length];
-      for (let along = arrowSpacing - (walked % arrowSpacing); along < length - 2 * width; along += arrowSpacing) {
-        if (along > 2 * width) addArrowhead(bands[band].arrows, x + dx * along, y + dy * along, dx * (width + 2), dy * (width + 2));
+      // Arrowheads keep clear of the bends, where the markers are.
+      for (let along = arrowSpacing - (walked % arrowSpacing); along < length && length > 2 * arrowClearance; along += arrowSpacing) {
+        const clear = clamp(along, arrowClearance, length - arrowClearance);
+        addArrowhead(bands[band].arrows, x + dx * clear, y + dy * clear, dx * (width + 1.5), dy * (width + 1.5));
       }
     }
     [from, x, y, walked, joined] = [to, toX, toY, walked + length, visible ? band : -1];
@@ -90,11 +94,11 @@ function addArrowhead(arrows, x, y, dx, dy) {
  * @param {number} lastStep May have a fraction.
  * @param {number} opacity
  */
-export function drawTrack(context, { path }, lastStep, opacity) {
-  if (path.length < 2) return;
-  const width = clamp(camera.scale * 0.24, 2, 5);
+export function drawTrack(context, route, lastStep, opacity) {
+  if (!route.steps) return;
+  const width = clamp(camera.scale * 0.24, camera.scale < 1 ? 2 : 2.5, 5);
   Object.assign(context, { lineWidth: width, globalAlpha: opacity, lineCap: opacity < 1 ? "butt" : "round" });
-  trace(path, lastStep, width).forEach(({ line, arrows }, band) => {
+  trace(route, lastStep, width).forEach(({ line, arrows }, band) => {
     context.strokeStyle = context.fillStyle = routeColour((band + 0.5) / BANDS);
     context.stroke(line);
     if (opacity === 1) context.fill(arrows);

@@ -1,0 +1,197 @@
+package server
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+// launchChromium returns a context for tabs of one browser.
+func launchChromium(t *testing.T) context.Context {
+	var path string
+	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
+		if found, err := exec.LookPath(name); err == nil && path == "" {
+			path = found
+		}
+	}
+	if path == "" && os.Getenv("GRIDTOUR_REQUIRE_BROWSER") != "" {
+		t.Fatal("GRIDTOUR_REQUIRE_BROWSER is set, and there is no Chromium on PATH")
+	} else if path == "" {
+		t.Skip("the page is not tested: there is no Chromium on PATH")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox)
+	}
+	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
+	t.Cleanup(release)
+	browser, quit := chromedp.NewContext(allocator)
+	t.Cleanup(quit)
+	must(t, chromedp.Do(browser))
+	return browser
+}
+
+// tab is the page, on a server of its own. Any uncaught exception or breach of the content policy fails the test.
+type tab struct {
+	*running
+	ctx context.Context
+}
+
+func openTab(t *testing.T, browser context.Context, width, height int64, options ...chromedp.EmulateViewportOption) *tab {
+	s := start(t, nil)
+	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
+	messages, heard := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(heard)
+		for message, err := range messages {
+			if err != nil {
+				return
+			} else if message.Source != "network" && (message.IsException() || message.Type == chromedp.ConsoleError) {
+				t.Errorf("the console says: %v", message)
+			}
+		}
+	}()
+	t.Cleanup(func() {
+		closeTab()
+		<-heard
+	})
+	p := &tab{s, ctx}
+	p.act(chromedp.EmulateViewport(width, height, options...), chromedp.Navigate(s.url))
+	p.shows("#status", "Proven shortest")
+	return p
+}
+
+// hangGuard only ends a test that would wait for ever.
+const hangGuard = time.Minute
+
+func (p *tab) act(steps ...chromedp.Action[chromedp.Void]) {
+	p.t.Helper()
+	ctx, cancel := context.WithTimeout(p.ctx, hangGuard)
+	defer cancel()
+	must(p.t, chromedp.Do(ctx, steps...))
+}
+
+func evaluate[T any](p *tab, script string) T {
+	p.t.Helper()
+	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
+	must(p.t, err)
+	return value
+}
+
+// eventually waits until a script gives the wanted text.
+func (p *tab) eventually(script, want string) {
+	p.t.Helper()
+	for began := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		if got := evaluate[string](p, script); got == want {
+			return
+		} else if time.Since(began) > hangGuard {
+			p.t.Fatalf("%s\nis   %q\nwant %q", script, got, want)
+		}
+	}
+}
+
+// shows waits until the elements that match have these texts, joined by |.
+func (p *tab) shows(selector, want string) {
+	p.t.Helper()
+	p.eventually(fmt.Sprintf(`[...document.querySelectorAll(%q)].map((element) => element.textContent).join("|")`, selector), want)
+}
+
+// proves waits for a proven route of some cost, which serves the named stops in order.
+func (p *tab) proves(cost int, names string) {
+	p.t.Helper()
+	p.shows("#cost, #status, #stop-list .name", strconv.Itoa(cost)+"|Proven shortest|"+names)
+}
+
+func (p *tab) click(selector string) {
+	p.t.Helper()
+	p.act(chromedp.Click(chromedp.CSS(selector)))
+}
+
+// fill types over a field's text.
+func (p *tab) fill(selector, text string) {
+	p.t.Helper()
+	p.act(chromedp.Focus(chromedp.CSS(selector)), chromedp.Evaluate[chromedp.Void](`document.activeElement.select()`), chromedp.KeyEvent(text+"\t"))
+}
+
+func (p *tab) choose(selector, label string) {
+	p.t.Helper()
+	p.eventually(fmt.Sprintf(`{
+		const menu = document.querySelector(%q), option = [...menu.options].find((option) => option.text === %q);
+		if (option) option.selected = true, menu.dispatchEvent(new Event("change", { bubbles: true }));
+		option?.text ?? "" }`, selector, label), label)
+}
+
+// open picks files: each one's name and then its content.
+func (p *tab) open(files ...string) {
+	p.t.Helper()
+	folder, paths := p.t.TempDir(), []string{}
+	for i := 0; i < len(files); i += 2 {
+		paths = append(paths, filepath.Join(folder, files[i]))
+		must(p.t, os.WriteFile(paths[i/2], []byte(files[i+1]), 0o600))
+	}
+	p.act(chromedp.SetUploadFiles(chromedp.CSS("#files"), paths))
+}
+
+// at is where a cell's centre is in the window.
+func (p *tab) at(column, row int) (x, y float64) {
+	p.t.Helper()
+	point := evaluate[[2]float64](p, fmt.Sprintf(`import("./page/camera.js").then(({ toScreen }) => {
+		const [x, y] = toScreen([%d, %d]), { left, top } = document.querySelector("#canvas").getBoundingClientRect();
+		return [left + x, top + y] })`, column, row))
+	return point[0], point[1]
+}
+
+func (p *tab) clickCell(column, row int, options ...chromedp.MouseOption) {
+	p.t.Helper()
+	x, y := p.at(column, row)
+	p.act(chromedp.MouseClickXY(x, y, options...))
+}
+
+func (p *tab) drag(fromColumn, fromRow, toColumn, toRow int) {
+	p.t.Helper()
+	fromX, fromY := p.at(fromColumn, fromRow)
+	toX, toY := p.at(toColumn, toRow)
+	p.act(chromedp.DragAndDropXY(fromX, fromY, toX, toY, 4))
+}
+
+// draws reads the map back from the canvas's pixels, with # for a wall and o for the route or a marker.
+func (p *tab) draws(want string) {
+	p.t.Helper()
+	p.eventually(`Promise.all([import("./page/camera.js"), import("./page/state.js")]).then(([{ toScreen }, { state }]) => {
+		const context = document.querySelector("#canvas").getContext("2d");
+		const symbolAt = (cell) => {
+			const [x, y] = toScreen(cell), { data } = context.getImageData(x - 8, y - 8, 16, 16);
+			for (let i = 0; i < data.length; i += 4) {
+				const channels = data.subarray(i, i + 3);
+				if (Math.max(...channels) - Math.min(...channels) > 90) return "o";
+			}
+			return data[0] < 200 ? "#" : ".";
+		};
+		const { width, height } = state.plan.floor;
+		return Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => symbolAt([x, y])).join("")).join(" ");
+	})`, want)
+}
+
+// download returns the file that a button saves.
+func (p *tab) download(format string) []byte {
+	p.t.Helper()
+	p.act(chromedp.Evaluate[chromedp.Void](`window.saved = new Promise((resolve) => {
+		URL.createObjectURL = (blob) => (resolve(blob), "");
+		HTMLAnchorElement.prototype.click = () => {};
+	}); 0`))
+	p.click("#tab-download")
+	p.click("[data-format=" + format + "]:enabled")
+	encoded := evaluate[string](p, `saved.then((blob) => blob.arrayBuffer()).then((bytes) => btoa(String.fromCharCode(...new Uint8Array(bytes))))`)
+	file, err := base64.StdEncoding.DecodeString(encoded)
+	must(p.t, err)
+	return file
+}
