@@ -95,14 +95,9 @@ func (c *corners) corridorTo(from, to grid.Cell) (best direction, length cost.Co
 	return best, length
 }
 
-// draw appends the cells of a link, edge or direct path, less the first.
-func (c *corners) draw(path []grid.Cell, from, to grid.Cell) []grid.Cell {
-	walk := func(s stretch) {
-		for range s.steps {
-			from = stepped(from, s.heading, 1)
-			path = append(path, from)
-		}
-	}
+// drawElbow goes on from a path's last cell as it would on an empty map, with at most one turn, if nothing is in the way.
+func (c *corners) drawElbow(path []grid.Cell, to grid.Cell) ([]grid.Cell, bool) {
+	from := path[len(path)-1]
 	first, second := c.elbow(from, to)
 	if last := len(path) - 2; last >= 0 && toward(from.X-path[last].X, from.Y-path[last].Y) == second.heading {
 		first, second = second, first
@@ -110,18 +105,35 @@ func (c *corners) draw(path []grid.Cell, from, to grid.Cell) []grid.Cell {
 	for range 2 {
 		if c.room(from, first.heading, first.steps) >= first.steps &&
 			c.room(to, second.heading.opposite(), second.steps) >= second.steps {
-			walk(first)
-			walk(second)
-			return path
+			return walked(walked(path, first), second), true
 		}
 		first, second = second, first
+	}
+	return path, false
+}
+
+// draw goes on from a path's last cell along a link, an edge or a direct path.
+func (c *corners) draw(path []grid.Cell, to grid.Cell) []grid.Cell {
+	from := path[len(path)-1]
+	path, drawn := c.drawElbow(path, to)
+	if drawn {
+		return path
 	}
 	heading, length := c.corridorTo(from, to)
 	total := int(length / c.straight)
 	for r := (ray{at: from, heading: heading}); r.steps < total; {
 		before := r
 		c.advance(&r)
-		walk(stretch{before.heading, min(r.steps, total) - before.steps})
+		path = walked(path, stretch{before.heading, min(r.steps, total) - before.steps})
+	}
+	return path
+}
+
+// walked goes on from a path's last cell.
+func walked(path []grid.Cell, s stretch) []grid.Cell {
+	for at := path[len(path)-1]; s.steps > 0; s.steps-- {
+		at = stepped(at, s.heading, 1)
+		path = append(path, at)
 	}
 	return path
 }

@@ -122,9 +122,8 @@ func (s *cornerSearch) trace(path []grid.Cell) []grid.Cell {
 	for node := s.last; node >= 0; node = s.states[node].parent {
 		turns = append(turns, s.positions[node].cell())
 	}
-	from := s.source.cell
 	for _, to := range slices.Backward(turns) {
-		path, from = s.draw(path, from, to), to
+		path = s.draw(path, to)
 	}
 	return path
 }

@@ -31,8 +31,8 @@ func drawSample(random *rand.Rand, side int, terrains string) sample {
 }
 
 func (s sample) plainTwin(t *testing.T) *cost.Matrix {
-	m, err := s.SetRows(t.Context(), singletons(s.cells), singletons(s.cells), false, 1)
-	if err != nil {
+	m := cost.NewMatrix(len(s.cells), len(s.cells))
+	if err := s.plainRows(t.Context(), m, singletons(s.cells), singletons(s.cells), false, 1); err != nil {
 		t.Fatal(err)
 	}
 	return m
@@ -235,4 +235,25 @@ func TestRememberedCellsGiveTheSameCosts(t *testing.T) {
 	if remembered < 50 {
 		t.Errorf("only %d engines remembered anything", remembered)
 	}
+}
+
+func TestCostsBetweenSetsMatchPlainSearch(t *testing.T) {
+	oracle.Trials(t, 600, func(random *rand.Rand) {
+		s := drawSample(random, oracle.Pick(random, 8, 25, 60), "")
+		sets := make([][]grid.Cell, len(s.cells))
+		for i, centre := range s.cells {
+			sets[i] = oracle.FreeCells(random, s.grid, random.IntN(2))
+			for k, side := 0, random.IntN(7); k < side*side; k++ {
+				if cell := (grid.Cell{X: centre.X + k%side, Y: centre.Y + k/side}); s.grid.Free(cell) {
+					sets[i] = append(sets[i], cell)
+				}
+			}
+		}
+		want := cost.NewMatrix(len(sets), len(sets))
+		got, err := s.SetMatrix(t.Context(), sets, 2)
+		if err := errors.Join(err, s.plainRows(t.Context(), want, sets, sets, false, 1)); err != nil {
+			t.Fatal(err)
+		}
+		s.requireEqual(t, "sets", want, got.Between)
+	})
 }

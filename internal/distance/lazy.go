@@ -18,7 +18,7 @@ type lazyTable struct {
 	searcher *searcher
 	// fromLandmarks is, by cell, the cost from each of a few far-flung cells.
 	fromLandmarks [][landmarkCount]cost.Cost
-	// anchors is by cell, where corner search applies.
+	// anchors is by cell, unless only plain search applies.
 	anchors []anchor
 	cache   []cachedCost // direct-mapped
 }
@@ -40,7 +40,7 @@ func (e *Engine) Lazy(ctx context.Context, cells []grid.Cell, threads int) (cost
 		return nil, err
 	}
 	t := &lazyTable{neighbourhood: n, searcher: e.borrow(), fromLandmarks: make([][landmarkCount]cost.Cost, len(cells))}
-	if e.uniform() && e.diagonals {
+	if e.uniform() {
 		if t.anchors, err = e.corners().anchors(ctx, cells, threads); err != nil {
 			return nil, err
 		}
@@ -96,18 +96,22 @@ func (t *lazyTable) Between(a, b int) cost.Cost {
 	if a == b {
 		return 0
 	}
-	if a > b && t.searcher.Symmetric() {
-		a, b = b, a
-	}
-	if t.cache == nil {
-		t.cache = make([]cachedCost, 1<<min(21, bits.Len(uint(64*len(t.cells)))))
-	}
-	pair := uint64(a)<<32 | uint64(b)
-	slot := &t.cache[pair*0x9E3779B97F4A7C15>>32&uint64(len(t.cache)-1)]
+	slot, pair := t.slot(a, b)
 	if slot.pair != pair {
 		*slot = cachedCost{pair, t.search(a, b)}
 	}
 	return slot.cost
+}
+
+func (t *lazyTable) slot(a, b int) (slot *cachedCost, pair uint64) {
+	if a > b && t.searcher.Symmetric() {
+		a, b = b, a
+	}
+	if t.cache == nil {
+		t.cache = make([]cachedCost, 1<<min(21, bits.Len(uint(min(len(t.cells), 256)*len(t.cells)))))
+	}
+	pair = uint64(a)<<32 | uint64(b)
+	return &t.cache[pair*0x9E3779B97F4A7C15>>32&uint64(len(t.cache)-1)], pair
 }
 
 func (t *lazyTable) search(a, b int) cost.Cost {
@@ -120,5 +124,17 @@ func (t *lazyTable) search(a, b int) cost.Cost {
 		c, _ := t.searcher.cornerPair(context.Background(), &t.anchors[a], &t.anchors[b], unlimited)
 		return c
 	}
-	return t.searcher.distance(context.Background(), t.cells[a], t.cells[b])
+	// A plain search passes the nearer cells anyway, and goes a little further so as not to be needed again soon.
+	const mostKept = 64
+	found, kept := cost.None, 0
+	t.spread(context.Background(), t.searcher, a, func(other int32, c cost.Cost) bool {
+		if kept++; int(other) == b {
+			found = c
+		} else if kept <= max(mostKept, len(t.cache)/len(t.cells)) {
+			slot, pair := t.slot(a, int(other))
+			*slot = cachedCost{pair, c}
+		}
+		return c-c/5 <= found
+	})
+	return found
 }

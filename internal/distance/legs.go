@@ -64,8 +64,12 @@ func (s *searcher) walk(ctx context.Context, cells []grid.Cell, first int) (Walk
 	}
 	w := Walk{Path: append(make([]grid.Cell, 0, length+length/8), cells[0]), Arrivals: make([]int, 1, len(cells))}
 	for i := 1; i < len(cells); i++ {
-		from, to := cells[i-1], cells[i]
+		from, to, drawn := cells[i-1], cells[i], false
+		if s.diagonals && s.uniform() {
+			w.Path, drawn = s.corners().drawElbow(w.Path, to)
+		}
 		switch {
+		case drawn:
 		case s.distance(ctx, from, to) == cost.None:
 			return Walk{}, &NoLegError{first + i}
 		case !s.uniform():

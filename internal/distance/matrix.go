@@ -51,10 +51,10 @@ func (e *Engine) Matrix(ctx context.Context, cells []grid.Cell, threads int) (*c
 
 // Rows returns the costs from each of some cells to each of others.
 func (e *Engine) Rows(ctx context.Context, from, to []grid.Cell, threads int) (*cost.Matrix, error) {
-	if !e.uniform() {
-		return e.SetRows(ctx, singletons(from), singletons(to), false, threads)
-	}
 	m := cost.NewMatrix(len(from), len(to))
+	if !e.uniform() {
+		return m, e.plainRows(ctx, m, singletons(from), singletons(to), false, threads)
+	}
 	return m, e.sweepMatrix(ctx, m, from, to, false, threads)
 }
 
@@ -116,10 +116,10 @@ func (e *Engine) MatrixWork(cells int) float64 {
 
 // WalkWork estimates the seconds that a walk through some cells takes on one thread, if its legs are short.
 func (e *Engine) WalkWork(cells int, fewestTurns bool) float64 {
-	const perSpot, perSpotSearched = 10e-9, 100e-9
+	const perSpot, perSpotSearched = 10e-9, 300e-9
 	perLeg := 10e-6
 	if e.diagonals {
-		perLeg = 50e-6
+		perLeg = 30e-6
 	}
 	if e.uniform() && !fewestTurns {
 		return float64(cells)*perLeg + float64(e.open.Spots())*perSpot

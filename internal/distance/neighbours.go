@@ -14,7 +14,7 @@ import (
 
 // neighbourhood is what searches of bounded reach tell about some distinct cells.
 type neighbourhood struct {
-	cells    []grid.Cell
+	cellIndex
 	near     [][]cost.Arc
 	adjacent [][2]int32
 }
@@ -26,32 +26,49 @@ func (n *neighbourhood) Spanning() [][2]int32  { return n.adjacent }
 // neighbourhood searches from each cell until it has met a few others. Each spot is passed
 // by about that many searches, however many cells there are.
 func (e *Engine) neighbourhood(ctx context.Context, cells []grid.Cell, threads int) (*neighbourhood, error) {
-	n := &neighbourhood{cells: cells, near: make([][]cost.Arc, len(cells))}
-	wanted, indexAt := e.open.Blank(), make(map[bitmap.Spot]int32, len(cells))
-	for i, cell := range cells {
-		wanted.Set(e.spot(cell))
-		indexAt[e.spot(cell)] = int32(i)
-	}
+	n := &neighbourhood{cellIndex: e.indexCells(cells), near: make([][]cost.Arc, len(cells))}
 	return n, parallel.Each(ctx, workers(threads, e.plainBytes()), len(cells)+1, func(_, task int) {
 		s := e.borrow()
 		defer s.release()
-		s.plain.begin(ctx, false)
 		if task == 0 {
+			s.plain.begin(ctx, false)
 			n.adjacent = s.adjacentRegions(cells)
 			return
 		}
-		source, near := e.spot(cells[task-1]), make([]cost.Arc, 0, min(cost.NearCount, len(cells)-1))
-		for s.plain.seed(source, 0); len(near) < cap(near); {
-			spot, c, ok := s.plain.next()
-			if !ok {
-				break
-			}
-			if spot != source && wanted.Has(spot) {
-				near = append(near, cost.Arc{To: indexAt[spot], Cost: c})
-			}
-		}
+		near := make([]cost.Arc, 0, min(cost.NearCount, len(cells)-1))
+		n.spread(ctx, s, task-1, func(other int32, c cost.Cost) bool {
+			near = append(near, cost.Arc{To: other, Cost: c})
+			return len(near) < cap(near)
+		})
 		n.near[task-1] = near
 	})
+}
+
+// cellIndex finds distinct cells by their spots.
+type cellIndex struct {
+	cells   []grid.Cell
+	marked  *bitmap.Bitmap
+	indexAt map[bitmap.Spot]int32
+}
+
+func (e *Engine) indexCells(cells []grid.Cell) cellIndex {
+	x := cellIndex{cells, e.open.Blank(), make(map[bitmap.Spot]int32, len(cells))}
+	for i, cell := range cells {
+		x.marked.Set(e.spot(cell))
+		x.indexAt[e.spot(cell)] = int32(i)
+	}
+	return x
+}
+
+// spread shows meet the other cells in order of their cost from one, for as long as it returns true.
+func (x *cellIndex) spread(ctx context.Context, s *searcher, from int, meet func(other int32, c cost.Cost) bool) {
+	s.plain.begin(ctx, false)
+	s.plain.seed(s.spot(x.cells[from]), 0)
+	for spot, c, ok := s.plain.next(); ok; spot, c, ok = s.plain.next() {
+		if c > 0 && x.marked.Has(spot) && !meet(x.indexAt[spot], c) {
+			return
+		}
+	}
 }
 
 // adjacentRegions gives each spot to its nearest cell and lists the cells whose regions

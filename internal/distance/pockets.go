@@ -23,11 +23,7 @@ func (e *Engine) Pockets(ctx context.Context, cells []grid.Cell, end int) (order
 		listed int32 // the length of order on entry
 		exits  uint8 // steps not yet tried
 	}
-	wanted, indexAt := e.open.Blank(), make(map[bitmap.Spot]int32, len(cells))
-	for i, cell := range cells {
-		wanted.Set(e.spot(cell))
-		indexAt[e.spot(cell)] = int32(i)
-	}
+	index := e.indexCells(cells)
 	entries := make([]int32, e.open.Spots())
 	var stack []frame
 	var clock int32
@@ -35,11 +31,11 @@ func (e *Engine) Pockets(ctx context.Context, cells []grid.Cell, end int) (order
 	enter := func(spot bitmap.Spot) {
 		clock++
 		entries[spot], stack = clock, append(stack, frame{spot, clock, int32(len(order)), e.exitsAt(spot, false)})
-		if wanted.Has(spot) {
-			if int(indexAt[spot]) == end {
+		if index.marked.Has(spot) {
+			if int(index.indexAt[spot]) == end {
 				endAt = int32(len(order))
 			}
-			order = append(order, indexAt[spot])
+			order = append(order, index.indexAt[spot])
 		}
 	}
 	for enter(e.spot(cells[0])); ; {

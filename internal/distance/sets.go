@@ -10,11 +10,10 @@ import (
 	"github.com/gridtour/gridtour/internal/parallel"
 )
 
-// SetRows returns the least cost from any cell of each set in from to any cell of each
-// set in to. Backward, it is the cost the other way, in the same layout.
-func (e *Engine) SetRows(ctx context.Context, from, to [][]grid.Cell, backward bool, threads int) (*cost.Matrix, error) {
-	m, targets := cost.NewMatrix(len(from), len(to)), slices.Concat(to...)
-	return m, parallel.Each(ctx, workers(threads, e.plainBytes()), len(from), func(_, row int) {
+// plainRows is SetRows by plain search.
+func (e *Engine) plainRows(ctx context.Context, m *cost.Matrix, from, to [][]grid.Cell, backward bool, threads int) error {
+	targets := slices.Concat(to...)
+	return parallel.Each(ctx, workers(threads, e.plainBytes()), len(from), func(_, row int) {
 		s := e.borrow()
 		defer s.release()
 		s.plain.begin(ctx, backward)
@@ -32,29 +31,16 @@ func (e *Engine) SetRows(ctx context.Context, from, to [][]grid.Cell, backward b
 	})
 }
 
-// SetMatrix is SetRows among some sets, by a fast method where they are small. A set may be empty.
-func (e *Engine) SetMatrix(ctx context.Context, sets [][]grid.Cell, threads int) (*cost.Matrix, error) {
-	const mostCells = 4096
-	cells := slices.Concat(sets...)
-	if !slices.ContainsFunc(sets, func(set []grid.Cell) bool { return len(set) != 1 }) {
-		return e.Matrix(ctx, cells, threads)
+// SetMatrix is SetRows among some sets of cells.
+func (e *Engine) SetMatrix(ctx context.Context, cells [][]grid.Cell, threads int) (*cost.Matrix, error) {
+	if !slices.ContainsFunc(cells, func(set []grid.Cell) bool { return len(set) != 1 }) {
+		return e.Matrix(ctx, slices.Concat(cells...), threads)
 	}
-	if !e.uniform() || len(cells) > max(mostCells, len(sets)) {
-		return e.SetRows(ctx, sets, sets, false, threads)
+	sets, err := e.Sets(ctx, cells, threads)
+	if err != nil {
+		return nil, err
 	}
-	var owners []int
-	for i, set := range sets {
-		owners = append(owners, slices.Repeat([]int{i}, len(set))...)
-	}
-	amongCells, err := e.Matrix(ctx, cells, threads)
-	m := &cost.Matrix{Rows: len(sets), Columns: len(sets), Values: slices.Repeat([]cost.Cost{cost.None}, len(sets)*len(sets))}
-	for a := range cells {
-		row := m.Row(owners[a])
-		for b, c := range amongCells.Row(a) {
-			row[owners[b]] = min(row[owners[b]], c)
-		}
-	}
-	return m, err
+	return e.SetRows(ctx, sets, sets, false, threads)
 }
 
 func singletons(cells []grid.Cell) [][]grid.Cell {

@@ -38,9 +38,8 @@ func (s *searcher) straighten(leg []grid.Cell) {
 
 // swapStretches exchanges the two stretches that begin a path, if that is legal and costs the same.
 func (s *searcher) swapStretches(path []grid.Cell, first, second stretch) bool {
-	swapped := [2]stretch{second, first}
 	spot, step, change := s.spot(path[0]), 0, int64(0)
-	for _, run := range swapped {
+	for _, run := range [2]stretch{second, first} {
 		for range run.steps {
 			if s.exitsAt(spot, false)>>run.heading&1 == 0 {
 				return false
@@ -53,11 +52,6 @@ func (s *searcher) swapStretches(path []grid.Cell, first, second stretch) bool {
 	if change != 0 {
 		return false
 	}
-	for _, run := range swapped {
-		for range run.steps {
-			path[1] = stepped(path[0], run.heading, 1)
-			path = path[1:]
-		}
-	}
+	walked(walked(path[:1], second), first)
 	return true
 }

@@ -47,9 +47,7 @@ func (e *Engine) WalkWithFewestTurns(ctx context.Context, cells []grid.Cell) (Wa
 	w := Walk{Path: []grid.Cell{cells[len(cells)-1]}, Arrivals: make([]int, len(cells))}
 	for i, back := len(cells)-1, lowest(backs); i > 0; i, back = i-1, ways[i][back].before {
 		for _, run := range ways[i][back].stretches {
-			for range run.steps {
-				w.Path = append(w.Path, stepped(w.Path[len(w.Path)-1], run.heading, 1))
-			}
+			w.Path = walked(w.Path, run)
 		}
 		w.Arrivals[i-1] = len(w.Path) - 1
 	}

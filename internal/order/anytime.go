@@ -137,11 +137,12 @@ var Steps = []int{200, 400, 600}
 func (t *team) ascend(search *kopt.Improver, hints *kopt.Hints) []tour.Edge {
 	ranked := t.graph.Sparse
 	ascent := onetree.New(t.graph, t.record)
-	for _, steps := range Steps {
+	for stage, steps := range Steps {
 		if ascent == nil || t.ctx.Err() != nil {
 			break
 		}
-		ascent.Climb(t.ctx, steps, search.Rest)
+		// Local search gets little time until there is a first bound and better candidates.
+		ascent.Climb(t.ctx, steps, func(work int64) { search.Rest(work * int64(min(1+3*stage, 4)) / 4) })
 		if ascent.Certify(t.ctx); t.ctx.Err() == nil {
 			ranked = ascent.Ranked()
 			hints.Publish(t.graph, ranked)

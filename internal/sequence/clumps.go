@@ -14,6 +14,7 @@ import (
 type clumps struct {
 	problem order.Problem
 	cells   [][]grid.Cell // by place
+	sets    []*distance.Set
 	costs   *cost.Matrix
 	stale   []int32 // places whose costs are out of date
 }
@@ -27,7 +28,9 @@ func newClumps(t *Task, stops [][]grid.Cell) *clumps {
 	for stop, cells := range stops {
 		place := c.add(cells)
 		c.problem.Stops = append(c.problem.Stops, []int32{place})
-		c.split(int32(stop), place)
+		if partsPerSplit*len(stops) <= mostSplitAtOnce {
+			c.split(int32(stop), place)
+		}
 	}
 	return c
 }
@@ -76,10 +79,18 @@ func (c *clumps) measure(ctx context.Context, engine *distance.Engine, threads i
 	for i, place := range c.stale {
 		changed[i] = c.cells[place]
 	}
-	from, err := engine.SetRows(ctx, changed, c.cells, false, threads)
+	fresh, err := engine.Sets(ctx, changed, threads)
+	if err != nil {
+		return err
+	}
+	c.sets = append(c.sets, make([]*distance.Set, len(c.cells)-len(c.sets))...)
+	for i, place := range c.stale {
+		c.sets[place] = fresh[i]
+	}
+	from, err := engine.SetRows(ctx, fresh, c.sets, false, threads)
 	to := from
 	if err == nil && !engine.Symmetric() && len(changed) < len(c.cells) {
-		to, err = engine.SetRows(ctx, changed, c.cells, true, threads)
+		to, err = engine.SetRows(ctx, fresh, c.sets, true, threads)
 	}
 	if err != nil {
 		return err

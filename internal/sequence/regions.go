@@ -3,7 +3,9 @@ package sequence
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/cost"
@@ -20,27 +22,33 @@ type regionSearch struct {
 	*Task
 	options Options
 	best    draft
+	placed  map[string]bool // the orders tried
 }
 
 const (
-	mostClumps     = 1500
-	partsPerSplit  = 3
-	firstRouteGap  = 0.02
-	placingsSpared = 2 // searches over the whole map for which time is kept
+	mostClumps      = 2500
+	mostSplitAtOnce = 150
+	partsPerSplit   = 3
+	firstRouteGap   = 0.03
+	// placingWalks is how many walks' worth of time is kept for choosing an order's cells.
+	placingWalks = 2
 )
 
 // amongRegions needs every stop's cell to reach every other's. Some cheapest route uses only the needed cells.
 func (t *Task) amongRegions(ctx context.Context, needed [][]grid.Cell, options Options) (draft, error) {
-	r := &regionSearch{Task: t, options: options}
-	clumped := partsPerSplit*len(t.Stops) <= mostClumps
+	r := &regionSearch{Task: t, options: options, placed: map[string]bool{}}
+	clumped := len(t.Stops) < mostClumps && t.Engine.MatrixWork(len(t.Stops)) < shareForMatrix*secondsLeft(ctx)
 	centres := *t
 	centres.Stops = make([][]grid.Cell, len(t.Stops))
 	for stop, cells := range t.Stops {
 		centres.Stops[stop] = []grid.Cell{central(cells)}
 	}
-	rough, spared := options, 2*placingsSpared*t.Engine.WalkWork(len(t.Stops), true)
+	rough, detours, spared := options, cost.None, placingWalks*t.Engine.WalkWork(len(t.Stops), true)
 	if rough.Progress = nil; clumped {
 		rough.Gap, spared = max(options.Gap, firstRouteGap), secondsLeft(ctx)
+	}
+	if !clumped || len(t.Stops) > mostSplitAtOnce {
+		detours = r.detours(ctx, centres.Stops)
 	}
 	early, cancel := sparing(ctx, spared)
 	defer cancel()
@@ -49,26 +57,33 @@ func (t *Task) amongRegions(ctx context.Context, needed [][]grid.Cell, options O
 		return first, err
 	}
 	r.best, r.best.bound = first, 0
-	r.consider(ctx, first.stops, 0)
-	if clumped {
+	if r.consider(ctx, first.stops, first.bound-min(first.bound, detours)); clumped {
 		r.refine(ctx, needed)
-		return r.best, nil
 	}
-	// Any route becomes one through the centres by a detour at each stop.
-	for stop := 0; stop < len(t.Stops) && first.bound > 0; stop++ {
-		if first.bound -= min(first.bound, t.Engine.Detour(ctx, centres.Stops[stop][0], t.Stops[stop])); ctx.Err() != nil {
-			first.bound = 0
+	return r.best, nil
+}
+
+// detours is the most that it adds to any route to go by each stop's centre, or None if that takes too long to find.
+func (r *regionSearch) detours(ctx context.Context, centres [][]grid.Cell) (total cost.Cost) {
+	const share = 0.1
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(share*secondsLeft(ctx)*float64(time.Second)))
+	defer cancel()
+	for stop, cells := range r.Stops {
+		if total = cost.Plus(total, r.Engine.Detour(ctx, centres[stop][0], cells)); ctx.Err() != nil || total > cost.Limit {
+			return cost.None
 		}
 	}
-	r.best.bound = first.bound
-	return r.best, nil
+	return total
 }
 
 // consider takes a true bound, and an order if its best cells make the best route so far.
 func (r *regionSearch) consider(ctx context.Context, stops []int32, bound cost.Cost) {
 	bound = max(bound, r.best.bound)
-	if placed, err := r.place(ctx, stops); err == nil && placed.cost < r.best.cost {
-		r.best = placed
+	if key := fmt.Sprint(stops); !r.placed[key] {
+		r.placed[key] = true
+		if placed, err := r.place(ctx, stops); err == nil && placed.cost < r.best.cost {
+			r.best = placed
+		}
 	}
 	if stride := r.Engine.Stride(); r.End != nil {
 		bound += max(0, r.best.cost-bound) % stride
@@ -83,7 +98,7 @@ func (r *regionSearch) gap() float64 {
 }
 
 func (r *regionSearch) refine(ctx context.Context, needed [][]grid.Cell) {
-	ordering, cancel := sparing(ctx, placingsSpared*r.Engine.WalkWork(len(r.Stops), true))
+	ordering, cancel := sparing(ctx, placingWalks*r.Engine.WalkWork(len(r.Stops), true))
 	defer cancel()
 	c := newClumps(r.Task, needed)
 	for tightest := 1.0; r.gap() > r.options.Gap; {

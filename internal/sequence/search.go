@@ -18,14 +18,10 @@ const (
 	mostStoredParted  = 8192
 )
 
-// search orders two or more stops.
-func (t *Task) search(ctx context.Context, options Options) (draft, error) {
+// search orders two or more stops, and leaves time to draw the route.
+func (t *Task) search(ctx context.Context, options Options, parted bool) (draft, error) {
 	ctx, cancel := sparing(ctx, t.Engine.WalkWork(len(t.Stops), t.FewestTurns))
 	defer cancel()
-	parted, err := t.parted(ctx)
-	if err != nil {
-		return draft{}, err
-	}
 	narrowed := t.narrowed()
 	cells := narrowed.cellCount()
 	most := cmp.Or(options.mostCells, min(max(240, 6*len(t.Stops)), mostStoredChoices))

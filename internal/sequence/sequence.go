@@ -76,8 +76,14 @@ func Plan(ctx context.Context, t *Task, options Options) (Route, error) {
 			return t.inOrder(ctx, stops, options.Threads)
 		}
 	}
-	best, err := t.search(ctx, options)
+	parted, err := t.parted(ctx)
 	if err != nil {
+		return Route{}, err
+	}
+	best, err := t.search(ctx, options, parted)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && !parted {
+		return t.draw(ctx, t.alongCurve(), options.Threads)
+	} else if err != nil {
 		return Route{}, err
 	}
 	// The order is the hard part, and is not thrown away for want of a moment to draw it.

@@ -102,7 +102,7 @@ func TestManyRegionsGetATrueBound(t *testing.T) {
 		e := task.errand()
 		optimum := e.Cheapest()
 		// Copies of a stop cost nothing more to serve.
-		task.Stops = slices.Repeat(task.Stops, 1+mostClumps/partsPerSplit/8)
+		task.Stops = slices.Repeat(task.Stops, 1+mostClumps/8)
 		route, err := Plan(t.Context(), task, Options{Threads: 1, mostCells: 1})
 		if e.Stops = task.Stops; err != nil || float64(route.Bound) > optimum || float64(task.walked(t, e, route)) < optimum {
 			t.Fatalf("bound %d and error %v; the optimum is %v", route.Bound, err, optimum)
@@ -145,5 +145,26 @@ func TestThousandsOfStopsKeepTheirRules(t *testing.T) {
 	}
 	if total := task.walked(t, task.errand(), route); route.Bound > total || route.Bound < total*3/4 {
 		t.Errorf("cost %d and bound %d", total, route.Bound)
+	}
+}
+
+func TestTheCurveKeepsTheRulesAndJoinsNeighbours(t *testing.T) {
+	oracle.Trials(t, 50, func(random *rand.Rand) {
+		task := drawTask(random, 20, 30, 3, "")
+		task.Before = oracle.Before(random, len(task.Stops), 30)
+		route, err := task.draw(t.Context(), task.alongCurve(), 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		task.walked(t, task.errand(), route)
+	})
+	var everywhere Task
+	for i := range 64 {
+		everywhere.Stops = append(everywhere.Stops, []grid.Cell{{X: i % 8, Y: i / 8}})
+	}
+	for cells := everywhere.alongCurve().cells; len(cells) > 1; cells = cells[1:] {
+		if dx, dy := cells[1].X-cells[0].X, cells[1].Y-cells[0].Y; dx*dx+dy*dy != 1 {
+			t.Fatalf("the curve jumps from %v to %v", cells[0], cells[1])
+		}
 	}
 }

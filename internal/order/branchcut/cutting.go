@@ -24,7 +24,7 @@ type worker struct {
 	nodes       int
 }
 
-var Tune = [16]float64{8, 0.03, 3, 0.15, 2, 30, 3, 16, 8, 4, 40, 6, 1}
+var Tune = [16]float64{8, 0.03, 3, 0.15, 2, 30, 5, 16, 8, 4, 40, 6, 1}
 
 // outcome is how work on a node ended.
 type outcome int

@@ -28,4 +28,4 @@ func Choose(g *tour.Graph, ranked []tour.Edge) Candidates {
 	return lists
 }
 
-var Tune = [8]int{5, 3, 3, 30, 25}
+var Tune = [8]int{6, 3, 3, 30, 25}

@@ -65,7 +65,7 @@ type violated struct {
 	by  float64
 }
 
-var Tune = [6]float64{1.6, 0.02, 4, 0.6, 20}
+var Tune = [6]float64{1, 0.02, 4, 0.6, 50}
 
 // Separate returns violated cuts, at least one for a whole solution that breaks a rule, and its work.
 func (s *Separator) Separate(ctx context.Context, support *cuts.Support, random *rand.Rand) ([]*cuts.Cut, int64) {
