@@ -138,6 +138,7 @@ func addLimitFlags(command *cobra.Command, l *server.Limits) {
 	add("max-solves", countValue(&l.Solves, 1), "the most solves at once", "one a core, at least 2")
 	add("max-waiting", countValue(&l.Waiting, 0), "the most requests held besides those", strconv.Itoa(l.Waiting))
 	add("max-map-memory", sizeValue(&l.MapMemory, 0), "the memory for uploaded maps; 0 refuses uploads", server.Size(l.MapMemory))
+	add("max-solve-memory", sizeValue(&l.SolveMemory, 1), "end a search once memory has grown by this much", server.Size(l.SolveMemory))
 	add("drain", timeValue(&l.Drain, 0), "how long searches may go on after a signal to stop", l.Drain.String())
 }
 

@@ -3,6 +3,7 @@ package server
 import (
 	"fmt"
 	"log/slog"
+	"math"
 	"runtime"
 	"time"
 )
@@ -28,6 +29,8 @@ type Limits struct {
 	Solves, Waiting int
 	// MapMemory is the most bytes for uploaded maps and their planners.
 	MapMemory int
+	// SolveMemory is how many bytes the heap may grow by during a search.
+	SolveMemory int
 	// Drain is how long searches may go on once the server is told to stop.
 	Drain time.Duration
 }
@@ -36,7 +39,7 @@ type Limits struct {
 func DefaultLimits() Limits {
 	return Limits{
 		Body: 32 << 20, Cells: 4096 * 4096, Stops: 10_000, Time: time.Minute,
-		Solves: max(2, runtime.GOMAXPROCS(0)), Waiting: 64, MapMemory: 512 << 20, Drain: 10 * time.Second,
+		Solves: max(2, runtime.GOMAXPROCS(0)), Waiting: 64, MapMemory: 512 << 20, SolveMemory: min(2<<30, math.MaxInt), Drain: 10 * time.Second,
 	}
 }
 

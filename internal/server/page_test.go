@@ -72,9 +72,9 @@ func pointerPlansARoute(p *tab) {
 	p.click("[data-tool=end]")
 	p.clickCell(2, 0)
 	p.proves(6, "Start|Stop 2|End")
+	p.act(chromedp.Evaluate[chromedp.Void](`window.told = []; new MutationObserver(() => told.push(clock.textContent)).observe(clock, { childList: true })`))
 	p.click("#play")
-	p.eventually(`String(/^step \d of 6$/.test(clock.textContent))`, "true")
-	p.shows("#clock", "6 steps")
+	p.eventually(`told.at(0) + ", " + told.at(-1)`, "step 0 of 6, 6 steps")
 }
 
 func keyboardPlansARoute(p *tab) {

@@ -47,10 +47,10 @@ func refusalOf(err error) *refusal {
 	return refuse(http.StatusInternalServerError, "the server failed; its log has the cause")
 }
 
-// interruption says why a request's context has ended.
+// interruption says why a request's context has ended. The server gives a refusal as the cause when it ends one.
 func interruption(ctx context.Context) *refusal {
-	if cause := context.Cause(ctx); errors.Is(cause, stoppingError{}) {
-		return refuse(http.StatusServiceUnavailable, "%v", cause)
+	if cause, ok := errors.AsType[*refusal](context.Cause(ctx)); ok {
+		return cause
 	}
 	return refuse(statusClientLeft, "the client left")
 }

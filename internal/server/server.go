@@ -124,7 +124,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	case <-ctx.Done():
 	}
 	s.log.Info("draining", "limit", s.limits.Drain.String())
-	defer time.AfterFunc(s.limits.Drain, func() { endSearches(stoppingError{}) }).Stop()
+	stopping := refuse(http.StatusServiceUnavailable, "the server is stopping")
+	defer time.AfterFunc(s.limits.Drain, func() { endSearches(stopping) }).Stop()
 	replies, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.limits.Drain+2*patience)
 	defer cancel()
 	err := web.Shutdown(replies)
@@ -135,8 +136,3 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	s.log.Info("stopped")
 	return err
 }
-
-// stoppingError is the cause of a request's context ending when the server, not the client, ended it.
-type stoppingError struct{}
-
-func (stoppingError) Error() string { return "the server is stopping" }

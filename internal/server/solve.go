@@ -33,10 +33,11 @@ func (s *Server) solve(x *exchange) error {
 	return err
 }
 
-// search returns the result as JSON. It ends early if the client leaves or the server stops.
+// search returns the result as JSON. It ends early if the client leaves, memory runs short or the server stops.
 func (s *Server) search(x *exchange, options gridtour.Options) ([]byte, error) {
-	ctx := x.r.Context()
-	return inTurn(ctx, s.gate, func(threads int) ([]byte, error) {
+	return inTurn(x.r.Context(), s.gate, func(threads int) ([]byte, error) {
+		ctx, stop := watchMemory(x.r.Context(), s.limits.SolveMemory)
+		defer stop()
 		spec, err := problemfile.Parse(requestName, x.body)
 		if err != nil {
 			return nil, err

@@ -35,6 +35,8 @@ export function badgeOf(handle) {
   const last = Number.MAX_SAFE_INTEGER;
   const stop = stopOf(handle);
   if (!stop) return handle.kind === "start" ? { text: "S", colour: START, rank: -1 } : { text: "E", colour: END, rank: last };
-  const { route } = state.search;
+  const { route, reason } = state.search;
+  // A result with no route names the stop at fault only in its reason.
+  if (reason.startsWith(`stop ${JSON.stringify(stop.name)} `)) return { text: "!", colour: SKIPPED, rank: 0 };
   return (route && badgesOf(route).get(stop.name)) ?? { text: "", colour: WAITING, rank: last - 1 };
 }

@@ -70,11 +70,12 @@ function moveFocus(event) {
 }
 
 export function startStopList() {
-  /** @type {[Plan?, (Route | null)?]} */
+  /** @type {unknown[]} */
   let shown = [];
   watch(["plan", "search"], () => {
-    if (shown[0] !== state.plan || shown[1] !== state.search.route) showRows();
-    shown = [state.plan, state.search.route];
+    const inputs = [state.plan, state.search.route, state.search.reason];
+    if (inputs.some((input, i) => input !== shown[i])) showRows();
+    shown = inputs;
   });
   watch(["selected"], markSelected);
   list.addEventListener("keydown", moveFocus);

@@ -35,7 +35,7 @@ function showHeadline() {
   setText("#bound", best ? `Lower bound ${formatted(best.lower_bound)}` : "");
   setText("#gap", best ? `Gap ${percent(best.gap)}` : "");
   find("#halt", HTMLElement).hidden = status !== "searching" || !fresh;
-  for (const part of document.querySelectorAll("#chart, #proof")) part.toggleAttribute("hidden", Boolean(reason));
+  for (const part of document.querySelectorAll("#course, #proof")) part.toggleAttribute("hidden", Boolean(reason));
 }
 
 /** Heights go by the square root of the distance from the final cost, since most of a gap closes in the first moments. */

@@ -13,11 +13,11 @@ export const ZOOM_STEP = 1.6;
 
 /** @type {Record<Tool, string>} */
 const HINTS = {
-  stop: "Click to add a stop. Drag to move one, or to pan.",
+  stop: "Click to add a stop. Drag to move or pan.",
   start: "Click where the route starts.",
   end: "Click where the route ends.",
   wall: "Drag to draw a wall. Shift-drag pans.",
-  erase: "Drag over walls, or click a stop. Shift-drag pans.",
+  erase: "Drag over walls, or click a stop.",
 };
 
 export const isBrush = () => state.tool === "wall" || state.tool === "erase";
