@@ -47,7 +47,9 @@ func newTeam(ctx context.Context, p *Problem, options Options) *team {
 			t.finish()
 		}
 	})
-	t.record.Raise(t.firstBound())
+	if t.record.Raise(t.firstBound()); options.method == byCutsAlone {
+		t.proof.MostWaiting = 2
+	}
 	if t.proof.Record, t.helped = t.record, t.record; options.Gap > 0 {
 		t.helped = tour.NewRecord(p.Stride, func([]int32, cost.Cost, cost.Cost) {})
 	}
@@ -93,7 +95,7 @@ func (t *team) prove(ranked []tour.Edge, partner branchcut.Partner) Route {
 }
 
 // From this many nodes on, the LP takes so long that 1-trees give the first good bound and candidates.
-var FewestForAscent = 1500
+const fewestForAscent = 1500
 
 // solveAsCycle is for problems with no rules.
 func solveAsCycle(ctx context.Context, p *Problem, options Options) Route {
@@ -125,19 +127,17 @@ func solveAsCycle(ctx context.Context, p *Problem, options Options) Route {
 	search.Start()
 	search.Relieved = options.Threads > 1 && t.helped == t.record
 	t.startHelpers(func(g *tour.Graph, seed uint64) improver { return kopt.NewImprover(t.ctx, g, t.helped, hints, seed) })
-	if t.graph.Len() >= FewestForAscent || options.method == byAscentThenCuts {
+	if t.graph.Len() >= fewestForAscent || options.method == byAscentThenCuts {
 		ranked = t.ascend(search, hints)
 	}
 	return t.prove(ranked, search)
 }
 
-var Steps = []int{200, 400, 600}
-
 // ascend raises the bound by 1-trees, and returns the edges ranked by them.
 func (t *team) ascend(search *kopt.Improver, hints *kopt.Hints) []tour.Edge {
 	ranked := t.graph.Sparse
 	ascent := onetree.New(t.graph, t.record)
-	for stage, steps := range Steps {
+	for stage, steps := range [...]int{200, 400, 600} {
 		if ascent == nil || t.ctx.Err() != nil {
 			break
 		}

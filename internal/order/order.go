@@ -61,7 +61,7 @@ const (
 	bySubsets
 	byCuts
 	byAscentThenCuts
-	// byCutsAlone has no local search, so it starts from a poor route and must find the best itself.
+	// byCutsAlone has no local search, so it starts from a poor route and must find the best itself. It soon goes depth first.
 	byCutsAlone
 	// byRelaxing treats a problem with rules as too large for branch and cut.
 	byRelaxing

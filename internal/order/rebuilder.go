@@ -33,13 +33,11 @@ func (r *rebuilder) Improve(work int64) int64 {
 
 func (r *rebuilder) Stalled() bool { return r.search.Stalled() }
 
-var RShare = [2]float64{1, 0.15}
-
 func (r *rebuilder) Rest(work int64) {
 	const leastSlice = 200e3
-	share := RShare[0]
+	share := 1.0
 	if r.Stalled() {
-		share = RShare[1]
+		share = 0.15
 	}
 	if r.credit += int64(share * float64(work)); r.credit > leastSlice {
 		r.credit -= r.Improve(r.credit)

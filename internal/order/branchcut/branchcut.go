@@ -26,7 +26,9 @@ type Problem struct {
 	Runs [][]int32
 	// Rules, if not nil, allows only some cycles.
 	Rules Rules
-	tree  atomic.Pointer[tree]
+	// MostWaiting, if not 0, replaces the usual bound on the nodes that wait in memory.
+	MostWaiting int
+	tree        atomic.Pointer[tree]
 }
 
 // Rules restricts the cycles. It must be safe for concurrent use.
@@ -69,7 +71,6 @@ func (p *Problem) Prove(ctx context.Context, g *tour.Graph, start []Edge, partne
 	if root.tighten(func(b cost.Cost) { bound = max(bound, b); p.Record.Raise(b) }) != fractional {
 		return
 	}
-	RootBound = root.lp.Objective()
 	for most := 30 * g.Len(); ; most *= 4 {
 		reserve, beyond := root.shortlist(most)
 		if reserve == nil {
@@ -87,8 +88,6 @@ func (p *Problem) Prove(ctx context.Context, g *tour.Graph, start []Edge, partne
 		}
 	}
 }
-
-var RootBound float64
 
 // Help joins the search of the tree, if Prove has come that far, until that search ends.
 func (p *Problem) Help(ctx context.Context, g *tour.Graph, partner Partner, seed uint64) {

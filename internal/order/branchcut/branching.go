@@ -103,11 +103,12 @@ type trial struct {
 // chooseSplit picks by strong branching in two stages: a few pivots for many splits, then
 // more for the best. It returns the side that looks cheaper, and nil if every edge in use is fixed.
 func (w *worker) chooseSplit() (chosen *split, upFirst bool) {
-	trials := w.edgeTrials(int(Tune[7]))
+	const edgesTried, setsTried = 16, 8
+	trials := w.edgeTrials(edgesTried)
 	if len(trials) == 0 {
 		return nil, false
 	}
-	for _, set := range w.separator.OddSets(&w.solution, int(Tune[8])) {
+	for _, set := range w.separator.OddSets(&w.solution, setsTried) {
 		s := &split{set: cuts.Subtour(set)}
 		trials = append(trials, trial{split: s, variable: w.variable(s)})
 	}
@@ -116,7 +117,7 @@ func (w *worker) chooseSplit() (chosen *split, upFirst bool) {
 	}
 	base, cutoff := w.lp.Objective(), w.lpCutoff(1)
 	least := max(1e-3*(cutoff-base), 1e-9)
-	for _, stage := range [2]struct{ pivots, kept int }{{int(Tune[10]) / 4, int(Tune[9])}, {int(Tune[10]), 1}} {
+	for _, stage := range [2]struct{ pivots, kept int }{{10, 4}, {40, 1}} {
 		for i := range trials {
 			t := &trials[i]
 			rise := func(up bool) float64 {

@@ -21,10 +21,7 @@ type worker struct {
 	reserve     *edgeList
 	discardedAt cost.Cost
 	reported    int64
-	nodes       int
 }
-
-var Tune = [16]float64{8, 0.03, 3, 0.15, 2, 30, 5, 16, 8, 4, 40, 6, 1}
 
 // outcome is how work on a node ended.
 type outcome int
@@ -62,7 +59,7 @@ func (w *worker) solve(caution float64) lp.Status {
 
 // tighten alternates cutting and pricing at the current node, and tells raise of each true bound on it.
 func (w *worker) tighten(raise func(cost.Cost)) outcome {
-	const mostCaution, pricingPeriod = 1e9, 8
+	const mostCaution, pricingPeriod, patience, poolSizeEach = 1e9, 8, 5, 150
 	atRoot := w.reserve == nil
 	var objectives []float64 // after each round that had no subtour
 	for caution, unpriced := 1.0, 0; ; unpriced++ {
@@ -100,7 +97,7 @@ func (w *worker) tighten(raise func(cost.Cost)) outcome {
 			}
 		}
 		if len(found) > 0 {
-			w.retire(int(Tune[6]), func(r row) { w.pool.keep(r, min(int(Tune[11]*25)*w.graph.Len(), 1<<22)) })
+			w.retire(patience, func(r row) { w.pool.keep(r, min(poolSizeEach*w.graph.Len(), 1<<22)) })
 			added := false
 			for _, c := range found {
 				added = w.addCut(c) || added
@@ -127,9 +124,11 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 	if connected = len(found) == 0; whole {
 		return append(found, w.ruleCuts()...), false
 	}
-	window, share, effort := int(Tune[2]), Tune[3], int(Tune[4])
+	// Cuts have stopped paying when a window of rounds closes less than a share of the gap.
+	const effort = 2
+	window, share := 3, 0.15
 	if atRoot {
-		window, share = int(Tune[0]), Tune[1]
+		window, share = 8, 0.03
 	}
 	if count := len(objectives); count >= window {
 		now, before := w.lp.Objective(), objectives[count-window]
@@ -140,10 +139,10 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 	if !connected && len(objectives) == 0 && atRoot {
 		return found, false
 	}
-	most := int(Tune[5]) + w.graph.Len()/20
+	most := 30 + w.graph.Len()/20
 	found = append(found, w.pool.takeViolated(&w.solution, w.expander, most)...)
 	found = append(found, w.ruleCuts()...)
-	if len(found) < most/2 && (w.Rules == nil || len(found) < int(Tune[12])) && w.graph.Len() <= mostNodesForCombs {
+	if len(found) < most/2 && (w.Rules == nil || len(found) == 0) && w.graph.Len() <= mostNodesForCombs {
 		combs := w.separator.Combs(w.ctx, &w.solution, effort, most)
 		if len(found)+len(combs) == 0 && atRoot {
 			combs = w.separator.Combs(w.ctx, &w.solution, 5*effort, most)

@@ -1,6 +1,7 @@
 package branchcut
 
 import (
+	"cmp"
 	"container/heap"
 	"context"
 	"slices"
@@ -36,7 +37,7 @@ func (f *frontier) Pop() any {
 }
 
 // mostWaiting bounds the frontier. Past it, each worker finishes its subtree depth first, in memory that grows only with depth.
-var mostWaiting = 50000
+const mostWaiting = 50000
 
 // tree is the search that workers share. Each starts from a copy of the root's LP.
 type tree struct {
@@ -97,7 +98,7 @@ func (t *tree) trade(old, kept *node, floor cost.Cost, waiting ...*node) {
 func (t *tree) crowded() bool {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	return len(t.waiting) >= mostWaiting
+	return len(t.waiting) >= cmp.Or(t.root.MostWaiting, mostWaiting)
 }
 
 // search works on the tree until it is finished or ctx ends.
@@ -107,7 +108,6 @@ func (t *tree) search(ctx context.Context, g *tour.Graph, partner Partner, seed 
 		Problem: t.root.Problem, relaxation: t.root.clone(g), ctx: ctx, partner: partner, separator: cuts.NewSeparator(seed),
 		pool: pool{slices.Clone(t.root.pool.rows), t.root.pool.size}, reserve: &reserve, discardedAt: cost.None,
 	}
-	defer func() { Nodes += w.nodes }()
 	for n := t.take(ctx); n != nil; n = t.take(ctx) {
 		// Dive into the cheaper child, whose LP is at hand, until the dive ends.
 		for n != nil {
@@ -126,14 +126,11 @@ func (t *tree) search(ctx context.Context, g *tour.Graph, partner Partner, seed 
 	}
 }
 
-var Nodes int
-
 // expand works on a node. It returns two children, or else a bound on whatever of the node it left unsearched.
 func (w *worker) expand(n *node) (first, second *node, floor cost.Cost) {
 	if n.bound > w.Record.Cutoff() || !w.enter(n) {
 		return nil, nil, cost.None
 	}
-	w.nodes++
 	bound := n.bound
 	switch w.tighten(func(b cost.Cost) { bound = max(bound, b) }) {
 	case pruned:

@@ -10,7 +10,7 @@ type Candidates [][]cost.Arc
 
 // Choose gives each node its first few edges from a list ranked by promise.
 func Choose(g *tour.Graph, ranked []tour.Edge) Candidates {
-	perNode := Tune[0]
+	const perNode = 6
 	lists, arcs := make(Candidates, g.Len()), make([]cost.Arc, perNode*g.Len())
 	for node := range lists {
 		lists[node] = arcs[node*perNode:][:0:perNode]
@@ -27,5 +27,3 @@ func Choose(g *tour.Graph, ranked []tour.Edge) Candidates {
 	}
 	return lists
 }
-
-var Tune = [8]int{6, 3, 3, 30, 25}

@@ -2,16 +2,18 @@ package kopt
 
 import "github.com/gridtour/gridtour/internal/cost"
 
+// stepEdges is how many edges each step of a chain removes. With the one before them, that is a 3-opt move.
+const stepEdges = 2
+
 // step is the most promising way found to extend the chain.
 type step struct {
-	gain  cost.Cost
-	count int
-	ends  [12]end
+	gain cost.Cost
+	ends [2 * stepEdges]end
 }
 
 // improveFrom looks for a gaining chain that starts by removing an edge at a node, and carries out the first it finds.
 func (s *Search) improveFrom(node int32) bool {
-	firstBreadth, laterBreadth, longestChain := Tune[1], Tune[2], Tune[3]
+	const longestChain = 30
 	here := s.position[node]
 	for side, cut := range [2]int32{here, s.before(here)} {
 		if s.slots[cut].locked {
@@ -25,12 +27,12 @@ func (s *Search) improveFrom(node int32) bool {
 		s.move.remove(cut, node, other, side == 0)
 		s.slots[cut].locked = true
 		gained := false
-		for gain, depth := s.slots[cut].toNext, firstBreadth-1; ; gain, depth = s.best.gain, laterBreadth-1 {
-			s.best.gain, s.best.count = 0, depth
-			if gained = s.extend(gain, depth); gained || s.best.gain == 0 || s.move.size >= longestChain {
+		for gain := s.slots[cut].toNext; ; gain = s.best.gain {
+			s.best.gain = 0
+			if gained = s.extend(gain, stepEdges); gained || s.best.gain == 0 || s.move.size >= longestChain {
 				break
 			}
-			for i := 0; i < 2*depth; i += 2 {
+			for i := 0; i < len(s.best.ends); i += 2 {
 				from, to := s.best.ends[i], s.best.ends[i+1]
 				s.move.remove(from.cut, from.node, to.node, from.isTail)
 				s.slots[from.cut].locked = true
@@ -52,7 +54,6 @@ func (s *Search) improveFrom(node int32) bool {
 // positive. It returns true, leaving the exchange in place, as soon as closing it gains.
 // Otherwise it notes in best the deepest extension that closes and keeps the most gain.
 func (s *Search) extend(gain cost.Cost, depth int) bool {
-	const visitWork = 14
 	move := &s.move
 	first, loose := move.ends[0].node, move.ends[2*move.size-1].node
 	for _, arc := range s.candidates[loose] {
@@ -66,7 +67,7 @@ func (s *Search) extend(gain cost.Cost, depth int) bool {
 		if others[0] == loose || others[1] == loose {
 			continue
 		}
-		s.Work += 2 * visitWork
+		s.Work += s.visitWork
 		for side, cut := range [2]int32{here, behind} {
 			edge := &s.slots[cut]
 			if edge.locked {
@@ -88,7 +89,7 @@ func (s *Search) extend(gain cost.Cost, depth int) bool {
 				}
 			case !gains && move.closes():
 				s.best.gain = kept
-				copy(s.best.ends[:], move.ends[2*(move.size-s.best.count):2*move.size])
+				copy(s.best.ends[:], move.ends[2*(move.size-stepEdges):2*move.size])
 			}
 			edge.locked = false
 			move.restore()

@@ -32,8 +32,6 @@ type Improver struct {
 	nodes               []int32
 }
 
-var Share = [4]float64{0.15, 2, 0.3, 0.5}
-
 // NewImprover needs a record that holds a cycle, and hints that have been published.
 func NewImprover(ctx context.Context, g *tour.Graph, record *tour.Record, hints *Hints, seed uint64) *Improver {
 	return &Improver{ctx: ctx, search: New(g, *hints.latest.Load(), seed), record: record, hints: hints, adopted: cost.None}
@@ -66,12 +64,13 @@ func (m *Improver) offer() {
 
 // Improve kicks for about the given work, and returns the work done.
 func (m *Improver) Improve(work int64) int64 {
+	const meanLeeway = 0.3 // of a mean edge
 	s, before := m.search, m.search.Work
 	for m.adopt(); s.Work < before+work && m.ctx.Err() == nil; m.futile++ {
 		var leeway cost.Cost
 		if m.futile > len(s.slots)/2 {
 			m.offer()
-			leeway = cost.Cost(Share[2] * s.random.ExpFloat64() * float64(s.length) / float64(len(s.slots)))
+			leeway = cost.Cost(meanLeeway * s.random.ExpFloat64() * float64(s.length) / float64(len(s.slots)))
 		}
 		s.Kick(m.ctx, leeway)
 	}
@@ -86,9 +85,9 @@ func (m *Improver) Stalled() bool { return m.futile > 3*len(m.search.slots) }
 // a large problem's route still improves, and a small one where a proof is near.
 func (m *Improver) Rest(work int64) {
 	const large, leastSlice = 400, 200e3
-	share := Share[0]
+	share := 0.15
 	if len(m.search.slots) > large && !m.Stalled() && !m.Relieved {
-		share = Share[1]
+		share = 2
 	}
 	m.sinceHint += work
 	if m.credit += int64(share * float64(work)); m.credit > leastSlice {
@@ -98,7 +97,7 @@ func (m *Improver) Rest(work int64) {
 
 // Hint draws new candidates from ranked edges, and tries the cycle that they suggest, unless it did so recently.
 func (m *Improver) Hint(rank func() []tour.Edge) {
-	if float64(m.sinceHint)*Share[3] < float64(m.hintWork) {
+	if m.sinceHint < 2*m.hintWork {
 		return
 	}
 	s, ranked := m.search, rank()

@@ -5,12 +5,12 @@ import "github.com/gridtour/gridtour/internal/cost"
 // doubleBridge cuts four edges that lie a short random walk apart and reverses the order
 // of the segments, not their direction. No sequential move undoes it. It reports whether it found such edges.
 func (s *Search) doubleBridge() bool {
-	const tries, kickWork = 12, 300
+	const tries, longestWalk, kickWork = 12, 25, 300
 	s.Work += kickWork
 	move := &s.move
 	move.size, move.sortedCount = 0, 0
 	node := int32(s.random.IntN(len(s.slots)))
-	walk := 1 + s.random.IntN(Tune[4])
+	walk := 1 + s.random.IntN(longestWalk)
 	for try := 0; try < tries && move.size < 4; try++ {
 		cut := s.position[node]
 		if s.slots[cut].locked {

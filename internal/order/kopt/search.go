@@ -25,14 +25,18 @@ type Search struct {
 	waiting  []int32 // nodes at which a move may start
 	isQueued []bool
 	// Work counts the effort so far, in about nanoseconds. It is counted, never timed.
-	Work int64
+	Work      int64
+	visitWork int64
 }
 
 // New returns a search with no cycle; call Load next.
 func New(g *tour.Graph, candidates Candidates, seed uint64) *Search {
-	n := g.Len()
+	n, visitWork := g.Len(), int64(30)
+	if !g.Stored() {
+		visitWork = 100
+	}
 	return &Search{
-		graph: g, candidates: candidates, random: rand.New(rand.NewPCG(seed, uint64(n))), isQueued: make([]bool, n),
+		graph: g, candidates: candidates, random: rand.New(rand.NewPCG(seed, uint64(n))), isQueued: make([]bool, n), visitWork: visitWork,
 		cycle: cycle{slots: make([]slot, n), position: make([]int32, n)},
 	}
 }

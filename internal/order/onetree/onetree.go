@@ -143,15 +143,14 @@ func (a *Ascent) roughTree() int64 {
 	return a.spanTree(func(i int) tour.Edge { return a.edges[uint32(a.keys[i])] })
 }
 
-var Tune = [4]float64{0.05, 20, 0.66, 1.1}
-
 // Climb takes steps of the volume algorithm (Barahona and Anbil 2000), and keeps the best penalties. After each it reports the work done.
 func (a *Ascent) Climb(ctx context.Context, steps int, rest func(work int64)) {
+	const freshness, patience, bolder, meeker = 0.05, 20, 1.1, 0.66
 	best, bestValue := slices.Clone(a.penalties), a.roughTree()
 	for failures := 0; steps > 0 && ctx.Err() == nil; steps-- {
 		var norm float64
 		for node, degree := range a.degrees {
-			a.direction[node] += Tune[0] * (float64(degree-2) - a.direction[node])
+			a.direction[node] += freshness * (float64(degree-2) - a.direction[node])
 			norm += a.direction[node] * a.direction[node]
 		}
 		limit := int64(a.record.Length()) * a.scale
@@ -160,10 +159,10 @@ func (a *Ascent) Climb(ctx context.Context, steps int, rest func(work int64)) {
 			a.penalties[node] = max(-limit, min(best[node]+int64(step*direction), limit))
 		}
 		if value := a.roughTree(); value > bestValue {
-			bestValue, failures, a.boldness = value, 0, min(2, a.boldness*Tune[3])
+			bestValue, failures, a.boldness = value, 0, min(2, a.boldness*bolder)
 			copy(best, a.penalties)
-		} else if failures++; failures >= int(Tune[1]) {
-			failures, a.boldness = 0, a.boldness*Tune[2]
+		} else if failures++; failures >= patience {
+			failures, a.boldness = 0, a.boldness*meeker
 		}
 		rest(15 * int64(len(a.edges)))
 	}

@@ -46,8 +46,9 @@ type Search struct {
 
 // New returns a search with no route; call Load or Repair next.
 func New(p *Problem, costs cost.Table, seed uint64) *Search {
+	const firstRoundsEach = 10
 	n := len(p.Stops)
-	s := &Search{Problem: p, costs: costs, random: rand.New(rand.NewPCG(seed, 2)), bestLength: cost.None, rounds: Tune[0] * n}
+	s := &Search{Problem: p, costs: costs, random: rand.New(rand.NewPCG(seed, 2)), bestLength: cost.None, rounds: firstRoundsEach * n}
 	s.matrix, _ = costs.(*cost.Matrix)
 	s.position, s.seen = make([]int32, n), make([]uint64, n)
 	sorted, _ := p.Rules.Sorted()
@@ -59,8 +60,6 @@ func New(p *Problem, costs cost.Table, seed uint64) *Search {
 	}
 	return s
 }
-
-var Tune = [8]int{10, 100, 30, 12, 30}
 
 // Best returns the best route so far, which is never changed, and its cost, or cost.None.
 func (s *Search) Best() ([]Visit, cost.Cost) { return s.best, s.bestLength }
@@ -119,10 +118,10 @@ func (s *Search) Run(ctx context.Context, work int64) int64 {
 
 // temperature falls through each cooling. A long route starts cooler, since it has fewer rounds for each stop to spare.
 func (s *Search) temperature() float64 {
-	const roomy = 100
+	const roomy, fall = 100, 30.0
 	n := float64(len(s.Stops))
-	hottest := float64(Tune[1]) / 100 * float64(s.bestLength) / n * min(1, roomy/n)
-	return hottest * math.Pow(1/float64(Tune[2]), float64(s.round)/float64(s.rounds))
+	hottest := float64(s.bestLength) / n * min(1, roomy/n)
+	return hottest * math.Pow(1/fall, float64(s.round)/float64(s.rounds))
 }
 
 // reheat begins a cooling, from the best route or, if that is short, mostly from a new one.

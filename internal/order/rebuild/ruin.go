@@ -68,6 +68,7 @@ func (s *Search) neighbours(place int32) []cost.Arc {
 }
 
 func (s *Search) ruin() {
+	const mostRemoved = 12
 	n, seed := len(s.route), s.random.IntN(len(s.route))
 	places := s.Stops[s.route[seed].Stop]
 	near := s.neighbours(places[s.random.IntN(len(places))])
@@ -77,13 +78,13 @@ func (s *Search) ruin() {
 		}
 		return int(near[s.random.IntN(len(near))].To)
 	}
-	count := 1 + s.random.IntN(min(n, Tune[3]))
-	switch kind := s.random.IntN(100); {
-	case kind < Tune[4]:
+	count := 1 + s.random.IntN(min(n, mostRemoved))
+	switch percent := s.random.IntN(100); {
+	case percent < 30:
 		s.rearrange(seed, someNeighbour())
-	case kind < Tune[4]+15:
+	case percent < 45:
 		s.removeAround(seed, min(n, 2*count))
-	case kind < Tune[4]+30:
+	case percent < 60:
 		// Stops that share a rule often have to move together.
 		stop := s.route[seed].Stop
 		s.removeAround(seed, 1+count/2)

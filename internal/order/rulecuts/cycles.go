@@ -72,7 +72,7 @@ func (r *round) breakCycles(noise float64) {
 		}
 		g.members[best.from] = append(g.members[best.from], g.members[best.to]...)
 		g.extra[best.from] += g.extra[best.to] + 1 - best.value
-		if g.addUpBonds(best.from); g.extra[best.from] < 1-Tune[1] {
+		if g.addUpBonds(best.from); g.extra[best.from] < 1-leastViolation {
 			r.cycleThrough(g, best.from)
 		}
 		r.work += int64(15*len(g.bonds) + 10*len(g.groupOf))
@@ -86,7 +86,7 @@ func (r *round) cycleThrough(g *grouping, home int32) {
 	reached, before := make([]bool, len(g.groupOf)), slices.Repeat([]int32{none}, len(g.groupOf))
 	var heap minheap.Heap
 	var stack []int32
-	for heap.Push(int64(g.extra[home]*scale), home); len(heap) > 0 && heap[0].Key < int64((1-Tune[1])*scale); {
+	for heap.Push(int64(g.extra[home]*scale), home); len(heap) > 0 && float64(heap[0].Key)/scale < 1-leastViolation; {
 		top := heap.Pop()
 		for stack = append(stack, g.members[top.Value]...); len(stack) > 0; {
 			stop := stack[len(stack)-1]

@@ -61,9 +61,10 @@ const (
 const unseen, root = -1, -2
 
 // cut sends flow from the sources to the sinks, around the barred vertices, until it reaches
-// enough. If it cannot, it reports true and gives every inner vertex a side: near for
+// 1. If it cannot, it reports true and gives every inner vertex a side: near for
 // those that flow could still join to that side, and the other for the rest.
-func (n *network) cut(roles []role, near role, enough float64) bool {
+func (n *network) cut(roles []role, near role) bool {
+	const enough = 1 - cuts.LeastViolation
 	n.residual = n.residual[:0]
 	for _, a := range n.arcs {
 		n.residual = append(n.residual, a.value)

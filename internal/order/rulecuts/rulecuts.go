@@ -65,7 +65,12 @@ type violated struct {
 	by  float64
 }
 
-var Tune = [6]float64{1, 0.02, 4, 0.6, 50}
+const (
+	leastViolation = 0.02
+	// groupings is how many are tried, each with more noise than the last.
+	groupings, mostNoise = 4, 0.6
+	mostCuts             = 50 // and one more for every four stops
+)
 
 // Separate returns violated cuts, at least one for a whole solution that breaks a rule, and its work.
 func (s *Separator) Separate(ctx context.Context, support *cuts.Support, random *rand.Rand) ([]*cuts.Cut, int64) {
@@ -82,8 +87,8 @@ func (s *Separator) Separate(ctx context.Context, support *cuts.Support, random 
 	}
 	r.follow(s.apart)
 	if slices.ContainsFunc(s.later, func(later []int32) bool { return len(later) > 0 }) {
-		for run := 0; run < int(Tune[2]) && ctx.Err() == nil; run++ {
-			r.breakCycles(Tune[3] * float64(run) / Tune[2])
+		for run := 0; run < groupings && ctx.Err() == nil; run++ {
+			r.breakCycles(mostNoise * float64(run) / groupings)
 		}
 	}
 	for stop := int32(0); int(stop) < len(s.earlier) && ctx.Err() == nil; stop++ {
@@ -97,7 +102,7 @@ func (s *Separator) Separate(ctx context.Context, support *cuts.Support, random 
 	}
 	slices.SortStableFunc(r.found, func(a, b violated) int { return cmp.Compare(b.by, a.by) })
 	var best []*cuts.Cut
-	for taken := map[uint64]bool{}; len(r.found) > 0 && len(best) < int(Tune[4])+len(s.earlier)/4; r.found = r.found[1:] {
+	for taken := map[uint64]bool{}; len(r.found) > 0 && len(best) < mostCuts+len(s.earlier)/4; r.found = r.found[1:] {
 		if hash := r.found[0].cut.Hash(); !taken[hash] {
 			taken[hash], best = true, append(best, r.found[0].cut)
 		}
@@ -127,12 +132,7 @@ func (r *round) fromTerminal(stop int32, side role, avoided [][]int32) {
 		}
 		r.assign(avoided[stop], barred)
 		r.assign([]int32{stop}, side)
-		// A cut that is not violated yet may be once more vertices are barred.
-		enough := Tune[0]
-		if len(avoided[stop]) == 0 {
-			enough = 1 - cuts.LeastViolation
-		}
-		if !r.cut(r.roles, near, enough) {
+		if !r.cut(r.roles, near) {
 			return
 		}
 		// Until the route first comes to the sinks it has served no stop that lies wholly among them. Likewise, backwards, for the sources.
@@ -157,7 +157,7 @@ func (r *round) betweenStops(first, second int32) {
 		r.assign(r.later[second], barred)
 		r.assign([]int32{first}, source)
 		r.assign([]int32{second}, sink)
-		if !r.cut(r.roles, near, 1-cuts.LeastViolation) {
+		if !r.cut(r.roles, near) {
 			return
 		}
 		r.keep()
@@ -167,7 +167,7 @@ func (r *round) betweenStops(first, second int32) {
 // keep records the cut from the sources to the sinks, if it is violated.
 func (r *round) keep() {
 	short := 1 - r.crossing(r.roles)
-	if short < Tune[1] {
+	if short < leastViolation {
 		return
 	}
 	var exits, entries []int32

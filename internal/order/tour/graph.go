@@ -74,6 +74,9 @@ func (g *Graph) Fork() *Graph {
 	return &Graph{Nodes: g.Nodes, Sparse: g.Sparse, table: g.table.Fork()}
 }
 
+// Stored reports whether every edge's cost is at hand.
+func (g *Graph) Stored() bool { return g.dense != nil }
+
 // Len is the number of nodes.
 func (g *Graph) Len() int { return len(g.Nodes) }
 
