@@ -3,6 +3,7 @@ package gridtour_test
 import (
 	"errors"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -102,6 +103,15 @@ func TestCostsThatCouldOverflowAreRefused(t *testing.T) {
 	g, _ := grid.New(1000, 1000, func(grid.Cell) grid.Terrain { return grid.Floor })
 	p := gridtour.Problem{Grid: g, Rules: grid.Rules{Moves: 8, Costs: map[grid.Terrain]int{'.': 1e6}}, Stops: make([]gridtour.Stop, 200)}
 	if _, err := gridtour.Solve(t.Context(), p, gridtour.Options{}); err == nil || !strings.Contains(err.Error(), "overflow") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestARouteTooLongToHoldIsRefused(t *testing.T) {
+	const width = 1 << 20
+	g, _ := grid.New(width, 1, func(grid.Cell) grid.Terrain { return grid.Floor })
+	p := gridtour.Problem{Grid: g, Ordered: true, Stops: slices.Repeat([]gridtour.Stop{{At: at(width-1, 0)}, {}}, 500)}
+	if _, err := gridtour.Solve(t.Context(), p, gridtour.Options{TimeLimit: gridtour.NoTimeLimit}); err == nil || !strings.Contains(err.Error(), "too long") {
 		t.Errorf("got %v", err)
 	}
 }

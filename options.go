@@ -37,7 +37,7 @@ type Progress struct {
 }
 
 // Result draws the route that this progress tells of. That takes time, so call it from
-// another goroutine, during the search or after it. It fails only if ctx ends.
+// another goroutine, during the search or after it. It fails if ctx ends or the route is past the limit on steps.
 func (p Progress) Result(ctx context.Context) (Result, error) { return p.draw(ctx) }
 
 // begin checks the options, fills in the thread count, and starts the clock.

@@ -45,6 +45,8 @@ func (p *Planner) Solve(ctx context.Context, problem Problem, options Options) (
 		result.Reason = s.explainConflict(conflict.Stops)
 	} else if large, ok := errors.AsType[*sequence.TooLargeError](err); ok {
 		return Result{}, inputError("stops", "%s", large.Cause)
+	} else if errors.Is(err, distance.ErrTooLong) {
+		return Result{}, inputError("stops", "the route is too long: the limit is %d steps", distance.MostSteps)
 	} else if errors.Is(err, context.DeadlineExceeded) {
 		result.Status, result.Reason = Timeout, "the time limit came before any route was found"
 	} else {

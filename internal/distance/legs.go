@@ -2,7 +2,10 @@ package distance
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
+	"sync/atomic"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/cost"
@@ -21,6 +24,12 @@ type NoLegError struct{ Index int }
 
 func (e *NoLegError) Error() string { return fmt.Sprintf("no path for leg %d", e.Index) }
 
+// MostSteps bounds a walk, which then takes 512 MiB.
+const MostSteps = 1 << 25
+
+// ErrTooLong is a walk of more than [MostSteps].
+var ErrTooLong = errors.New("the walk is too long")
+
 // Walk joins cells by shortest paths. The result does not depend on the thread count.
 func (e *Engine) Walk(ctx context.Context, cells []grid.Cell, threads int) (Walk, error) {
 	type share struct {
@@ -32,16 +41,20 @@ func (e *Engine) Walk(ctx context.Context, cells []grid.Cell, threads int) (Walk
 	if !e.uniform() {
 		threads = workers(threads, e.plainBytes())
 	}
+	var steps atomic.Int64
 	err := parallel.Each(ctx, threads, len(shares), func(_, i int) {
 		s := e.borrow()
 		defer s.release()
 		first := i * legsPerShare
-		shares[i].Walk, shares[i].err = s.walk(ctx, cells[first:min(len(cells), first+legsPerShare+1)], first)
+		shares[i].Walk, shares[i].err = s.walk(ctx, cells[first:min(len(cells), first+legsPerShare+1)], first, &steps)
 	})
 	if err != nil {
 		return Walk{}, err
 	}
 	whole := shares[0].Walk
+	if steps.Load() <= MostSteps && whole.Path != nil {
+		whole.Path = slices.Grow(whole.Path, int(steps.Load())+1-len(whole.Path))
+	}
 	for i, part := range shares {
 		if part.err != nil {
 			return Walk{}, part.err
@@ -56,13 +69,16 @@ func (e *Engine) Walk(ctx context.Context, cells []grid.Cell, threads int) (Walk
 	return whole, nil
 }
 
-// walk joins cells, the first of which has the given index in the whole walk.
-func (s *searcher) walk(ctx context.Context, cells []grid.Cell, first int) (Walk, error) {
+// walk joins cells, the first of which has the given index in the whole walk, and adds to its count of steps.
+func (s *searcher) walk(ctx context.Context, cells []grid.Cell, first int, steps *atomic.Int64) (Walk, error) {
+	if steps.Load() > MostSteps {
+		return Walk{}, ErrTooLong
+	}
 	length := 1
 	for i := 1; i < len(cells); i++ {
 		length += abs(cells[i].X-cells[i-1].X) + abs(cells[i].Y-cells[i-1].Y)
 	}
-	w := Walk{Path: append(make([]grid.Cell, 0, length+length/8), cells[0]), Arrivals: make([]int, 1, len(cells))}
+	w := Walk{Path: append(make([]grid.Cell, 0, min(length+length/8, MostSteps/8)), cells[0]), Arrivals: make([]int, 1, len(cells))}
 	for i := 1; i < len(cells); i++ {
 		from, to, drawn := cells[i-1], cells[i], false
 		if s.diagonals && s.uniform() {
@@ -78,6 +94,9 @@ func (s *searcher) walk(ctx context.Context, cells []grid.Cell, first int) (Walk
 			w.Path = s.astar.trace(w.Path)
 		default:
 			w.Path = s.flood.trace(w.Path, from, to)
+		}
+		if steps.Add(int64(len(w.Path)-1-w.Arrivals[i-1])) > MostSteps {
+			return Walk{}, ErrTooLong
 		}
 		s.straighten(w.Path[w.Arrivals[i-1]:])
 		w.Arrivals = append(w.Arrivals, len(w.Path)-1)

@@ -156,7 +156,13 @@ func (m *metric) Stride() cost.Cost {
 	if !m.diagonals && len(m.prices) == 1 {
 		return 2 * m.prices[0]
 	}
-	return 1
+	var divisor cost.Cost
+	for _, price := range m.prices {
+		for price != 0 {
+			divisor, price = price, divisor%price
+		}
+	}
+	return divisor
 }
 
 // uniform reports whether the methods other than the plain one apply.

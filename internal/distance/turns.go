@@ -31,7 +31,7 @@ func (e *Engine) WalkWithFewestTurns(ctx context.Context, cells []grid.Cell) (Wa
 		s.turnings = make([]turning, e.open.Spots())
 	}
 	ways, backs := make([][8]legWay, len(cells)), uint8(math.MaxUint8)
-	for i := 1; i < len(cells); i++ {
+	for i, steps := 1, 0; i < len(cells); i++ {
 		from, to := e.spot(cells[i-1]), e.spot(cells[i])
 		if !s.countTurns(ctx, from, to, backs) {
 			if ctx.Err() != nil {
@@ -42,6 +42,11 @@ func (e *Engine) WalkWithFewestTurns(ctx context.Context, cells []grid.Cell) (Wa
 		backs = s.turnings[to].backs
 		for rest := backs; rest != 0; rest &= rest - 1 {
 			ways[i][lowest(rest)] = s.wayBack(from, to, lowest(rest))
+		}
+		for _, run := range ways[i][lowest(backs)].stretches {
+			if steps += run.steps; steps > MostSteps {
+				return Walk{}, ErrTooLong
+			}
 		}
 	}
 	w := Walk{Path: []grid.Cell{cells[len(cells)-1]}, Arrivals: make([]int, len(cells))}
