@@ -9,17 +9,17 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/kernel"
 	"github.com/gridtour/gridtour/internal/raster"
-	"github.com/gridtour/gridtour/internal/textio"
 )
 
 // paintRows opens the plain floor of rows that fill a raster, and calls other for each
 // character that is neither that nor plain wall. It opens those cells too.
-func (s source) paintRows(r *raster.Raster, rows []row, plain *textio.Alphabet, other func(symbol rune, x, y int) error) error {
+func (s source) paintRows(r *raster.Raster, rows []row, plain *kernel.Alphabet, other func(symbol rune, x, y int) error) error {
 	open := r.Open()
 	for y, row := range rows {
 		for x, text := 0, row.text; x < open.Width; {
-			count := min(textio.ScanWidth, open.Width-x)
+			count := min(kernel.ScanWidth, open.Width-x)
 			floor, others := plain.Scan(text[:count])
 			size := count
 			for rest := others; rest != 0 && size == count; rest &= rest - 1 {
@@ -57,7 +57,7 @@ func (s source) draw(format Format, rows []row, width int) (*Map, error) {
 	}
 	m := &Map{Grid: (*grid.Grid)(r), Format: format, Moves: 4, name: s.name, unpriceable: " #xXSo0E*123456789"}
 	d := &drawing{Map: m, raster: r, rows: rows}
-	if err := s.paintRows(r, rows, textio.NewAlphabet(". ", "#xX"), d.mark); err != nil {
+	if err := s.paintRows(r, rows, kernel.NewAlphabet(". ", "#xX"), d.mark); err != nil {
 		return nil, err
 	}
 	previous := ""

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/kernel"
 	"github.com/gridtour/gridtour/internal/textio"
 )
 
@@ -47,7 +48,7 @@ func (s source) readMovingAI(text []byte) (*Map, error) {
 		return nil, err
 	}
 	m := &Map{Grid: (*grid.Grid)(r), Format: MovingAI, Moves: 8, name: s.name, unpriceable: walls + "gsbe"}
-	err = s.paintRows(r, rows, textio.NewAlphabet(".", walls), func(symbol rune, x, y int) error {
+	err = s.paintRows(r, rows, kernel.NewAlphabet(".", walls), func(symbol rune, x, y int) error {
 		// Grass, swamp, a ground variant and the League of Robot Runners' drop-off are floor that can be priced.
 		if symbol = unicode.ToUpper(symbol); !strings.ContainsRune("GSBE", symbol) {
 			return fmt.Errorf("%q is not a Moving AI terrain: . G S B E are free and @ O T W are blocked", symbol)

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/atomicfile"
 	"github.com/gridtour/gridtour/internal/batch"
 	"github.com/gridtour/gridtour/internal/problemfile"
 	"github.com/gridtour/gridtour/internal/routefile"
@@ -45,7 +45,7 @@ then 2. A job with no route is an ordinary result. Ctrl-C keeps the finished res
 	var own batchFlags
 	command.Flags().StringVar(&own.jobs, "jobs", "", "read jobs from `FILE`: JSON Lines or a Moving AI scenario, or - for standard input")
 	command.Flags().BoolVar(&own.noPath, "no-path", false, "leave path and waypoints out of the results")
-	command.Flags().StringVarP(&own.output, "output", "o", "", "write the results to `FILE` as they come")
+	command.Flags().StringVarP(&own.output, "output", "o", "", "write the results to `FILE` when the run ends")
 	flags, options := addProblemFlags(command), addSearchFlags(command, "each job")
 	command.Flags().Var(parsed{"json", onlyJSON}, "format", "the output's format, which is always JSON Lines")
 	command.RunE = func(command *cobra.Command, args []string) error {
@@ -109,12 +109,18 @@ func (c *console) batch(ctx context.Context, in *input, own batchFlags, options 
 	if err := checkStreamDestination(own.output, in.files, jobs); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(own.output, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
-	if err != nil {
+	// Finished results replace the file however the run ends. A run that fails before any leaves it as it was.
+	var outcome error
+	err := atomicfile.Write(own.output, func(w io.Writer) error {
+		if outcome = c.runBatch(ctx, b, name, jobs, own.output, w); b.Tally().Jobs == 0 {
+			return outcome
+		}
+		return nil
+	})
+	if err != nil && !errors.Is(err, outcome) {
 		return unwritable(own.output, err)
 	}
-	err = c.runBatch(ctx, b, name, jobs, own.output, file)
-	return cmp.Or(unwritable(own.output, file.Close()), err)
+	return outcome
 }
 
 // checkStreamDestination also knows the jobs file where the shell has opened it.
@@ -126,16 +132,6 @@ func checkStreamDestination(path string, inputs []string, jobs io.Reader) error 
 		}
 	}
 	return checkDestination(path, inputs)
-}
-
-func unwritable(name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return fmt.Errorf("cannot write %s: %w", name, err)
 }
 
 func (c *console) runBatch(ctx context.Context, b *batch.Batch, name string, jobs io.Reader, outName string, out io.Writer) error {

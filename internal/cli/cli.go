@@ -46,7 +46,7 @@ Exit codes: 0 a route was found; 1 a failure that is not the input's fault;
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { began = true },
 	}
-	root.AddCommand(c.solveCommand(), c.checkCommand(), c.infoCommand(), c.matrixCommand(), c.batchCommand(), c.picksCommand(), c.serveCommand(), c.judgeCommand())
+	root.AddCommand(c.commands(args)...)
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
@@ -61,6 +61,21 @@ Exit codes: 0 a route was found; 1 a failure that is not the input's fault;
 		return exitBadInput
 	}
 	return exitCode(err)
+}
+
+// commands builds only the one that the arguments name, if they do, since building all takes a noticeable part of a short run.
+func (c *console) commands(args []string) (commands []*cobra.Command) {
+	builders := map[string]func() *cobra.Command{
+		"solve": c.solveCommand, "check": c.checkCommand, "info": c.infoCommand, "matrix": c.matrixCommand,
+		"batch": c.batchCommand, "picks": c.picksCommand, "serve": c.serveCommand, "judge": c.judgeCommand,
+	}
+	if len(args) > 0 && builders[args[0]] != nil {
+		return []*cobra.Command{builders[args[0]]()}
+	}
+	for _, build := range builders {
+		commands = append(commands, build())
+	}
+	return commands
 }
 
 func buildVersion() string {

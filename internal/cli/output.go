@@ -111,12 +111,16 @@ func (c *console) write(outputs []output, fill func(io.Writer, output) error) er
 		} else {
 			err = atomicfile.Write(name, filled)
 		}
-		if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathError.Err
-		}
 		if err != nil {
-			failures = append(failures, fmt.Errorf("cannot write %s: %w", name, err))
+			failures = append(failures, unwritable(name, err))
 		}
 	}
 	return errors.Join(failures...)
+}
+
+func unwritable(name string, err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", name, err)
 }

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/kernel"
 	"github.com/gridtour/gridtour/internal/raster"
 	"github.com/gridtour/gridtour/internal/textio"
 )
@@ -18,13 +19,13 @@ import (
 // input is a stream of cases.
 type input struct {
 	*textio.Stream
-	plain *textio.Alphabet
+	plain *kernel.Alphabet
 	// number is the current case's, or 0 in a format with one case.
 	number int
 }
 
 func newInput(name string, r io.Reader) *input {
-	return &input{Stream: textio.NewStream(name, r, 2*raster.MaxSide), plain: textio.NewAlphabet(".", "xX#")}
+	return &input{Stream: textio.NewStream(name, r, 2*raster.MaxSide), plain: kernel.NewAlphabet(".", "xX#")}
 }
 
 func (in *input) fault(line int, format string, args ...any) *textio.Error {
@@ -90,8 +91,8 @@ func (in *input) readRows(width, height int, b board) error {
 		if len(line) != width && utf8.RuneCount(line) != width {
 			return in.fault(in.Number, "the row has %d cells, but the header says %d", utf8.RuneCount(line), width)
 		}
-		for x := 0; x < width; x += textio.ScanWidth {
-			floor, others := in.plain.Scan(line[x:min(width, x+textio.ScanWidth)])
+		for x := 0; x < width; x += kernel.ScanWidth {
+			floor, others := in.plain.Scan(line[x:min(width, x+kernel.ScanWidth)])
 			b.open(x, y, floor|others)
 			for ; others != 0; others &= others - 1 {
 				column := x + bits.TrailingZeros32(others)

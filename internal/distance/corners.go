@@ -81,12 +81,16 @@ func countCorners(open *bitmap.Bitmap) int {
 	return count
 }
 
-func newPlane(open, nodes *bitmap.Bitmap) plane {
-	p := plane{open: open, clear: [2]*bitmap.Bitmap{open.Blank(), open.Blank()}, clearOfAll: open.Blank()}
+// newPlane leaves clear out unless sloped is true, and marks the nodes in nodes unless that is nil.
+func newPlane(open, nodes *bitmap.Bitmap, sloped bool) plane {
+	p := plane{open: open, clearOfAll: open.Blank()}
+	if sloped {
+		p.clear = [2]*bitmap.Bitmap{open.Blank(), open.Blank()}
+	}
 	eachCornerWord(open, func(i int, fallingBits, risingBits, nodeBits uint64) {
-		p.clear[falling].Words[i] = open.Words[i] &^ fallingBits
-		p.clear[rising].Words[i] = open.Words[i] &^ risingBits
-		p.clearOfAll.Words[i] = open.Words[i] &^ (fallingBits | risingBits)
+		if p.clearOfAll.Words[i] = open.Words[i] &^ (fallingBits | risingBits); sloped {
+			p.clear[falling].Words[i], p.clear[rising].Words[i] = open.Words[i]&^fallingBits, open.Words[i]&^risingBits
+		}
 		if nodes != nil {
 			nodes.Words[i] = nodeBits
 		}
@@ -96,12 +100,12 @@ func newPlane(open, nodes *bitmap.Bitmap) plane {
 
 func newCorners(open *bitmap.Bitmap, m *metric) *corners {
 	c := &corners{metric: m, nodes: open.Blank(), ranks: make([]uint32, len(open.Words))}
-	c.rows, c.columns = newPlane(open, c.nodes), newPlane(open.Transposed(), nil)
+	c.rows, c.columns = newPlane(open, c.nodes, true), newPlane(open.Transposed(), nil, m.diagonals)
 	c.positions = make([]position, 0, c.nodes.Count())
 	for i, word := range c.nodes.Words {
-		c.ranks[i] = uint32(len(c.positions))
-		for x, y := open.Cell(bitmap.Spot(i * 64)); word != 0; word &= word - 1 {
-			c.positions = append(c.positions, position{int32(x + bits.TrailingZeros64(word)), int32(y)})
+		for c.ranks[i] = uint32(len(c.positions)); word != 0; word &= word - 1 {
+			x, y := open.Cell(bitmap.Spot(i*64 + bits.TrailingZeros64(word)))
+			c.positions = append(c.positions, position{int32(x), int32(y)})
 		}
 	}
 	return c

@@ -60,11 +60,13 @@ func (f *floodSearch) pair(ctx context.Context, from, to grid.Cell, budget work)
 	var done work
 	for level := 0; len(f.queues[level&1]) > 0; level++ {
 		now, later := level&1, level&1^1
-		for head := 0; head < len(f.queues[now]); head++ {
+		for len(f.queues[now]) > 0 {
 			if done += wordWork; done > budget || done%(wordWork<<14) == 0 && ctx.Err() != nil {
 				return cost.None, budget + 1
 			}
-			i := f.queues[now][head]
+			last := len(f.queues[now]) - 1
+			i := f.queues[now][last]
+			f.queues[now] = f.queues[now][:last]
 			word := &f.words[i]
 			open := f.open.Words[i] &^ word.seen
 			run := word.waiting[now] & open
@@ -108,7 +110,6 @@ func (f *floodSearch) pair(ctx context.Context, from, to grid.Cell, budget work)
 				f.offer(now^int(right>>63), i+1, 1)
 			}
 		}
-		f.queues[now] = f.queues[now][:0]
 	}
 	return cost.None, done
 }

@@ -43,28 +43,62 @@ func (e *Engine) builtGraph(ctx context.Context, threads int) (*graph, error) {
 	return e.graph.Load(), nil
 }
 
-func newGraph(ctx context.Context, c *corners, threads int) (*graph, error) {
-	const share = 1024
-	type part struct {
-		edges   []kernel.Edge
-		longest cost.Cost
+// nodesPerPart is how many nodes one goroutine scans at a time.
+const nodesPerPart = 2048
+
+// part is the edges of some consecutive nodes.
+type part struct {
+	edges   []kernel.Edge
+	longest cost.Cost
+}
+
+// partScanner is one goroutine's scratch memory.
+type partScanner struct {
+	arcs  []cost.Arc
+	edges []kernel.Edge
+	// back holds, by node and direction, the rays that were followed from their other end.
+	back [][4]kernel.Edge
+}
+
+// scanPart sets degrees, which is as long as the part.
+func (s *partScanner) scanPart(c *corners, first int32, degrees []uint32) (p part) {
+	s.edges, s.back = s.edges[:0], append(s.back[:0], make([][4]kernel.Edge, len(degrees))...)
+	for i := range int32(len(degrees)) {
+		from, before := c.positions[first+i].cell(), len(s.edges)
+		add := func(to int32, length cost.Cost) {
+			s.edges, p.longest = append(s.edges, kernel.Edge{To: uint32(to), Cost: uint32(length)}), max(p.longest, length)
+		}
+		for d, spot := east, c.nodes.Spot(from.X, from.Y); d <= north; d++ {
+			if known := s.back[i][d]; known.Cost != 0 {
+				s.edges = append(s.edges, known)
+			} else if c.rows.open.Has(spot + c.offsets[d]) {
+				r, _ := c.cast(from, d)
+				length := cost.Cost(r.steps) * c.straight
+				if r.node >= 0 {
+					add(r.node, length)
+				}
+				if later := r.node - first; later > i && int(later) < len(degrees) {
+					s.back[later][r.heading.opposite()] = kernel.Edge{To: uint32(first + i), Cost: uint32(length)}
+				}
+			}
+		}
+		s.arcs = c.scanAreas(s.arcs[:0], from, true)
+		for _, arc := range s.arcs {
+			add(arc.To, arc.Cost)
+		}
+		degrees[i] = uint32(len(s.edges) - before)
 	}
+	p.edges = slices.Clone(s.edges)
+	return p
+}
+
+func newGraph(ctx context.Context, c *corners, threads int) (*graph, error) {
 	nodes := len(c.positions)
 	g := &graph{first: make([]uint32, nodes+1)}
-	parts := make([]part, (nodes+share-1)/share)
-	scratch := make([][]cost.Arc, threads)
+	parts, scanners := make([]part, (nodes+nodesPerPart-1)/nodesPerPart), make([]partScanner, threads)
 	err := parallel.Each(ctx, threads, len(parts), func(worker, i int) {
-		arcs := scratch[worker][:0]
-		for node := i * share; node < min(nodes, (i+1)*share); node++ {
-			before := len(arcs)
-			arcs, _ = c.scan(arcs, c.positions[node].cell(), true)
-			g.first[node+1] = uint32(len(arcs) - before)
-		}
-		p := part{edges: make([]kernel.Edge, len(arcs))}
-		for k, arc := range arcs {
-			p.edges[k], p.longest = kernel.Edge{To: uint32(arc.To), Cost: uint32(arc.Cost)}, max(p.longest, arc.Cost)
-		}
-		parts[i], scratch[worker] = p, arcs
+		first := i * nodesPerPart
+		parts[i] = scanners[worker].scanPart(c, int32(first), g.first[1+first:1+min(nodes, first+nodesPerPart)])
 	})
 	if err != nil {
 		return nil, err

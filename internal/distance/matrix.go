@@ -132,8 +132,9 @@ func (r *pairRace) pair(from, to grid.Cell) (cost.Cost, bool) {
 	if !r.uniform() {
 		return r.distance(r.ctx, from, to), true
 	}
+	const headStart = 20e3
 	r.asked++
-	budget := min(r.sweepWork, r.sweepWork/work(r.pairs)*work(r.asked+1)) - r.spent
+	budget := min(r.sweepWork, r.sweepWork/work(r.pairs)*work(r.asked)+headStart) - r.spent
 	c, done := r.uniformPair(r.ctx, from, to, budget)
 	r.spent += done
 	return c, done <= budget

@@ -73,6 +73,12 @@ func (c *corners) scan(arcs []cost.Arc, from grid.Cell, taut bool) (_ []cost.Arc
 			}
 		}
 	}
+	return c.scanAreas(arcs, from, taut), corridor
+}
+
+// scanAreas is the part of scan that looks between the four rays.
+func (c *corners) scanAreas(arcs []cost.Arc, from grid.Cell, taut bool) []cost.Arc {
+	spot := c.nodes.Spot(from.X, from.Y)
 	for d := direction(4); d < 8; d++ {
 		if !c.openSquare(spot, d) || taut && c.rows.clear[slopeOf(deltas[d].x, deltas[d].y)].Has(spot) {
 			continue
@@ -83,7 +89,7 @@ func (c *corners) scan(arcs []cost.Arc, from grid.Cell, taut bool) (_ []cost.Arc
 			arcs = c.scanQuadrant(arcs, spot, d)
 		}
 	}
-	return arcs, corridor
+	return arcs
 }
 
 // openSquare reports whether a strict diagonal step from a spot would be legal.

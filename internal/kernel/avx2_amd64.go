@@ -12,3 +12,6 @@ func fillSubsetsAVX2(table *uint16, sets int, costs *uint16)
 
 //go:noescape
 func sweepAVX2(order *uint32, count int, stride int, first *uint32, edges *uint32, labels *uint32, stale *bool) int
+
+//go:noescape
+func scanAVX2(text *byte, rows *byte) (notFloor uint32, other uint32)

@@ -157,3 +157,32 @@ next:
 	VZEROUPPER
 	MOVQ R9, ret+56(FP)
 	RET
+
+// func scanAVX2(text *byte, rows *byte) (notFloor uint32, other uint32)
+// Requires: AVX, AVX2
+TEXT ·scanAVX2(SB), NOSPLIT, $0-24
+	MOVQ           text+0(FP), AX
+	MOVQ           rows+8(FP), CX
+	VMOVDQU        (AX), Y0
+	MOVL           $0x0f0f0f0f, AX
+	VMOVD          AX, X2
+	VPBROADCASTD   X2, Y2
+	VPSRLW         $0x04, Y0, Y1
+	VPAND          Y2, Y1, Y1
+	VBROADCASTI128 32(CX), Y2
+	VPSHUFB        Y1, Y2, Y2
+	VPXOR          Y1, Y1, Y1
+	VBROADCASTI128 (CX), Y3
+	VPSHUFB        Y0, Y3, Y3
+	VPAND          Y2, Y3, Y3
+	VPCMPEQB       Y1, Y3, Y3
+	VPMOVMSKB      Y3, AX
+	MOVL           AX, notFloor+16(FP)
+	VBROADCASTI128 16(CX), Y3
+	VPSHUFB        Y0, Y3, Y3
+	VPAND          Y2, Y3, Y3
+	VPCMPEQB       Y1, Y3, Y3
+	VPMOVMSKB      Y3, AX
+	MOVL           AX, other+20(FP)
+	VZEROUPPER
+	RET

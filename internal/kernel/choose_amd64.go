@@ -28,3 +28,12 @@ func sweep(order []uint32, at, step int, first []uint32, edges []Edge, labels []
 	}
 	return sweepPlain(order, at, step, first, edges, labels, stale)
 }
+
+func scan(a *Alphabet, text []byte) (floor, other uint32) {
+	if !vectors() || cap(text) < ScanWidth {
+		return scanPlain(a, text)
+	}
+	notFloor, other := scanAVX2(&text[:1][0], &a.rows[0][0])
+	mask := uint32(uint64(1)<<len(text) - 1)
+	return mask &^ notFloor, mask & other
+}

@@ -11,3 +11,5 @@ func fillSubsets(table []SubsetRow, costs *[SubsetLanes]SubsetRow) { fillSubsets
 func sweep(order []uint32, at, step int, first []uint32, edges []Edge, labels []Labels, stale []bool) int {
 	return sweepPlain(order, at, step, first, edges, labels, stale)
 }
+
+func scan(a *Alphabet, text []byte) (floor, other uint32) { return scanPlain(a, text) }

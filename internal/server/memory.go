@@ -4,12 +4,11 @@ import (
 	"context"
 	"net/http"
 	"runtime"
-	"runtime/metrics"
 	"time"
 )
 
 // watchMemory returns a context that ends once the heap has grown by more than limit bytes. No limit on
-// a request's size rules that out: a few stops in order on a winding map can ask for billions of steps.
+// a request's size rules that out: a few stops in order on a winding map can ask for tens of millions of steps.
 // The heap is the whole process's, so solves that run together count against each other. A quick solve costs one timer.
 func watchMemory(parent context.Context, limit int) (ctx context.Context, stop func()) {
 	const interval = 50 * time.Millisecond
@@ -38,8 +37,9 @@ func watchMemory(parent context.Context, limit int) (ctx context.Context, stop f
 	}
 }
 
+// heapBytes does without runtime/metrics, whose set-up would slow every command's start.
 func heapBytes() uint64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
 }

@@ -32,7 +32,7 @@ var ErrLongLine = errors.New("the line is too long")
 
 // NewStream reads lines of up to longest bytes.
 func NewStream(name string, r io.Reader, longest int) *Stream {
-	return &Stream{Name: name, source: r, longest: longest, buffer: make([]byte, 128<<10)}
+	return &Stream{Name: name, source: r, longest: longest, buffer: make([]byte, 64<<10)}
 }
 
 // Line returns the next line, which is valid until the next call. After the last it returns io.EOF.

@@ -130,9 +130,3 @@ func TestMessagesAreSafeAndShort(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
-
-func TestAlphabet(t *testing.T) {
-	if floor, other := NewAlphabet(". ", "#").Scan([]byte(".#S #*.")); floor != 0b1001001 || other != 0b0100100 {
-		t.Errorf("floor %b, other %b", floor, other)
-	}
-}

@@ -12,6 +12,7 @@ func main() {
 	spread()
 	fillSubsets()
 	sweep()
+	scan()
 	b.Generate()
 }
 
@@ -182,5 +183,34 @@ func sweep() {
 	b.JNZ(label("node"))
 	b.VZEROUPPER()
 	b.Store(relaxed, b.ReturnIndex(0))
+	b.RET()
+}
+
+// scan looks each byte's two halves up in tables.
+func scan() {
+	function("scanAVX2", "func(text *byte, rows *byte) (notFloor, other uint32)")
+	source, rows := argument("text"), argument("rows")
+	text, highs, nibble, word := b.YMM(), b.YMM(), b.YMM(), b.GP32()
+	b.VMOVDQU(at(source, 0), text)
+	b.MOVL(operand.U32(0x0F0F0F0F), word)
+	b.VMOVD(word, nibble.AsX())
+	b.VPBROADCASTD(nibble.AsX(), nibble)
+	b.VPSRLW(operand.U8(4), text, highs)
+	b.VPAND(nibble, highs, highs)
+	lookUp := func(row int, indexes reg.Register) reg.Register {
+		table := b.YMM()
+		b.VBROADCASTI128(at(rows, 16*row), table)
+		b.VPSHUFB(indexes, table, table)
+		return table
+	}
+	bit, zero := lookUp(2, highs), zeroVector()
+	for row := range 2 {
+		found := lookUp(row, text)
+		b.VPAND(bit, found, found)
+		b.VPCMPEQB(zero, found, found)
+		b.VPMOVMSKB(found, word)
+		b.Store(word, b.ReturnIndex(row))
+	}
+	b.VZEROUPPER()
 	b.RET()
 }
