@@ -85,6 +85,9 @@ func TestEveryMethodMatchesPlainSearch(t *testing.T) {
 		}
 		swept, _ := s.Rows(t.Context(), s.cells, s.cells, 2)
 		s.requireEqual(t, "sweeps", want, swept.Between)
+		s.graph.Load().tiles = s.corners().tiles(3 + random.IntN(20))
+		swept, _ = s.Rows(t.Context(), s.cells, s.cells, 1)
+		s.requireEqual(t, "sweeps by tile", want, swept.Between)
 		s.requireEqual(t, "pairs on the graph", want, pair)
 		anchors, _ := s.corners().anchors(t.Context(), s.cells, 1)
 		for row := range anchors {

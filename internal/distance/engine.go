@@ -4,7 +4,7 @@
 //
 //   - board: all pairs on a map of up to 32x32 with four moves, a row to a word;
 //   - flood: one pair with four moves, 64 cells at a time;
-//   - corner search: one pair with eight moves, by A* over obstacle corners;
+//   - corner search: one pair with eight moves or in a maze, by A* over obstacle corners;
 //   - sweeps: many pairs, 16 sources at a time over the graph of those corners;
 //   - plain: Dijkstra over cells, for every other rule, and the twin of the rest in tests.
 //

@@ -15,10 +15,10 @@ type graph struct {
 	edges   []kernel.Edge
 	longest cost.Cost
 	clipped bool // some edge's cost does not fit a kernel.Edge
-	// byRow and byColumn suit open ground. byHops, a breadth-first order, suits mazes: it settles a tree in one sweep each way.
-	byRow, byColumn, byHops []uint32
-	treeLike                bool
+	tiles   []tile
 }
+
+func (g *graph) nodes() int { return len(g.first) - 1 }
 
 func (g *graph) edgesOf(node uint32) []kernel.Edge { return g.edges[g.first[node]:g.first[node+1]] }
 
@@ -111,42 +111,6 @@ func newGraph(ctx context.Context, c *corners, threads int) (*graph, error) {
 		g.edges, g.longest = append(g.edges, p.edges...), max(g.longest, p.longest)
 	}
 	g.clipped = g.longest >= kernel.Unreached
-	g.treeLike = len(g.edges) < 5*nodes/2
-	g.orderByPosition(c)
-	g.orderByHops()
+	g.arrange(c)
 	return g, nil
-}
-
-func (g *graph) orderByPosition(c *corners) {
-	starts := make([]uint32, c.nodes.Width+1)
-	for _, p := range c.positions {
-		starts[p.x+1]++
-	}
-	for x := range c.nodes.Width {
-		starts[x+1] += starts[x]
-	}
-	g.byRow, g.byColumn = make([]uint32, len(c.positions)), make([]uint32, len(c.positions))
-	for node, p := range c.positions {
-		g.byRow[node], g.byColumn[starts[p.x]] = uint32(node), uint32(node)
-		starts[p.x]++
-	}
-}
-
-func (g *graph) orderByHops() {
-	seen := make([]bool, len(g.byRow))
-	order := slices.Grow(g.byHops, len(seen))
-	for root := range seen {
-		if seen[root] {
-			continue
-		}
-		seen[root], order = true, append(order, uint32(root))
-		for head := len(order) - 1; head < len(order); head++ {
-			for _, edge := range g.edgesOf(order[head]) {
-				if !seen[edge.To] {
-					seen[edge.To], order = true, append(order, edge.To)
-				}
-			}
-		}
-	}
-	g.byHops = order
 }

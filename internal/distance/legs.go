@@ -90,7 +90,7 @@ func (s *searcher) walk(ctx context.Context, cells []grid.Cell, first int, steps
 			return Walk{}, &NoLegError{first + i}
 		case !s.uniform():
 			w.Path = s.plain.trace(w.Path, s.spot(to))
-		case s.diagonals:
+		case s.byCorners():
 			w.Path = s.astar.trace(w.Path)
 		default:
 			w.Path = s.flood.trace(w.Path, from, to)

@@ -135,13 +135,13 @@ func (r *pairRace) pair(from, to grid.Cell) (cost.Cost, bool) {
 	const headStart = 20e3
 	r.asked++
 	budget := min(r.sweepWork, r.sweepWork/work(r.pairs)*work(r.asked)+headStart) - r.spent
-	c, done := r.uniformPair(r.ctx, from, to, budget)
+	c, done := r.uniformPair(r.ctx, from, to, r.diagonals, budget)
 	r.spent += done
 	return c, done <= budget
 }
 
-func (s *searcher) uniformPair(ctx context.Context, from, to grid.Cell, budget work) (cost.Cost, work) {
-	if !s.diagonals {
+func (s *searcher) uniformPair(ctx context.Context, from, to grid.Cell, byCorners bool, budget work) (cost.Cost, work) {
+	if !byCorners {
 		return s.flood.pair(ctx, from, to, budget)
 	}
 	s.astar.anchorAt(s.Engine, from, to)
@@ -165,6 +165,6 @@ func (s *searcher) distance(ctx context.Context, from, to grid.Cell) cost.Cost {
 	if !s.uniform() {
 		return s.plain.pair(ctx, s.spot(from), s.spot(to))
 	}
-	c, _ := s.uniformPair(ctx, from, to, unlimited)
+	c, _ := s.uniformPair(ctx, from, to, s.byCorners(), unlimited)
 	return c
 }

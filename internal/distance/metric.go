@@ -41,6 +41,7 @@ func stepped(c grid.Cell, d direction, count int) grid.Cell {
 // metric is a set of rules in whole numbers.
 type metric struct {
 	diagonals          bool
+	narrow             bool // every passage is one cell wide
 	sidesNeeded        int
 	straight, diagonal cost.Cost
 	offsets            [8]bitmap.Spot
@@ -62,7 +63,8 @@ func newMetric(r *raster.Raster, rules grid.Rules) metric {
 	case grid.Squeeze:
 		m.sidesNeeded = 0
 	}
-	m.diagonals = rules.Moves == 8 && (m.sidesNeeded < 2 || hasOpenSquare(r.Open()))
+	m.narrow = !hasOpenSquare(r.Open())
+	m.diagonals = rules.Moves == 8 && (m.sidesNeeded < 2 || !m.narrow)
 	if m.diagonals {
 		m.diagonal, m.straight = fraction(rules.DiagonalCost)
 	}
@@ -169,6 +171,9 @@ func (m *metric) Stride() cost.Cost {
 func (m *metric) uniform() bool {
 	return m.kinds == nil && m.prices[0] == 1 && (!m.diagonals || m.sidesNeeded == 2)
 }
+
+// byCorners reports whether a lone pair goes to corner search, which skips through corridors, and not to the flood.
+func (m *metric) byCorners() bool { return m.diagonals || m.narrow }
 
 // span is the length of a shortest path across an empty map.
 func (m *metric) span(dx, dy int) cost.Cost {

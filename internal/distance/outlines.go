@@ -36,7 +36,7 @@ func (e *Engine) Sets(ctx context.Context, cells [][]grid.Cell, threads int) ([]
 }
 
 func (e *Engine) outline(s *Set) {
-	s.low, s.high = s.Cells[0], s.Cells[0]
+	s.low, s.high, s.whole.cell = s.Cells[0], s.Cells[0], s.Cells[0]
 	for _, cell := range s.Cells {
 		s.spots = append(s.spots, e.spot(cell))
 		s.low, s.high = grid.Cell{X: min(s.low.X, cell.X), Y: min(s.low.Y, cell.Y)}, grid.Cell{X: max(s.high.X, cell.X), Y: max(s.high.Y, cell.Y)}
@@ -68,7 +68,7 @@ func (e *Engine) SetRows(ctx context.Context, from, to []*Set, backward bool, th
 	if err != nil {
 		return nil, err
 	}
-	return m, parallel.Each(ctx, workers(threads, 65*len(g.byRow)), (len(from)+kernel.SweepLanes-1)/kernel.SweepLanes, func(_, batch int) {
+	return m, parallel.Each(ctx, workers(threads, 65*g.nodes()), (len(from)+kernel.SweepLanes-1)/kernel.SweepLanes, func(_, batch int) {
 		s := e.borrow()
 		defer s.release()
 		first := batch * kernel.SweepLanes

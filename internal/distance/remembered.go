@@ -71,7 +71,7 @@ func (s *searcher) learn(ctx context.Context, cells []grid.Cell, places []*place
 	}
 	learnt, lanes := make([]*place, len(indexes)), make([]*anchor, len(indexes))
 	for lane, i := range indexes {
-		learnt[lane] = &place{s.corners().anchor(cells[i], nil), make([]uint32, len(g.byRow))}
+		learnt[lane] = &place{s.corners().anchor(cells[i], nil), make([]uint32, g.nodes())}
 		lanes[lane] = &learnt[lane].anchor
 	}
 	if !s.sweeps.settle(ctx, g, lanes) {

@@ -16,12 +16,13 @@ import (
 type sweepSearch struct {
 	labels []kernel.Labels
 	stale  []bool
+	tiles  []tile
 }
 
 // settle labels every node with its distance from each source. It returns false if
 // ctx ends or if some distance may not fit a label.
 func (s *sweepSearch) settle(ctx context.Context, g *graph, sources []*anchor) bool {
-	nodes := len(g.byRow)
+	nodes := g.nodes()
 	if s.labels == nil {
 		s.labels, s.stale = make([]kernel.Labels, nodes), make([]bool, nodes)
 	}
@@ -41,17 +42,8 @@ func (s *sweepSearch) settle(ctx context.Context, g *graph, sources []*anchor) b
 			*label, s.stale[link.To] = min(*label, uint32(link.Cost)), true
 		}
 	}
-	orders := [3][]uint32{g.byRow, g.byColumn, g.byHops}
-	if g.treeLike {
-		orders = [3][]uint32{g.byHops, g.byHops, g.byRow}
-	}
-	for round := 0; nodes > 0; round++ {
-		if kernel.Sweep(orders[round/2%3], round%2 == 0, g.first, g.edges, s.labels, s.stale) == 0 {
-			break
-		}
-		if ctx.Err() != nil {
-			return false
-		}
+	if s.sweep(ctx, g, sources[len(sources)/2].cell); ctx.Err() != nil {
+		return false
 	}
 	if g.longest*cost.Cost(nodes+1) < kernel.Unreached/2 && longestLink(sources) < kernel.Unreached/2 {
 		return true
@@ -64,6 +56,30 @@ func (s *sweepSearch) settle(ctx context.Context, g *graph, sources []*anchor) b
 		}
 	}
 	return nearLimit < kernel.Unreached
+}
+
+// sweep settles one tile at a time, going outwards from a cell and back, until no label falls or ctx ends.
+func (s *sweepSearch) sweep(ctx context.Context, g *graph, from grid.Cell) {
+	away := func(t tile) int { return abs(t.centre.X-from.X) + abs(t.centre.Y-from.Y) }
+	s.tiles = append(s.tiles[:0], g.tiles...)
+	slices.SortFunc(s.tiles, func(a, b tile) int { return cmp.Compare(away(a), away(b)) })
+	for fell := true; fell; slices.Reverse(s.tiles) {
+		fell = false
+		for _, t := range s.tiles {
+			for round := 0; ctx.Err() == nil; round++ {
+				// A lone tile goes back and forth in each order. One of many first goes away from the cell, down or up and then across.
+				order, reverse := round/2%len(t.orders), round%2 == 0
+				if len(s.tiles) > 1 {
+					order = round % 2
+					reverse = [2]bool{t.centre.Y < from.Y, t.centre.X < from.X}[order] == (round/2%2 == 0)
+				}
+				if kernel.Sweep(t.orders[order], reverse, g.first, g.edges, s.labels, s.stale) == 0 {
+					break
+				}
+				fell = len(s.tiles) > 1
+			}
+		}
+	}
 }
 
 func longestLink(anchors []*anchor) (longest cost.Cost) {
@@ -117,7 +133,7 @@ func (e *Engine) sweepMatrix(ctx context.Context, m *cost.Matrix, from, to []gri
 	}
 	cluster(order, from)
 	batches := (len(order) + kernel.SweepLanes - 1) / kernel.SweepLanes
-	return parallel.Each(ctx, workers(threads, 65*len(g.byRow)), batches, func(_, batch int) {
+	return parallel.Each(ctx, workers(threads, 65*g.nodes()), batches, func(_, batch int) {
 		s := e.borrow()
 		defer s.release()
 		rows := order[batch*kernel.SweepLanes : min(len(order), (batch+1)*kernel.SweepLanes)]

@@ -17,7 +17,9 @@ type Edge struct{ To, Cost uint32 }
 // that is stale. It marks a node stale when a label of it falls, and returns how
 // many nodes it relaxed. Node v's edges are edges[first[v]:first[v+1]].
 func Sweep(order []uint32, reverse bool, first []uint32, edges []Edge, labels []Labels, stale []bool) int {
-	if reverse {
+	if len(order) == 0 {
+		return 0
+	} else if reverse {
 		return sweep(order, len(order)-1, -1, first, edges, labels, stale)
 	}
 	return sweep(order, 0, 1, first, edges, labels, stale)
