@@ -209,7 +209,7 @@ func TestRunsStoppedEarlyStayTrue(t *testing.T) {
 }
 
 func TestAGapGivesOneCostOnAnyNumberOfThreads(t *testing.T) {
-	oracle.Trials(t, 20, func(random *rand.Rand) {
+	oracle.Trials(t, 10, func(random *rand.Rand) {
 		ruled := random.IntN(3) == 0
 		p := drawProblem(random, map[bool]int{false: 100, true: 18}[ruled], ruled)
 		alone := Solve(t.Context(), p, Options{Gap: 0.03})

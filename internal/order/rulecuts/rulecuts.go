@@ -173,9 +173,10 @@ func (r *round) keep() {
 	var exits, entries []int32
 	c := &cuts.Cut{Least: 1}
 	for vertex, has := range r.roles {
-		if has == source {
+		switch has {
+		case source:
 			exits = append(exits, int32(2*vertex))
-		} else if has == sink {
+		case sink:
 			entries = append(entries, int32(2*vertex-1))
 			// Mates are no arcs, but the cut counts them, and every tour has them.
 			if r.roles[r.nodes[2*vertex-1].Mate/2] == source {
