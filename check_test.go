@@ -70,6 +70,8 @@ func TestBadProblemsNameTheirField(t *testing.T) {
 	type P = gridtour.Problem
 	for want, spoil := range map[string]func(*P){
 		"map: the problem has no map":                  func(p *P) { p.Grid = nil },
+		"map: the problem has no":                      func(p *P) { p.Grid = new(grid.Grid) },
+		"start: there is no start":                     func(p *P) { p.Start.X = math.NaN() },
 		"end: a route cannot have both":                func(p *P) { p.End, p.Return = &p.Start, true },
 		"start: 6,0 is outside the map, which spans x": func(p *P) { p.Start.X = 6 },
 		"start: 0.5,0 is not a cell":                   func(p *P) { p.Start.X = 0.5 },
@@ -113,6 +115,15 @@ func TestARouteTooLongToHoldIsRefused(t *testing.T) {
 	p := gridtour.Problem{Grid: g, Ordered: true, Stops: slices.Repeat([]gridtour.Stop{{At: at(width-1, 0)}, {}}, 500)}
 	if _, err := gridtour.Solve(t.Context(), p, gridtour.Options{TimeLimit: gridtour.NoTimeLimit}); err == nil || !strings.Contains(err.Error(), "too long") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAConflictNamesTheStopThatTookAChoiceAway(t *testing.T) {
+	p := gridtour.Problem{Grid: oracle.Draw("..>..>.."), Ordered: true, Stops: []gridtour.Stop{
+		{Name: "idle"}, {Name: "a", At: at(4, 0)}, {Name: "b", AnyOf: []grid.Point{at(0, 0), at(7, 0)}}, {Name: "c", At: at(3, 0)},
+	}}
+	if r := solved(t, p, gridtour.Options{}); !strings.Contains(r.Reason, `stops "a", "b" and "c" in`) {
+		t.Errorf("the reason is %q", r.Reason)
 	}
 }
 

@@ -13,7 +13,7 @@ const mostMatrixStops = 16_000
 
 // Matrix holds the cheapest cost from each of some places to each other. Place 0 is the start, and place i is stop i-1.
 type Matrix struct {
-	// Names has one entry for each place. The first is "start".
+	// Names has one entry for each place. The first is "start", in brackets if a stop has that name.
 	Names []string
 	// Snapped lists the positions that [Problem.Snap] moved.
 	Snapped  []Snap
@@ -54,6 +54,9 @@ func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) 
 	m := &Matrix{Names: []string{"start"}, Snapped: l.snapped, unit: engine.Unit(), cellSize: l.Grid.CellSize()}
 	for stop := range l.Stops {
 		m.Names = append(m.Names, l.stopName(stop))
+	}
+	for slices.Contains(m.Names[1:], m.Names[0]) {
+		m.Names[0] = "(" + m.Names[0] + ")"
 	}
 	places := slices.Insert(l.stops, 0, nil)
 	if l.usable.Free(l.start) {

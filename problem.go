@@ -11,6 +11,7 @@ const MaxStops = 1_000_000
 
 // Problem asks for the cheapest route from a start that serves every stop. Positions and
 // distances are in the map's units: whole cells, or metres on a map with a [grid.Frame].
+// Its form under encoding/json is not that of a problem file.
 type Problem struct {
 	// Grid is the map. A [Planner] uses its own if this is nil.
 	Grid  *grid.Grid

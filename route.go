@@ -18,7 +18,6 @@ func inMapUnits(c, unit cost.Cost, cellSize float64) float64 {
 }
 
 func (s *search) progress(length, bound cost.Cost) Progress {
-	bound = min(bound, length)
 	unit, size := s.engine.Unit(), s.Grid.CellSize()
 	return Progress{Cost: inMapUnits(length, unit, size), LowerBound: inMapUnits(bound, unit, size), Gap: float64(length-bound) / float64(max(length, 1))}
 }
@@ -49,8 +48,14 @@ func (s *search) result(route sequence.Route, err error) (Result, error) {
 			r.Waypoints = append(r.Waypoints, s.position(cell))
 		}
 	}
-	progress := s.progress(total, route.Bound)
-	if r.Cost, r.LowerBound, r.Gap = progress.Cost, progress.LowerBound, progress.Gap; route.Bound >= total {
+	bound := route.Bound
+	if bound == cost.None {
+		bound = total
+	} else if bound > total {
+		bound = 0 // only a fault in the search could give that, and it must not pass for a proof
+	}
+	progress := s.progress(total, bound)
+	if r.Cost, r.LowerBound, r.Gap = progress.Cost, progress.LowerBound, progress.Gap; bound == total {
 		r.Status = Optimal
 	}
 	return r, nil

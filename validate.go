@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/precedence"
+	"github.com/gridtour/gridtour/internal/raster"
 )
 
 // Validate returns an [InputError] for the first field that makes no sense. [Solve] does the same itself.
@@ -23,8 +24,10 @@ func (p *Problem) Validate() error {
 
 func (p *Problem) validateFields() error {
 	switch {
-	case p.Grid == nil:
+	case p.Grid == nil || (*raster.Raster)(p.Grid).Open() == nil:
 		return inputError("map", "the problem has no map")
+	case math.IsNaN(p.Start.X):
+		return inputError("start", "there is no start: give one, or draw S on a text map")
 	case p.End != nil && p.Return:
 		return inputError("end", "a route cannot have both an end and return; drop one of them")
 	case len(p.Stops) > MaxStops:
@@ -157,11 +160,14 @@ func (p *Problem) orderRules() (rules []precedence.Rule, err error) {
 }
 
 func (p *Problem) cycleError(cycle []int32) error {
-	subject := "the rules"
+	subject, names := "the rules", strings.Join(p.quotedNames(append(cycle, cycle[0])), " before ")
 	if p.Ordered {
 		subject = "the rules and the listed order"
 	}
-	return inputError("before", "%s form a cycle: %s", subject, strings.Join(p.quotedNames(append(cycle, cycle[0])), " before "))
+	if strings.Trim(strings.ReplaceAll(names, "before", ""), `"123456789 `) == "" {
+		names += "; digits drawn on a map are such rules, unless any_order is set"
+	}
+	return inputError("before", "%s form a cycle: %s", subject, names)
 }
 
 // quotedNames leaves out the middle of a long list.

@@ -37,7 +37,8 @@ func (p *plain) breadthFirst(from grid.Cell, goal *grid.Cell) {
 	if clear(p.steps); goal != nil {
 		stop = p.index(*goal)
 	}
-	queue := append(p.queue[:0:cap(p.queue)], p.index(from))
+	p.queue = append(p.queue[:0], p.index(from))
+	queue := p.queue
 	p.steps[queue[0]] = 1
 	for head := 0; head < len(queue) && queue[head] != stop; head++ {
 		at := queue[head]

@@ -44,7 +44,8 @@ func (b *bench) startServer(words ...string) *server {
 func (s *server) call(method, route, body string) (int, []byte) {
 	request := must(http.NewRequest(method, s.url+route, strings.NewReader(body)))
 	request.Header.Set("Content-Type", "application/json")
-	reply := must(s.client.Do(request))
+	reply, err := s.client.Do(request)
+	check(err)
 	defer reply.Body.Close()
 	return reply.StatusCode, must(io.ReadAll(reply.Body))
 }

@@ -104,7 +104,9 @@ func (d *drawing) mark(symbol rune, x, y int) error {
 }
 
 func markOnce(mark **grid.Point, at grid.Point, what string, symbol rune) error {
-	if *mark != nil {
+	if *mark != nil && symbol == '0' {
+		return fmt.Errorf("'0' is a second start; the first is at %v. If 0 and 1 stand for free and occupied, write . and # for them", **mark)
+	} else if *mark != nil {
 		return fmt.Errorf("%q is a second %s; the first is at %v", symbol, what, **mark)
 	}
 	*mark = &at

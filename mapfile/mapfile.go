@@ -2,6 +2,8 @@
 package mapfile
 
 import (
+	"cmp"
+	"math"
 	"os"
 	"path/filepath"
 
@@ -80,17 +82,15 @@ func Beside(path string) func(name string) ([]byte, error) {
 	}
 }
 
-// Problem returns what the map draws, with the given prices for its terrains, which may be
-// nil. It fails if no start is drawn, or as [Map.CheckCosts] does.
+// Problem returns what the map draws, with its usual moves and the given prices for its terrains,
+// which may be nil. If no start is drawn, the caller must set one. It fails as [Map.CheckCosts] does.
 func (m *Map) Problem(costs map[grid.Terrain]int) (gridtour.Problem, error) {
 	if err := m.CheckCosts(costs); err != nil {
 		return gridtour.Problem{}, err
 	}
-	if m.Start == nil {
-		return gridtour.Problem{}, textio.Errorf(m.name, 0, "the map draws no start")
-	}
+	start := cmp.Or(m.Start, &grid.Point{X: math.NaN(), Y: math.NaN()})
 	return gridtour.Problem{
-		Grid: m.Grid, Rules: grid.Rules{Moves: m.Moves, Costs: costs}, Start: *m.Start, End: m.End, Stops: m.Stops, Before: m.Before,
+		Grid: m.Grid, Rules: grid.Rules{Moves: m.Moves, Costs: costs}, Start: *start, End: m.End, Stops: m.Stops, Before: m.Before,
 	}, nil
 }
 

@@ -39,7 +39,7 @@ func FromRows(rows []string, options Options) (*Map, error) {
 func (s source) readText(text []byte) (*Map, error) {
 	var rows []row
 	for line, content := range textio.Lines(text) {
-		if len(rows) > 0 || len(bytes.TrimLeft(content, blanks)) > 0 {
+		if len(rows) > 0 || len(content) > 0 {
 			rows = append(rows, row{line, content})
 		}
 		if err := s.checkLine(line); err != nil {
@@ -50,6 +50,7 @@ func (s source) readText(text []byte) (*Map, error) {
 }
 
 func (s source) readRows(rows []row) (*Map, error) {
+	all := rows
 	if rows = trimmed(rows); len(rows) > 1 && slices.Equal(numbers(rows[len(rows)-1].text), []int{0, 0}) {
 		rows = trimmed(rows[:len(rows)-1])
 	}
@@ -70,7 +71,13 @@ func (s source) readRows(rows []row) (*Map, error) {
 	if err := s.checkLengths(rows, width); err != nil {
 		return nil, err
 	}
-	return s.draw(Text, rows, width)
+	m, err := s.draw(Text, rows, width)
+	for _, r := range all {
+		if beside := r.line == rows[0].line-1 || r.line == rows[len(rows)-1].line+1; err == nil && beside && len(r.text) >= width && r.inked() == 0 {
+			m.Warnings = append(m.Warnings, textio.Errorf(s.name, r.line, "a line of blanks beside the map is ignored; if it is a row of floor, draw it with dots").Error())
+		}
+	}
+	return m, err
 }
 
 func trimmed(rows []row) []row {

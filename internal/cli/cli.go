@@ -46,7 +46,11 @@ Exit codes: 0 a route was found; 1 a failure that is not the input's fault;
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { began = true },
 	}
-	root.AddCommand(c.commands(args)...)
+	for _, command := range c.commands(args) {
+		refuseSecondFiles(command)
+		root.AddCommand(command)
+	}
+	root.SetFlagErrorFunc(plainFlagError)
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

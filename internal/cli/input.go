@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -71,17 +72,29 @@ func (c *console) load(path string, flags *problemFlags) (*input, error) {
 	if err != nil {
 		return nil, err
 	}
+	if flagged.Has(problemfile.Before) && len(in.spec.Before) > 0 {
+		c.tell("warning: --before replaces the before-rules of %s", name)
+	}
 	in.spec = flagged.Over(in.spec)
 	if err := in.loadMaps(); err != nil {
 		return nil, err
 	}
-	for _, warning := range in.floor.Warnings {
+	for _, warning := range in.warnings() {
 		c.tell("warning: %s", warning)
 	}
+	_, inMetres := in.floor.Grid.Frame()
+	return in, in.stops.CheckUnits(inMetres)
+}
+
+func (in *input) warnings() []string {
+	warnings := slices.Concat(in.floor.Warnings, in.stops.Warnings)
 	if in.spec.KeepOut != nil && !clearance.Overlaps(in.floor.Grid, in.spec.KeepOut) {
-		c.tell("warning: the keep-out mask %s does not overlap the map, so it blocks nothing; check its origin and resolution", in.spec.MaskName)
+		warnings = append(warnings, "the keep-out mask "+in.spec.MaskName+" does not overlap the map, so it blocks nothing; check its origin and resolution")
 	}
-	return in, nil
+	if in.byFlag&(problemfile.Corners|problemfile.DiagonalCost) != 0 && cmp.Or(in.spec.Rules.Moves, in.floor.Moves) == 4 {
+		warnings = append(warnings, "--corners and --diagonal-cost change nothing with 4 moves; add --moves 8")
+	}
+	return warnings
 }
 
 // beside resolves a path that a problem file gives. It takes Windows' separators on any system.
@@ -162,6 +175,6 @@ func (c *console) tellOfSnaps(snaps []gridtour.Snap) {
 		if s.Name != "" {
 			what = fmt.Sprintf("stop %q", s.Name)
 		}
-		c.tell("note: %s is blocked at %v, and moved by %.3g to %v", what, s.From, s.Distance, s.To)
+		c.tell("note: %s is blocked at %v, and moved to %v", what, s.From, s.To)
 	}
 }

@@ -33,7 +33,7 @@ ends the run with exit code 3 unless --no-path-cost gives a number for it.`,
 		format{"text", []string{".txt"}}, format{"json", []string{".json"}}, format{"csv", []string{".csv"}},
 		format{"tsplib", []string{".tsp", ".atsp"}}, format{"vroom", []string{".json"}})
 	var whole routefile.WholeMatrix
-	command.Flags().Float64Var(&whole.Scale, "scale", 0, "multiply integer formats' costs by `FACTOR` (default 1 if all are whole, else up to 1000)")
+	command.Flags().Float64Var(&whole.Scale, "scale", 0, "multiply integer formats' costs by `FACTOR` (default 1 if all are whole, else 1000 if that fits)")
 	command.Flags().IntVar(&whole.NoPath, "no-path-cost", 0, "write `N` in integer formats for a pair with no path")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if !(whole.Scale >= 0) || math.IsInf(whole.Scale, 1) || whole.NoPath < 0 {
@@ -46,6 +46,9 @@ ends the run with exit code 3 unless --no-path-cost gives a number for it.`,
 		planned, err := outputs.plan(in.files, "")
 		if err != nil {
 			return err
+		}
+		if (whole.Scale > 0 || whole.NoPath > 0) && !slices.ContainsFunc(planned, takesIntegers) {
+			return exitWith(exitBadInput, "--scale and --no-path-cost apply only to the formats tsplib and vroom")
 		}
 		if whole.Matrix, err = c.findMatrix(command.Context(), in, *options); err != nil {
 			return err
@@ -76,9 +79,11 @@ func (c *console) findMatrix(ctx context.Context, in *input, options gridtour.Op
 	return m, nil
 }
 
+func takesIntegers(o output) bool { return o.format == "tsplib" || o.format == "vroom" }
+
 func (c *console) writeMatrix(outputs []output, m *routefile.WholeMatrix) error {
 	var unfit error
-	if takesIntegers := func(o output) bool { return o.format == "tsplib" || o.format == "vroom" }; slices.ContainsFunc(outputs, takesIntegers) {
+	if slices.ContainsFunc(outputs, takesIntegers) {
 		if unfit = m.Fit(); unfit != nil {
 			outputs = slices.DeleteFunc(outputs, takesIntegers)
 		}

@@ -77,7 +77,9 @@ func (o *outputFlags) plan(inputs []string, summary string) (outputs []output, e
 		}
 		outputs = append(outputs, output{path, o.formats[i].name})
 	}
-	if printed != "" {
+	if _, _, onTerminal := terminalSize(o.command.OutOrStdout()); onTerminal && printed == "png" {
+		return nil, exitWith(exitBadInput, "--format png: a terminal cannot show that; add -o FILE.png")
+	} else if printed != "" {
 		outputs = append(outputs, output{"", printed})
 	}
 	return outputs, nil

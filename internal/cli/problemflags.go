@@ -39,11 +39,11 @@ func addProblemFlags(command *cobra.Command) *problemFlags {
 	flags.Var(parsed{"X,Y", func(v string) (err error) { s.End = new(grid.Point); *s.End, err = parsePoint(v); return err }},
 		"end", "where the route must finish (default: at its last stop)")
 	flags.BoolVar(&s.Return, "return", false, "finish at the start")
-	flags.Var(parsed{"[NAME=]X,Y", p.addStop}, "stop", "a stop; repeat for more. X,Y~R is served from within R, and X,Y/X,Y from either place")
+	flags.Var(parsed{"[NAME=]X,Y", p.addStop}, "stop", "a stop, in place of the problem's or the map's; repeat for more. X,Y~R is served from within R, and X,Y/X,Y from either place")
 	flags.StringVar(&p.stopsFile, "stops", "", "read stops from `FILE`: a table, JSON, or Nav2 waypoints or poses. --stop adds to them")
 	flags.BoolVar(&s.Ordered, "ordered", false, "serve the stops in the order listed")
 	flags.BoolVar(&s.AnyOrder, "any-order", false, "serve the map's digits in any order")
-	flags.Var(parsed{"A,B", p.addBefore}, "before", "serve the stop named A before B; repeat for more")
+	flags.Var(parsed{"A,B", p.addBefore}, "before", "serve the stop named A before B, in place of the problem's rules; repeat for more")
 	flags.BoolVar(&s.FewestTurns, "fewest-turns", false, "among the cheapest paths, take one with the fewest turns")
 	return p
 }

@@ -41,11 +41,11 @@ func (c *console) showProgress(status func() string) (finish func()) {
 			select {
 			case <-time.After(wait):
 				line := fmt.Sprintf("%.1fs  %s", time.Since(began).Seconds(), status())
-				width = min(max(width, len(line)), columns-1)
+				width = min(max(width, len(line)), columns-3) // a terminal shows Ctrl-C as two characters
 				fmt.Fprintf(c.err, "\r%-*.*s", width, width, line)
 			case <-done:
 				if width > 0 {
-					fmt.Fprintf(c.err, "\r%*s\r", width, "")
+					fmt.Fprintf(c.err, "\r%*s\r", width+2, "")
 				}
 				return
 			}

@@ -59,14 +59,14 @@ func (e *Engine) cell(s bitmap.Spot) grid.Cell {
 // searcher is one goroutine's scratch memory. Each method allocates its part on first use.
 type searcher struct {
 	*Engine
-	plain  plainSearch
-	flood  floodSearch
-	astar  cornerSearch
-	sweeps sweepSearch
-	board  *Board
-	// turnings is by spot, and runs is for straighten.
-	turnings []turning
-	runs     []stretch
+	plain    plainSearch
+	flood    floodSearch
+	astar    cornerSearch
+	sweeps   sweepSearch
+	board    *Board
+	turnings []turning      // by spot
+	runs     []stretch      // for straighten
+	marked   *bitmap.Bitmap // empty between calls
 }
 
 func (e *Engine) borrow() *searcher {

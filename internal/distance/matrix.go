@@ -3,6 +3,7 @@ package distance
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/cost"
@@ -114,17 +115,18 @@ func (e *Engine) MatrixWork(cells int) float64 {
 	return float64(cells) * (each + float64(cells)*perPair)
 }
 
-// WalkWork estimates the seconds that a walk through some cells takes on one thread, if its legs are short.
-func (e *Engine) WalkWork(cells int, fewestTurns bool) float64 {
-	const perSpot, perSpotSearched = 10e-9, 300e-9
-	perLeg := 10e-6
+// WalkWork estimates the seconds that it takes one thread to draw a walk. Its length may be 0 if that is not known.
+func (e *Engine) WalkWork(legs int, length cost.Cost, fewestTurns bool) float64 {
+	const perSpot, perSpotSearched, leastPasses = 10e-9, 100e-9, 3
+	spots, perLeg := float64(e.open.Spots()), 10e-6
 	if e.diagonals {
 		perLeg = 30e-6
 	}
 	if e.uniform() && !fewestTurns {
-		return float64(cells)*perLeg + float64(e.open.Spots())*perSpot
+		return float64(legs)*perLeg + spots*perSpot
 	}
-	return float64(cells)*perLeg + float64(e.open.Spots())*perSpotSearched
+	meanLeg := float64(length) / float64(e.straight*slices.Min(e.prices)) / float64(legs)
+	return float64(legs)*perLeg + max(leastPasses*spots, float64(legs)*min(spots, 3*meanLeg*meanLeg))*perSpotSearched
 }
 
 // pair returns a distance, or false once the pairs have used more than their share of what sweeps would cost.

@@ -2,7 +2,6 @@ package distance
 
 import (
 	"context"
-	"slices"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/bitmap"
@@ -16,18 +15,24 @@ func (a Area) Has(c grid.Cell) bool { return a.cells.Has(a.cells.Spot(c.X, c.Y))
 
 // Entrances returns the cells of a set that have a step into them from outside it. A walk that comes to the set meets one of those first.
 func (e *Engine) Entrances(set []grid.Cell) (entrances []grid.Cell) {
-	spots := make([]bitmap.Spot, len(set))
-	for i, cell := range set {
-		spots[i] = e.spot(cell)
+	s := e.borrow()
+	defer s.release()
+	if s.marked == nil {
+		s.marked = e.open.Blank()
 	}
-	slices.Sort(spots)
 	for _, cell := range set {
-		for rest := e.exitsAt(e.spot(cell), true); rest != 0; rest &= rest - 1 {
-			if _, inside := slices.BinarySearch(spots, e.spot(cell)+e.offsets[lowest(rest)]); !inside {
+		s.marked.Set(e.spot(cell))
+	}
+	for _, cell := range set {
+		for spot, rest := e.spot(cell), e.exitsAt(e.spot(cell), true); rest != 0; rest &= rest - 1 {
+			if !s.marked.Has(spot + e.offsets[lowest(rest)]) {
 				entrances = append(entrances, cell)
 				break
 			}
 		}
+	}
+	for _, cell := range set {
+		s.marked.Clear(e.spot(cell))
 	}
 	return entrances
 }

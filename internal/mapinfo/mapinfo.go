@@ -2,6 +2,7 @@
 package mapinfo
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridtour/gridtour"
@@ -49,7 +50,10 @@ func Describe(m *mapfile.Map, p gridtour.Problem) Info {
 		Format: m.Format, Width: g.Width(), Height: g.Height(), Units: "cells", Moves: m.Moves, Free: r.Open().Count(),
 		Start: m.Start, End: m.End, Stops: len(m.Stops), Warnings: m.Warnings, Terrains: map[string]int{},
 	}
-	info.Extent[0], info.Extent[1] = g.Extent()
+	low, high := g.Extent()
+	for i, p := range [2]grid.Point{low, high} {
+		info.Extent[i] = grid.Point{X: math.Round(p.X*1e9) / 1e9, Y: math.Round(p.Y*1e9) / 1e9}
+	}
 	if frame, placed := g.Frame(); placed {
 		info.Units, info.Resolution, info.Origin, info.Yaw = "metres", frame.Resolution, &frame.Origin, frame.Yaw
 	}

@@ -22,7 +22,7 @@ func anyRoute(ctx context.Context, p *Problem) (route []Visit, conflict []int32)
 		return route, nil
 	}
 	d := &descent{Problem: p, costs: m, rules: rules, sorted: sorted, served: make([]bool, len(sorted))}
-	if conflict = d.conflictingPair(); conflict != nil {
+	if conflict = d.conflictingPair(ctx); conflict != nil {
 		return nil, conflict
 	}
 	if d.findZones(); d.goOn(ctx, int32(p.Start)) {
@@ -68,13 +68,13 @@ func (d *descent) canFollow(first, second int32) bool {
 	})
 }
 
-func (d *descent) conflictingPair() []int32 {
+func (d *descent) conflictingPair(ctx context.Context) []int32 {
 	for _, rule := range d.Before {
 		if !d.canFollow(rule[0], rule[1]) {
 			return rule[:]
 		}
 	}
-	for second := range int32(len(d.Stops)) {
+	for second := int32(0); int(second) < len(d.Stops) && ctx.Err() == nil; second++ {
 		for first := range second {
 			if !d.canFollow(first, second) && !d.canFollow(second, first) {
 				return []int32{first, second}

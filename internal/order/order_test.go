@@ -237,3 +237,16 @@ func TestRebuildingAloneFindsSmallOptima(t *testing.T) {
 		}
 	})
 }
+
+func TestRelaxingGivesAWholeRouteWherePlacesAreParted(t *testing.T) {
+	oracle.Trials(t, 400, func(random *rand.Rand) {
+		p := drawProblem(random, 7, true)
+		if p.Symmetric || p.End == p.Start {
+			return
+		}
+		p.Costs = drawCosts(random, p.Costs.Len(), false, true)
+		if route := Solve(t.Context(), *p.betweenStops(), Options{method: byCuts}); len(route.Visits) != len(p.Stops) || float64(route.Bound) > errandOf(p).Cheapest() {
+			t.Fatalf("the relaxed route is %+v", route)
+		}
+	})
+}

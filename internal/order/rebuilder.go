@@ -22,7 +22,7 @@ type rebuilder struct {
 func (r *rebuilder) Improve(work int64) int64 {
 	if _, length := r.search.Best(); length == cost.None || r.record.Length() < length {
 		cycle, _, _ := r.record.Best()
-		r.search.Load(r.routeOf(cycle))
+		r.search.Load(r.ctx, r.routeOf(cycle))
 	}
 	done := r.search.Run(r.ctx, work)
 	if route, length := r.search.Best(); length < r.record.Length() {

@@ -40,7 +40,7 @@ func solveWithRules(ctx context.Context, p *Problem, options Options) Route {
 		bound = relaxed.Bound
 	}
 	if _, length := search.Best(); length == cost.None {
-		search.Load(first)
+		search.Load(ctx, first)
 	}
 	if !inRings {
 		return rebuildAlone(ctx, search, bound, options)
@@ -97,7 +97,14 @@ func (p *Problem) betweenStops() *Problem {
 	if p.End != Open {
 		relaxed.End, sets = len(sets), append(sets, []int32{int32(p.End)})
 	}
-	m := &cost.Matrix{Rows: len(sets), Columns: len(sets), Values: slices.Repeat([]cost.Cost{cost.None}, len(sets)*len(sets))}
+	// A stop may have places on both sides of a one-way door, so a way to a way need not be a way. Any finite cost in place of none is still a relaxation.
+	var dearest cost.Cost
+	for _, c := range p.Costs.(*cost.Matrix).Values {
+		if c != cost.None {
+			dearest = max(dearest, c)
+		}
+	}
+	m := &cost.Matrix{Rows: len(sets), Columns: len(sets), Values: slices.Repeat([]cost.Cost{dearest}, len(sets)*len(sets))}
 	for a, from := range sets {
 		for b, to := range sets {
 			for _, x := range from {
@@ -117,6 +124,9 @@ func rebuildAlone(ctx context.Context, search *rebuild.Search, bound cost.Cost, 
 	const slice = 2e7
 	for told := cost.None; ; search.Run(ctx, slice) {
 		visits, length := search.Best()
+		if length == cost.None {
+			return Route{Cost: cost.None}
+		}
 		if length < told {
 			told = length
 			options.Progress(length, bound, func() []Visit { return visits })

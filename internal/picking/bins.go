@@ -42,6 +42,10 @@ func ReadBins(name string, data []byte, g *grid.Grid) (*Bins, error) {
 	if err != nil {
 		return nil, err
 	}
+	_, inMetres := g.Frame()
+	if err := t.CheckUnits(inMetres, columns[1:]...); err != nil {
+		return nil, err
+	}
 	bins := &Bins{file: name, byKey: make(map[string]*bin, len(t.Rows))}
 	for _, row := range t.Rows {
 		b := &bin{name: row.Text(columns[0]), line: row.Line}

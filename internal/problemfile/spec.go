@@ -107,18 +107,15 @@ func take[T any](s *Spec, field Field, to *T, value T) {
 
 // On returns the problem on a map, whose drawing fills in what the spec does not give.
 func (s *Spec) On(m *mapfile.Map) (gridtour.Problem, error) {
-	if err := m.CheckCosts(s.Rules.Costs); err != nil {
-		return gridtour.Problem{}, err
+	drawn, err := m.Problem(s.Rules.Costs)
+	if err != nil {
+		return drawn, err
 	}
+	drawn.Before, drawn.Rules.Costs = nil, nil
+	problem := s.Over(Spec{Problem: drawn}).Problem
 	if m.Start == nil && !s.Has(Start) {
-		return gridtour.Problem{}, &gridtour.InputError{Field: "start", Cause: "there is no start: give one, or draw S on a text map"}
+		return problem, problem.Validate()
 	}
-	var drawn Spec
-	drawn.Grid, drawn.End, drawn.Stops, drawn.Rules.Moves = m.Grid, m.End, m.Stops, m.Moves
-	if m.Start != nil {
-		drawn.Start = *m.Start
-	}
-	problem := s.Over(drawn).Problem
 	if !s.Has(Stops) && !s.AnyOrder && len(m.Before) > 0 {
 		problem.Before = slices.Concat(problem.Before, m.Before)
 	}

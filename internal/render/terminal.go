@@ -23,7 +23,7 @@ type glyph struct{ text, rendition string }
 
 // Terminal returns the route drawn on the map, and false if the map does not fit. Cells are two columns
 // wide if there is room. A cell with several things on it shows +, and is spelt out below the map
-// while rows remain; a stop whose number is wider than a cell shows *. Every line ends in a newline.
+// while rows remain; a stop whose number is wider than a cell shows *, and the first few are spelt out too. Every line ends in a newline.
 // No names are written, so no user's text reaches the terminal.
 func Terminal(s Scene, columns, rows int, colour bool) (string, bool) {
 	if s.check() != nil || s.Problem.Grid.Width() > columns || s.Problem.Grid.Height() > rows {
@@ -32,13 +32,14 @@ func Terminal(s Scene, columns, rows int, colour bool) (string, bool) {
 	width, height := s.Problem.Grid.Width(), s.Problem.Grid.Height()
 	cellWidth := min(2, columns/width)
 	glyphs, g := pathGlyphs(s.Problem.Grid, s.Result.Path), newGround(&s.Problem)
+	const mostSpelt = 12
 	var notes []string
 	for _, place := range newItinerary(&s).sites {
 		mark, told := siteGlyph(place, cellWidth)
 		if utf8.RuneCountInString(mark.text) == 1 {
 			mark.text += filler(glyphs[place.cell])
 		}
-		if glyphs[place.cell] = mark; !told {
+		if glyphs[place.cell] = mark; !told || strings.HasPrefix(mark.text, "*") && len(notes) < mostSpelt {
 			notes = append(notes, printable(place.spelt(), columns))
 		}
 	}

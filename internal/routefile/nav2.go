@@ -18,14 +18,14 @@ type Orientation struct{ X, Y, Z, W float64 }
 // Heading is a turn anticlockwise from the x axis, in radians.
 func Heading(yaw float64) Orientation {
 	sin, cos := math.Sincos(yaw / 2)
-	return Orientation{Z: sin, W: cos}
+	return Orientation{Z: trim(sin), W: trim(cos)}
 }
 
 // CheckNav2 returns a [gridtour.InputError] for a map in cells, whose positions mean nothing to Nav2.
 func CheckNav2(g *grid.Grid) error {
 	if _, placed := g.Frame(); !placed {
 		return &gridtour.InputError{
-			Field: "format",
+			Field: "output",
 			Cause: "Nav2 needs positions in metres, but this map is in cells; give a ROS map's YAML file, or choose another format",
 		}
 	}

@@ -54,8 +54,7 @@ func poseAt(g *grid.Grid, path []grid.Cell, step int, given []grid.Point) pose {
 		from, to := path[step-1], path[step]
 		frame, _ := g.Frame()
 		// Rows count downwards, and the world's y upwards.
-		facing := Heading(math.Atan2(float64(from.Y-to.Y), float64(to.X-from.X)) + frame.Yaw)
-		p.facing = Orientation{Z: trim(facing.Z), W: trim(facing.W)}
+		p.facing = Heading(math.Atan2(float64(from.Y-to.Y), float64(to.X-from.X)) + frame.Yaw)
 	}
 	return p
 }

@@ -16,19 +16,28 @@ func (t *Task) alongCurve() (d draft) {
 		extent = max(extent, cells[0].X, cells[0].Y)
 	}
 	rules, waiting := precedence.New(len(t.Stops), t.Before), make([]int, len(t.Stops))
+	// A key is a lap and then a place on it. Odd laps run backwards, and a stop that is behind waits for the next.
+	order := bits.Len(uint(extent))
 	var ready minheap.Heap
-	release := func(stop int32) { ready.Push(hilbert(t.Stops[stop][0], bits.Len(uint(extent))), stop) }
+	release := func(stop int32, now int64) {
+		lap, index := now>>(2*order), hilbert(t.Stops[stop][0], order)
+		key := func(lap int64) int64 { return lap<<(2*order) | index ^ lap%2*(1<<(2*order)-1) }
+		if key(lap) < now {
+			lap++
+		}
+		ready.Push(key(lap), stop)
+	}
 	for stop, earlier := range rules.Earlier {
 		if waiting[stop] = len(earlier); len(earlier) == 0 {
-			release(int32(stop))
+			release(int32(stop), 0)
 		}
 	}
 	for len(ready) > 0 {
-		stop := ready.Pop().Value
-		d.stops, d.cells = append(d.stops, stop), append(d.cells, t.Stops[stop][0])
-		for _, later := range rules.Later[stop] {
+		next := ready.Pop()
+		d.stops, d.cells = append(d.stops, next.Value), append(d.cells, t.Stops[next.Value][0])
+		for _, later := range rules.Later[next.Value] {
 			if waiting[later]--; waiting[later] == 0 {
-				release(later)
+				release(later, next.Key)
 			}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/cost"
@@ -43,7 +42,7 @@ func (t *Task) amongRegions(ctx context.Context, needed [][]grid.Cell, options O
 	for stop, cells := range t.Stops {
 		centres.Stops[stop] = []grid.Cell{central(cells)}
 	}
-	rough, detours, spared := options, cost.None, placingWalks*t.Engine.WalkWork(len(t.Stops), true)
+	rough, detours, spared := options, cost.None, placingWalks*t.Engine.WalkWork(len(t.Stops), 0, true)
 	if rough.Progress = nil; clumped {
 		rough.Gap, spared = max(options.Gap, firstRouteGap), secondsLeft(ctx)
 	}
@@ -66,7 +65,7 @@ func (t *Task) amongRegions(ctx context.Context, needed [][]grid.Cell, options O
 // detours is the most that it adds to any route to go by each stop's centre, or None if that takes too long to find.
 func (r *regionSearch) detours(ctx context.Context, centres [][]grid.Cell) (total cost.Cost) {
 	const share = 0.1
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(share*secondsLeft(ctx)*float64(time.Second)))
+	ctx, cancel := context.WithTimeout(ctx, duration(share*secondsLeft(ctx)))
 	defer cancel()
 	for stop, cells := range r.Stops {
 		if total = cost.Plus(total, r.Engine.Detour(ctx, centres[stop][0], cells)); ctx.Err() != nil || total > cost.Limit {
@@ -98,7 +97,7 @@ func (r *regionSearch) gap() float64 {
 }
 
 func (r *regionSearch) refine(ctx context.Context, needed [][]grid.Cell) {
-	ordering, cancel := sparing(ctx, placingWalks*r.Engine.WalkWork(len(r.Stops), true))
+	ordering, cancel := sparing(ctx, placingWalks*r.Engine.WalkWork(len(r.Stops), 0, true))
 	defer cancel()
 	c := newClumps(r.Task, needed)
 	for tightest := 1.0; r.gap() > r.options.Gap; {

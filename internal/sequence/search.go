@@ -20,9 +20,9 @@ const (
 
 // search orders two or more stops, and leaves time to draw the route.
 func (t *Task) search(ctx context.Context, options Options, parted bool) (draft, error) {
-	ctx, cancel := sparing(ctx, t.Engine.WalkWork(len(t.Stops), t.FewestTurns))
+	ctx, cancel := t.sparingForWalk(ctx, &options)
 	defer cancel()
-	narrowed := t.narrowed()
+	narrowed := t.narrowed(ctx)
 	cells := narrowed.cellCount()
 	most := cmp.Or(options.mostCells, min(max(240, 6*len(t.Stops)), mostStoredChoices))
 	switch {
@@ -52,7 +52,7 @@ func (t *Task) parted(ctx context.Context) (bool, error) {
 
 // narrowed keeps only the cells that some cheapest route needs: a stop that waits for no
 // other may as well be served as soon as the route comes to one of its cells.
-func (t *Task) narrowed() *Task {
+func (t *Task) narrowed(ctx context.Context) *Task {
 	if t.cellCount() == len(t.Stops) {
 		return t
 	}
@@ -64,7 +64,7 @@ func (t *Task) narrowed() *Task {
 	narrowed.Stops = slices.Clone(t.Stops)
 	for stop, cells := range t.Stops {
 		switch {
-		case waits[stop] || len(cells) == 1:
+		case waits[stop] || len(cells) == 1 || ctx.Err() != nil:
 		case slices.Contains(cells, t.Start):
 			narrowed.Stops[stop] = []grid.Cell{t.Start}
 		default:

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/cost"
@@ -42,7 +41,7 @@ type Options struct {
 type Route struct {
 	distance.Walk
 	Stops []int32
-	// Bound is true for every route. Where the walk is a cheapest one, it may be above its cost.
+	// Bound is true for every route. It is cost.None if the walk is a cheapest one by construction.
 	Bound cost.Cost
 }
 
@@ -76,18 +75,25 @@ func Plan(ctx context.Context, t *Task, options Options) (Route, error) {
 			return t.inOrder(ctx, stops, options.Threads)
 		}
 	}
+	allowed := secondsLeft(ctx)
 	parted, err := t.parted(ctx)
 	if err != nil {
 		return Route{}, err
 	}
 	best, err := t.search(ctx, options, parted)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && !parted {
-		return t.draw(ctx, t.alongCurve(), options.Threads)
+		best = t.alongCurve()
 	} else if err != nil {
 		return Route{}, err
 	}
 	// The order is the hard part, and is not thrown away for want of a moment to draw it.
-	return t.draw(context.WithoutCancel(ctx), best, options.Threads)
+	graced, cancel := withGrace(ctx, allowed)
+	defer cancel()
+	route, err := t.draw(graced, best, options.Threads)
+	if errors.Is(err, context.Canceled) {
+		err = ctx.Err()
+	}
+	return route, err
 }
 
 // inOrder is exact.
@@ -105,7 +111,12 @@ func (t *Task) inOrder(ctx context.Context, stops []int32, threads int) (route R
 	}
 	if gap, failed := errors.AsType[*distance.NoLegError](err); failed {
 		// The start reaches every stop and every stop the end, so the gap lies between two stops.
-		return route, &ConflictError{stops[gap.Index-2 : gap.Index]}
+		// Those before them play a part for as long as they have a choice of cells.
+		first := gap.Index - 2
+		for first > 0 && len(t.Stops[stops[first]]) > 1 {
+			first--
+		}
+		return route, &ConflictError{stops[first:gap.Index]}
 	}
 	return route, err
 }
@@ -153,22 +164,4 @@ func (t *Task) report(options Options, length, bound cost.Cost, build func() dra
 	if options.Progress != nil {
 		options.Progress(length, bound, func(ctx context.Context) (Route, error) { return t.draw(ctx, build(), 1) })
 	}
-}
-
-// secondsLeft is a long while if ctx has no deadline.
-func secondsLeft(ctx context.Context) float64 {
-	if deadline, limited := ctx.Deadline(); limited {
-		return time.Until(deadline).Seconds()
-	}
-	return 100
-}
-
-// sparing returns a context that ends some seconds before ctx's deadline, but no sooner than halfway to it.
-func sparing(ctx context.Context, seconds float64) (context.Context, context.CancelFunc) {
-	const negligible = 0.002
-	deadline, limited := ctx.Deadline()
-	if !limited || seconds < negligible {
-		return ctx, func() {}
-	}
-	return context.WithDeadline(ctx, deadline.Add(-time.Duration(min(seconds, secondsLeft(ctx)/2)*float64(time.Second))))
 }

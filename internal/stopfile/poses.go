@@ -2,7 +2,7 @@ package stopfile
 
 import (
 	"math"
-	"strings"
+	"slices"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
@@ -14,11 +14,14 @@ import (
 // poseReader gathers the stops of a YAML file.
 type poseReader struct {
 	*yamldoc.File
+	name string
 	list List
+	// ignored lists the keys that have had their warning.
+	ignored []string
 }
 
 func readPoses(name string, text []byte) (List, error) {
-	r := &poseReader{File: yamldoc.Parse(name, text)}
+	r := &poseReader{File: yamldoc.Parse(name, text), name: name}
 	for _, document := range r.Documents {
 		r.readDocument(document)
 	}
@@ -55,8 +58,8 @@ func (r *poseReader) has(n yamldoc.Node, key string) bool {
 // checkFrame refuses a message whose positions are not in the map frame.
 func (r *poseReader) checkFrame(n yamldoc.Node) {
 	frame := r.Field(r.Field(n, "header"), "frame_id")
-	if name := frame.Text; name != "" && name != "map" && !strings.HasSuffix(name, "/map") {
-		r.Fail(frame, "the pose is in the frame %s; give it in the frame map", textio.Excerpt(name))
+	if !isMapFrame(frame.Text) {
+		r.Fail(frame, wrongFrame, textio.Excerpt(frame.Text))
 	}
 }
 
@@ -68,6 +71,7 @@ func (r *poseReader) readStop(n yamldoc.Node) {
 		return
 	}
 	r.checkFrame(n)
+	r.warnOfOtherKeys(n)
 	stop, line := gridtour.Stop{Name: n.Key}, int(n.Line)
 	if r.has(n, "name") {
 		stop.Name = r.Text(r.Field(n, "name"))
@@ -81,6 +85,17 @@ func (r *poseReader) readStop(n yamldoc.Node) {
 	}
 	stop.At = r.readPosition(n)
 	r.list.add(line, stop, r.readOrientation(n))
+}
+
+func (r *poseReader) warnOfOtherKeys(n yamldoc.Node) {
+	const mostTold = 5
+	known := []string{"", "name", "within", "header", "pose", "position", "point", "orientation", "x", "y", "z", "yaw", "theta"}
+	for _, item := range n.Items {
+		if !slices.Contains(known, item.Key) && !slices.Contains(r.ignored, item.Key) && len(r.ignored) < mostTold {
+			r.ignored = append(r.ignored, item.Key)
+			r.list.warn(r.name, int(item.Line), "the field %s is ignored", textio.Excerpt(item.Key))
+		}
+	}
 }
 
 func (r *poseReader) readPosition(n yamldoc.Node) grid.Point {
@@ -104,9 +119,12 @@ func (r *poseReader) readPosition(n yamldoc.Node) grid.Point {
 // readOrientation takes a quaternion, or a yaw. A list is w, x, y, z, so it is taken only beside the panel's own form of position.
 func (r *poseReader) readOrientation(pose yamldoc.Node) (q routefile.Orientation) {
 	switch n := r.Field(pose, "orientation"); {
-	case n.Kind == yamldoc.Null && r.has(pose, "yaw"):
-		return routefile.Heading(r.Number(r.Field(pose, "yaw")))
 	case n.Kind == yamldoc.Null:
+		for _, key := range [...]string{"yaw", "theta"} {
+			if r.has(pose, key) {
+				return r.list.inRadians(r.name, int(pose.Line), r.Number(r.Field(pose, key)))
+			}
+		}
 	case n.Kind == yamldoc.Mapping:
 		parts := map[string]*float64{"x": &q.X, "y": &q.Y, "z": &q.Z, "w": &q.W}
 		for _, item := range n.Items {

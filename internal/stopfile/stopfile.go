@@ -3,6 +3,7 @@ package stopfile
 
 import (
 	"bytes"
+	"math"
 	"path/filepath"
 	"strings"
 
@@ -21,7 +22,40 @@ type List struct {
 	Lines []int
 	// Orientations holds the zero value for a stop that has none.
 	Orientations []routefile.Orientation
+	// Warnings tell of things in the file that may not mean what its author thinks.
+	Warnings []string
+	// checkUnits is nil unless the file has headings.
+	checkUnits func(inMetres bool) error
 }
+
+// CheckUnits fails if the file says that its positions are in another unit than the map's.
+func (l *List) CheckUnits(inMetres bool) error {
+	if l.checkUnits == nil {
+		return nil
+	}
+	return l.checkUnits(inMetres)
+}
+
+func (l *List) warn(file string, line int, format string, args ...any) {
+	const most = 5
+	if len(l.Warnings) < most {
+		l.Warnings = append(l.Warnings, textio.Errorf(file, line, format, args...).Error())
+	}
+}
+
+// inRadians warns of a yaw that looks like degrees.
+func (l *List) inRadians(file string, line int, yaw float64) routefile.Orientation {
+	if math.Abs(yaw) > 2*math.Pi+0.01 {
+		l.warn(file, line, "the yaw %v is read as radians", yaw)
+	}
+	return routefile.Heading(yaw)
+}
+
+func isMapFrame(name string) bool {
+	return name == "" || name == "map" || strings.HasSuffix(name, "/map")
+}
+
+const wrongFrame = "the pose is in the frame %s; give it in the frame map"
 
 func (l *List) add(line int, stop gridtour.Stop, facing routefile.Orientation) {
 	l.Stops, l.Lines, l.Orientations = append(l.Stops, stop), append(l.Lines, line), append(l.Orientations, facing)

@@ -67,7 +67,6 @@ func TestRefusals(t *testing.T) {
 		"east,north\n1,2":                    `line 1: no column is called "x"; this row has "east", "north"`,
 		"1,2,3":                              "line 1: the row has 3 fields, and no header",
 		"1;2\n3,4\n5,6":                      "line 1",
-		"x (mm),y (mm)\n1,2":                 `"x (mm)" is in mm`,
 		"name,x,y\na,1,2\nb,3,4\nTotal,4,6":  "line 4: the last row is the total",
 		"[[1, 2],\n[3]]":                     "line 2: [1]: expected a position",
 		"poses: 3":                           "poses should be a list of poses",
@@ -125,4 +124,13 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAHeadingsUnitMustBeTheMaps(t *testing.T) {
+	for unit, fits := range map[string][2]bool{"mm": {false, false}, "m": {false, true}, "px": {true, false}, "east": {true, true}} {
+		list, err := Parse("stops.csv", []byte("x ("+unit+"),y\n1,2"))
+		if got := [2]bool{list.CheckUnits(false) == nil, list.CheckUnits(true) == nil}; err != nil || got != fits {
+			t.Errorf("%s fits cells and metres: %v, error %v", unit, got, err)
+		}
+	}
 }

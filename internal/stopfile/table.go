@@ -14,7 +14,7 @@ import (
 
 // columns are indexes into a row, and -1 where the table has none.
 type columns struct {
-	name, x, y, within, yaw int
+	name, x, y, within, yaw, frame int
 	// yawUnit is in radians.
 	yawUnit float64
 }
@@ -40,12 +40,14 @@ func readTable(name string, text []byte) (list List, err error) {
 	if len(t.Rows) > gridtour.MaxStops {
 		return list, textio.Errorf(name, t.Rows[gridtour.MaxStops].Line, "the file has too many stops: the limit is %d", gridtour.MaxStops)
 	}
+	list.checkUnits = func(inMetres bool) error { return t.CheckUnits(inMetres, c.x, c.y, c.within) }
+	if column, _ := t.Find(table.Names{"heading", "angle", "orientation", "qz", "qw", "orientation z"}); column >= 0 && c.yaw < 0 {
+		list.warn(name, t.Header.Line, "the column %s is ignored; give a stop's heading as yaw, or as yaw (deg)", textio.Excerpt(t.Header.Text(column)))
+	}
 	for _, row := range t.Rows {
-		stop, facing, err := c.read(t, row)
-		if err != nil {
+		if err := c.read(t, row, &list); err != nil {
 			return list, err
 		}
-		list.add(row.Line, stop, facing)
 	}
 	if endsInTotal(list.Stops) {
 		return list, textio.Errorf(name, list.Lines[len(list.Lines)-1], "the last row is the total of the others, not a stop; delete it")
@@ -74,22 +76,17 @@ func namedColumns(t *table.Table) (c columns, err error) {
 	c = columns{
 		name: find(table.Names{"name", "stop name", "label", "stop", "id", "stop id"}), x: find(axis("x")), y: find(axis("y")),
 		within: find(table.Names{"within"}), yaw: find(table.Names{"yaw", "yaw rad", "yaw deg", "theta"}), yawUnit: 1,
+		frame: find(table.Names{"frame id", "header frame id"}),
 	}
 	if heading := strings.ToLower(t.Header.Text(c.yaw)); strings.Contains(heading, "deg") || strings.Contains(heading, "°") {
 		c.yawUnit = math.Pi / 180
-	}
-	for _, column := range [...]int{c.x, c.y, c.within} {
-		heading := t.Header.Text(column)
-		if _, unit := table.Remark(heading); slices.Contains([]string{"mm", "cm", "km", "in", "ft", "feet", "inches"}, unit) {
-			return c, textio.Errorf(t.Name, t.Header.Line, "the column %s is in %s; convert it to the map's units, metres or cells", textio.Excerpt(heading), unit)
-		}
 	}
 	return c, err
 }
 
 // bareColumns takes a table with no header if its rows are x,y or name,x,y, and drops its titles.
 func bareColumns(t *table.Table) (columns, error) {
-	c := columns{name: -1, x: 0, y: 1, within: -1, yaw: -1}
+	c := columns{name: -1, x: 0, y: 1, within: -1, yaw: -1, frame: -1}
 	hasNumber := func(row table.Row) bool {
 		return slices.ContainsFunc(row.Cells, func(cell string) bool { return table.IsNumber(strings.TrimSpace(cell)) })
 	}
@@ -115,7 +112,15 @@ func isNumeric(row table.Row) bool {
 	return row.Text(0) != "" && strings.Trim(row.Text(0), "0123456789+-.,;:|/()[] \t") == ""
 }
 
-func (c columns) read(t *table.Table, row table.Row) (stop gridtour.Stop, facing routefile.Orientation, err error) {
+func (c columns) read(t *table.Table, row table.Row, list *List) (err error) {
+	if !isMapFrame(row.Text(c.frame)) {
+		return textio.Errorf(t.Name, row.Line, wrongFrame, textio.Excerpt(row.Text(c.frame)))
+	}
+	if strings.HasPrefix(row.Text(0), "# ") {
+		list.warn(t.Name, row.Line, "the row is read as a stop, though it begins with #; delete it if it is a comment")
+	}
+	var stop gridtour.Stop
+	var facing routefile.Orientation
 	number := func(column int, what string) float64 {
 		value, fault := t.Number(row, column, what)
 		err = cmp.Or(err, fault)
@@ -129,7 +134,8 @@ func (c columns) read(t *table.Table, row table.Row) (stop gridtour.Stop, facing
 		stop.Within = number(c.within, "within")
 	}
 	if row.Text(c.yaw) != "" {
-		facing = routefile.Heading(number(c.yaw, "yaw") * c.yawUnit)
+		facing = list.inRadians(t.Name, row.Line, number(c.yaw, "yaw")*c.yawUnit)
 	}
-	return stop, facing, err
+	list.add(row.Line, stop, facing)
+	return err
 }

@@ -113,5 +113,24 @@ func (t *Table) missing(wanted []Names) error {
 		headings = append(headings, textio.Excerpt(header.Text(column)))
 	}
 	absent := max(0, slices.IndexFunc(wanted, func(names Names) bool { return header.columns(names) == nil }))
-	return textio.Errorf(t.Name, header.Line, "no column is called %s; this row has %s", textio.Excerpt(wanted[absent][0]), strings.Join(headings, ", "))
+	return textio.Errorf(t.Name, header.Line, "no column is called %s; this row has %s. Rename the one that is meant", textio.Excerpt(wanted[absent][0]), strings.Join(headings, ", "))
+}
+
+// CheckUnits refuses columns whose headings name another unit than the map's, which is metres or cells.
+func (t *Table) CheckUnits(inMetres bool, columns ...int) error {
+	own, others := "cells", []string{"m", "metres", "meters", "mm", "cm", "km", "in", "ft", "feet", "inches"}
+	if inMetres {
+		own, others = "metres", append(others[3:], "px", "pixel", "pixels", "cell", "cells")
+	}
+	for _, column := range columns {
+		heading := t.Header.Text(column)
+		_, unit := Remark(heading)
+		if folded := fold(heading); folded == "xm" || folded == "ym" {
+			unit = "m"
+		}
+		if slices.Contains(others, unit) {
+			return textio.Errorf(t.Name, t.Header.Line, "the column %s is in %s; convert it to the map's units, which are %s", textio.Excerpt(heading), unit, own)
+		}
+	}
+	return nil
 }

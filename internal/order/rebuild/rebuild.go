@@ -67,10 +67,10 @@ func (s *Search) Best() ([]Visit, cost.Cost) { return s.best, s.bestLength }
 // Stalled reports whether several coolings in a row have found nothing better.
 func (s *Search) Stalled() bool { return s.futile >= 8 }
 
-// Load goes on from a legal route.
-func (s *Search) Load(route []Visit) {
+// Load goes on from a legal route. With costs on demand it fails if ctx ends.
+func (s *Search) Load(ctx context.Context, route []Visit) {
 	s.route = append(s.route[:0], route...)
-	s.accept(s.price())
+	s.acceptBelow(ctx, cost.None)
 }
 
 // Repair goes on from a route through all stops, once the stops that break a rule have been moved. It may fail.
@@ -79,8 +79,14 @@ func (s *Search) Repair(ctx context.Context, route []Visit) {
 		return
 	}
 	s.begin(route)
-	if s.evictRuleBreakers(); s.recreate(ctx) && s.price() < s.bestLength {
-		s.accept(s.price())
+	if s.evictRuleBreakers(); s.recreate(ctx) {
+		s.acceptBelow(ctx, s.bestLength)
+	}
+}
+
+func (s *Search) acceptBelow(ctx context.Context, limit cost.Cost) {
+	if length := s.price(ctx); length < limit {
+		s.accept(length)
 	}
 }
 
@@ -105,7 +111,7 @@ func (s *Search) Run(ctx context.Context, work int64) int64 {
 		if s.ruin(); !s.recreate(ctx) {
 			continue
 		}
-		length, leeway := s.price(), cost.Cost(min(s.temperature()*s.random.ExpFloat64(), float64(s.length)))
+		length, leeway := s.price(ctx), cost.Cost(min(s.temperature()*s.random.ExpFloat64(), float64(s.length)))
 		if length != cost.None && s.pairs <= cheapChoice*len(s.Stops) {
 			length = s.choosePlaces(length)
 		}
@@ -129,7 +135,7 @@ func (s *Search) reheat(ctx context.Context) {
 	const mostRestarted, mostRoundsEach = 150, 1000
 	s.round, s.rounds = 0, min(s.rounds+s.rounds/4, mostRoundsEach*len(s.Stops))
 	s.coolings, s.futile = s.coolings+1, s.futile+1
-	s.Load(s.best)
+	s.Load(ctx, s.best)
 	if len(s.Stops) > mostRestarted || s.coolings%3 == 0 {
 		return
 	}
@@ -137,18 +143,18 @@ func (s *Search) reheat(ctx context.Context) {
 	for i := range s.route {
 		s.remove(i)
 	}
-	if s.recreate(ctx) && s.price() != cost.None {
-		s.accept(s.price())
+	if s.recreate(ctx) {
+		s.acceptBelow(ctx, cost.None)
 	}
 }
 
-// between is the cost of a leg, whose end may be open.
+// between is the cost of a leg, whose end may be open. Where costs are on demand it is only their floor, which takes no search.
 func (s *Search) between(from, to int32) cost.Cost {
 	if to == subset.Open {
 		return 0
 	} else if s.matrix != nil {
 		return s.matrix.Between(int(from), int(to))
 	}
-	s.work += 50
-	return s.costs.Between(int(from), int(to))
+	s.work += 20
+	return s.costs.Floor(int(from), int(to), cost.None)
 }

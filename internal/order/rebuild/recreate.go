@@ -18,12 +18,15 @@ func (s *Search) placeAt(index int) int32 {
 	return s.route[index].Place
 }
 
-// price is the draft's cost, or cost.None. It sets the legs.
-func (s *Search) price() (total cost.Cost) {
-	s.legs = s.legs[:0]
+// price is the draft's exact cost. It is cost.None if a leg has no path, or ctx ends while costs are searched for.
+func (s *Search) price(ctx context.Context) (total cost.Cost) {
 	for i := 0; i <= len(s.route); i++ {
-		s.legs = append(s.legs, s.between(s.placeAt(i-1), s.placeAt(i)))
-		total = cost.Plus(total, s.legs[i])
+		from, to := s.placeAt(i-1), s.placeAt(i)
+		if s.matrix != nil || to == subset.Open {
+			total = cost.Plus(total, s.between(from, to))
+		} else if total, s.work = cost.Plus(total, s.costs.Between(int(from), int(to))), s.work+100; ctx.Err() != nil {
+			return cost.None
+		}
 	}
 	return total
 }
@@ -31,12 +34,16 @@ func (s *Search) price() (total cost.Cost) {
 // recreate puts the removed stops back in random order, and reports whether each found a position.
 func (s *Search) recreate(ctx context.Context) bool {
 	s.route = slices.DeleteFunc(s.route, func(v Visit) bool { return s.position[v.Stop] == out })
-	if s.number(0); s.price() == cost.None {
-		return false
+	s.number(0)
+	s.legs = s.legs[:0]
+	for i := 0; i <= len(s.route); i++ {
+		if s.legs = append(s.legs, s.between(s.placeAt(i-1), s.placeAt(i))); s.legs[i] == cost.None {
+			return false
+		}
 	}
 	s.random.Shuffle(len(s.removed), func(i, j int) { s.removed[i], s.removed[j] = s.removed[j], s.removed[i] })
 	for i, stop := range s.removed {
-		if !s.insert(stop) || i%64 == 63 && ctx.Err() != nil {
+		if !s.insert(stop) || i%16 == 15 && ctx.Err() != nil {
 			return false
 		}
 	}
@@ -72,12 +79,10 @@ func (s *Search) insert(stop int32) bool {
 	for _, place := range s.Stops[stop] {
 		for i, from := first, s.placeAt(first-1); i <= last; i++ {
 			to, enough := s.placeAt(i), least+s.legs[i]
-			if s.matrix != nil || s.mayBeBelow(from, place, to, enough) {
-				// Unsigned sums cannot wrap, and one that includes None is never below enough.
-				if both := uint64(s.between(from, place)) + uint64(s.between(place, to)); both < uint64(max(enough, 0)) &&
-					(at < 0 || s.random.Uint32()%overlookOneIn != 0) {
-					least, at, chosen = cost.Cost(both)-s.legs[i], i, place
-				}
+			// Unsigned sums cannot wrap, and one that includes None is never below enough.
+			if both := uint64(s.between(from, place)) + uint64(s.between(place, to)); both < uint64(max(enough, 0)) &&
+				(at < 0 || s.random.Uint32()%overlookOneIn != 0) {
+				least, at, chosen = cost.Cost(both)-s.legs[i], i, place
 			}
 			from = to
 		}
@@ -90,13 +95,6 @@ func (s *Search) insert(stop int32) bool {
 	s.route = slices.Insert(s.route, at, Visit{Stop: stop, Place: chosen})
 	s.number(at)
 	return true
-}
-
-// mayBeBelow spares costs on demand a search where their floors rule a detour out.
-func (s *Search) mayBeBelow(from, via, to int32, enough cost.Cost) bool {
-	s.work += 10
-	floor := s.costs.Floor(int(from), int(via), enough)
-	return floor < enough && (to == subset.Open || floor+s.costs.Floor(int(via), int(to), enough-floor) < enough)
 }
 
 // choice is a place of a visit, the least cost of coming there, and the index of the choice before.

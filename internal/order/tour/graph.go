@@ -43,7 +43,8 @@ type Graph struct {
 // Over builds the graph of some nodes on a table. It needs at least three nodes.
 func Over(table cost.Table, nodes []Node) *Graph {
 	g := &Graph{Nodes: nodes, table: table}
-	if _, stored := table.(*cost.Matrix); stored {
+	const mostCopied = 3000
+	if _, stored := table.(*cost.Matrix); stored && len(nodes) <= mostCopied {
 		return Dense(nodes, func(a, b int32) cost.Cost { return g.fromTable(a, b, cost.None) })
 	}
 	g.Sparse = g.sparseFromTable()
