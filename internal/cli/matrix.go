@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -53,7 +55,7 @@ ends the run with exit code 3 unless --no-path-cost gives a number for it.`,
 		if whole.Matrix, err = c.findMatrix(command.Context(), in, *options); err != nil {
 			return err
 		}
-		return c.writeMatrix(planned, &whole)
+		return c.writeMatrix(planned, &whole, cmp.Or(options.Threads, runtime.GOMAXPROCS(0)))
 	}
 	return command
 }
@@ -81,7 +83,7 @@ func (c *console) findMatrix(ctx context.Context, in *input, options gridtour.Op
 
 func takesIntegers(o output) bool { return o.format == "tsplib" || o.format == "vroom" }
 
-func (c *console) writeMatrix(outputs []output, m *routefile.WholeMatrix) error {
+func (c *console) writeMatrix(outputs []output, m *routefile.WholeMatrix, threads int) error {
 	var unfit error
 	if slices.ContainsFunc(outputs, takesIntegers) {
 		if unfit = m.Fit(); unfit != nil {
@@ -94,7 +96,7 @@ func (c *console) writeMatrix(outputs []output, m *routefile.WholeMatrix) error 
 	return errors.Join(unfit, c.write(outputs, func(w io.Writer, o output) error {
 		switch o.format {
 		case "json":
-			return routefile.MatrixJSON(w, m.Matrix)
+			return routefile.MatrixJSON(w, m.Matrix, threads)
 		case "csv":
 			return routefile.MatrixCSV(w, m.Matrix)
 		case "tsplib":

@@ -2,6 +2,7 @@
 package resultjson
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
 	"strconv"
@@ -87,6 +88,14 @@ func appendPoint(text []byte, p grid.Point) []byte {
 func AppendNumber(text []byte, value float64) []byte {
 	if math.Abs(value) < 1<<53 && value == math.Trunc(value) {
 		return strconv.AppendInt(text, int64(value), 10)
+	}
+	// Costs have six decimals, and are much quicker to write as two integers.
+	if micros := math.RoundToEven(value * 1e6); value >= 1 && value < 1e9 && micros/1e6 == value {
+		text = strconv.AppendInt(text, int64(micros)/1e6, 10)
+		point := len(text)
+		text = strconv.AppendInt(text, 1e6+int64(micros)%1e6, 10)
+		text[point] = '.'
+		return bytes.TrimRight(text, "0")
 	}
 	return strconv.AppendFloat(text, value, 'f', -1, 64)
 }

@@ -3,11 +3,13 @@ package resultjson
 import (
 	"encoding/json"
 	"math"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/oracle"
 )
 
 func TestObject(t *testing.T) {
@@ -39,4 +41,14 @@ func TestNumbersAreExactWithNoExponent(t *testing.T) {
 			t.Errorf("%v: got %s", value, text)
 		}
 	}
+}
+
+func TestNumbersMatchStrconv(t *testing.T) {
+	oracle.Trials(t, 5000, func(random *rand.Rand) {
+		scale := math.Pow10(random.IntN(9))
+		value := math.Round(random.Float64()*math.Pow10(random.IntN(12))*scale) / scale
+		if got, want := string(AppendNumber([]byte("10"), value)), "10"+strconv.FormatFloat(value, 'f', -1, 64); got != want {
+			t.Errorf("%s, not %s", got, want)
+		}
+	})
 }

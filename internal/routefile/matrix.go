@@ -1,6 +1,7 @@
 package routefile
 
 import (
+	"context"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -10,25 +11,35 @@ import (
 	"text/tabwriter"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/parallel"
 	"github.com/gridtour/gridtour/internal/resultjson"
 	"github.com/gridtour/gridtour/internal/textio"
 )
 
-// writeRows writes a matrix one row at a time. between goes after each row but the last.
-func writeRows(w io.Writer, size int, open, separator, shut, between string, entry func(text []byte, from, to int) []byte) error {
-	var text []byte
-	for from := range size {
-		text = append(text[:0], open...)
-		for to := range size {
-			if to > 0 {
-				text = append(text, separator...)
+// rowFormat is the text around a matrix's entries. between goes after each row but the last.
+type rowFormat struct{ open, separator, shut, between string }
+
+// writeRows formats a few rows at a time, on up to the given number of threads.
+func writeRows(w io.Writer, size, threads int, f rowFormat, entry func(text []byte, from, to int) []byte) error {
+	texts := make([][]byte, 64)
+	for first := 0; first < size; first += len(texts) {
+		texts = texts[:min(len(texts), size-first)]
+		err := parallel.Each(context.Background(), threads, len(texts), func(_, i int) {
+			text := append(texts[i][:0], f.open...)
+			for to := range size {
+				if to > 0 {
+					text = append(text, f.separator...)
+				}
+				text = entry(text, first+i, to)
 			}
-			text = entry(text, from, to)
+			if texts[i] = append(text, f.shut...); first+i < size-1 {
+				texts[i] = append(texts[i], f.between...)
+			}
+		})
+		for i := 0; i < len(texts) && err == nil; i++ {
+			_, err = w.Write(texts[i])
 		}
-		if text = append(text, shut...); from < size-1 {
-			text = append(text, between...)
-		}
-		if _, err := w.Write(text); err != nil {
+		if err != nil {
 			return err
 		}
 	}
@@ -44,9 +55,9 @@ func namesJSON(m *gridtour.Matrix) []byte {
 }
 
 // MatrixJSON writes null for a pair with no path.
-func MatrixJSON(w io.Writer, m *gridtour.Matrix) error {
+func MatrixJSON(w io.Writer, m *gridtour.Matrix, threads int) error {
 	fmt.Fprintf(w, "{\"names\":%s,\"costs\":[\n", namesJSON(m))
-	err := writeRows(w, len(m.Names), "[", ",", "]", ",\n", func(text []byte, from, to int) []byte {
+	err := writeRows(w, len(m.Names), threads, rowFormat{"[", ",", "]", ",\n"}, func(text []byte, from, to int) []byte {
 		if c, found := m.Cost(from, to); found {
 			return resultjson.AppendNumber(text, c)
 		}
@@ -91,7 +102,7 @@ func MatrixText(w io.Writer, m *gridtour.Matrix) error {
 	for _, name := range m.Names {
 		fmt.Fprintf(w, "%s\t", textio.Printable(name))
 	}
-	err := writeRows(w, len(m.Names), "\n", "\t", "\t", "", func(text []byte, from, to int) []byte {
+	err := writeRows(w, len(m.Names), 1, rowFormat{"\n", "\t", "\t", ""}, func(text []byte, from, to int) []byte {
 		if to == 0 {
 			text = append(append(text, textio.Printable(m.Names[from])...), '\t')
 		}
@@ -168,7 +179,7 @@ func (m *WholeMatrix) TSPLIB(w io.Writer) error {
 	}
 	fmt.Fprintf(w, "NAME: gridtour\nTYPE: %s\nCOMMENT: %s\nDIMENSION: %d\n", kind, strings.Join(comment, ", "), len(m.Names))
 	fmt.Fprint(w, "EDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MATRIX\nEDGE_WEIGHT_SECTION\n")
-	err := writeRows(w, len(m.Names), "", " ", "\n", "", m.appendEntry)
+	err := writeRows(w, len(m.Names), 1, rowFormat{"", " ", "\n", ""}, m.appendEntry)
 	fmt.Fprint(w, "EOF\n")
 	return err
 }
@@ -180,7 +191,7 @@ func (m *WholeMatrix) VROOM(w io.Writer) error {
 		fmt.Fprintf(w, "\"no_path\":%d,", m.NoPath)
 	}
 	fmt.Fprint(w, "\"matrices\":{\"car\":{\"durations\":[\n")
-	err := writeRows(w, len(m.Names), "[", ",", "]", ",\n", m.appendEntry)
+	err := writeRows(w, len(m.Names), 1, rowFormat{"[", ",", "]", ",\n"}, m.appendEntry)
 	fmt.Fprint(w, "\n]}}}\n")
 	return err
 }

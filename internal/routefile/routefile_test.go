@@ -64,7 +64,7 @@ func TestMatrixFormats(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	contains(t, func(w io.Writer) error { return MatrixJSON(w, m) }, "[0,2,null],\n[2,0,null],\n[null,null,0]")
+	contains(t, func(w io.Writer) error { return MatrixJSON(w, m, 2) }, "[0,2,null],\n[2,0,null],\n[null,null,0]")
 	contains(t, func(w io.Writer) error { return MatrixCSV(w, m) }, "'=a,2,0,unreachable\n")
 	contains(t, func(w io.Writer) error { return MatrixText(w, m) }, "unreachable")
 	whole := &WholeMatrix{Matrix: m}

@@ -47,16 +47,15 @@ func (c *clumps) split(stop, place int32) bool {
 	if len(cells) == 1 {
 		return false
 	}
-	apart := func(a, b grid.Cell) int { return (a.X-b.X)*(a.X-b.X) + (a.Y-b.Y)*(a.Y-b.Y) }
 	gaps, owners := make([]int, len(cells)), make([]int, len(cells))
 	for i, cell := range cells {
-		gaps[i] = apart(cell, cells[0])
+		gaps[i] = squaredGap(cell, cells[0])
 	}
 	parts := make([][]grid.Cell, min(partsPerSplit, len(cells)))
 	for part := range parts {
 		pole := cells[slices.Index(gaps, slices.Max(gaps))]
 		for i, cell := range cells {
-			if gap := apart(cell, pole); part == 0 || gap < gaps[i] {
+			if gap := squaredGap(cell, pole); part == 0 || gap < gaps[i] {
 				gaps[i], owners[i] = gap, part
 			}
 		}

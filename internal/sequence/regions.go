@@ -100,7 +100,10 @@ func (r *regionSearch) refine(ctx context.Context, needed [][]grid.Cell) {
 	ordering, cancel := sparing(ctx, placingWalks*r.Engine.WalkWork(len(r.Stops), 0, true))
 	defer cancel()
 	c := newClumps(r.Task, needed)
-	for tightest := 1.0; r.gap() > r.options.Gap; {
+	for round, tightest := 0, 1.0; r.gap() > r.options.Gap; round++ {
+		if round == 1 && len(r.Stops) > outposts {
+			r.consider(ctx, r.best.stops, r.boundByOutposts(ordering))
+		}
 		if c.measure(ordering, r.Engine, r.options.Threads) != nil {
 			return
 		}

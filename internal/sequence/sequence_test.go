@@ -168,3 +168,25 @@ func TestTheCurveKeepsTheRulesAndJoinsNeighbours(t *testing.T) {
 		}
 	}
 }
+
+func TestOutpostsGiveATrueBound(t *testing.T) {
+	raised := 0
+	oracle.Trials(t, 25, func(random *rand.Rand) {
+		task := drawTask(random, 24, outposts+1+random.IntN(3), 4, oracle.Pick(random, "", "~"))
+		task.Before = oracle.Before(random, len(task.Stops), 3)
+		exact, err := task.amongCells(t.Context(), Options{Threads: 1}, true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r := &regionSearch{Task: task, options: Options{Threads: 1}, best: draft{stops: exact.stops, cost: exact.cost}}
+		bound := r.boundByOutposts(t.Context())
+		if bound > exact.cost {
+			t.Fatalf("the bound %d is above the optimum %d", bound, exact.cost)
+		} else if 2*bound > exact.cost {
+			raised++
+		}
+	})
+	if raised < 15 {
+		t.Errorf("only %d bounds reached half the optimum", raised)
+	}
+}
