@@ -25,7 +25,8 @@ func writeRows(w io.Writer, size, threads int, f rowFormat, entry func(text []by
 	for first := 0; first < size; first += len(texts) {
 		texts = texts[:min(len(texts), size-first)]
 		err := parallel.Each(context.Background(), threads, len(texts), func(_, i int) {
-			text := append(texts[i][:0], f.open...)
+			text := texts[i][:0]
+			text = append(text, f.open...)
 			for to := range size {
 				if to > 0 {
 					text = append(text, f.separator...)
