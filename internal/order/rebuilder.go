@@ -37,7 +37,7 @@ func (r *rebuilder) Rest(work int64) {
 	const leastSlice = 200e3
 	share := 1.0
 	if r.Stalled() {
-		share = 0.15
+		share = 0.25
 	}
 	if r.credit += int64(share * float64(work)); r.credit > leastSlice {
 		r.credit -= r.Improve(r.credit)

@@ -122,11 +122,14 @@ func (s *Search) Run(ctx context.Context, work int64) int64 {
 	return s.work - before
 }
 
-// temperature falls through each cooling. A long route starts cooler, since it has fewer rounds for each stop to spare.
+// temperature falls through each cooling, and every other one starts hotter. A long route starts cooler, since it has fewer rounds for each stop to spare.
 func (s *Search) temperature() float64 {
 	const roomy, fall = 100, 30.0
 	n := float64(len(s.Stops))
 	hottest := float64(s.bestLength) / n * min(1, roomy/n)
+	if s.coolings%2 == 1 && n <= roomy {
+		hottest *= 3
+	}
 	return hottest * math.Pow(1/fall, float64(s.round)/float64(s.rounds))
 }
 

@@ -68,7 +68,11 @@ func (s *Search) neighbours(place int32) []cost.Arc {
 }
 
 func (s *Search) ruin() {
-	const mostRemoved = 12
+	// With choices of place, the route may have to move to another part of the map all at once.
+	mostRemoved := 12
+	if s.pairs > 0 {
+		mostRemoved = 30
+	}
 	n, seed := len(s.route), s.random.IntN(len(s.route))
 	places := s.Stops[s.route[seed].Stop]
 	near := s.neighbours(places[s.random.IntN(len(places))])
