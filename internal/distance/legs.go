@@ -51,20 +51,18 @@ func (e *Engine) Walk(ctx context.Context, cells []grid.Cell, threads int) (Walk
 	if err != nil {
 		return Walk{}, err
 	}
-	whole := shares[0].Walk
-	if steps.Load() <= MostSteps && whole.Path != nil {
-		whole.Path = slices.Grow(whole.Path, int(steps.Load())+1-len(whole.Path))
-	}
-	for i, part := range shares {
+	for _, part := range shares {
 		if part.err != nil {
 			return Walk{}, part.err
 		}
-		if i > 0 {
-			for _, arrival := range part.Arrivals[1:] {
-				whole.Arrivals = append(whole.Arrivals, len(whole.Path)-1+arrival)
-			}
-			whole.Path = append(whole.Path, part.Path[1:]...)
+	}
+	whole := shares[0].Walk
+	whole.Path = slices.Grow(whole.Path, int(steps.Load())+1-len(whole.Path))
+	for _, part := range shares[1:] {
+		for _, arrival := range part.Arrivals[1:] {
+			whole.Arrivals = append(whole.Arrivals, len(whole.Path)-1+arrival)
 		}
+		whole.Path = append(whole.Path, part.Path[1:]...)
 	}
 	return whole, nil
 }

@@ -3,7 +3,6 @@ package distance
 import (
 	"cmp"
 	"context"
-	"math/bits"
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
@@ -83,10 +82,10 @@ func (s *searcher) adjacentRegions(cells []grid.Cell) [][2]int32 {
 	var recent [1 << 10][2]int32
 	for spot, c, ok := s.plain.next(); ok; spot, c, ok = s.plain.next() {
 		if c > 0 {
-			owners[spot] = owners[spot+s.offsets[bits.TrailingZeros8(s.plain.arrivals(spot))]]
+			owners[spot] = owners[spot+s.offsets[lowest(s.plain.arrivals(spot))]]
 		}
 		for exits := s.exitsAt(spot, false); exits != 0; exits &= exits - 1 {
-			own, other := owners[spot], owners[spot+s.offsets[bits.TrailingZeros8(exits)]]
+			own, other := owners[spot], owners[spot+s.offsets[lowest(exits)]]
 			if other == 0 || other == own {
 				continue
 			}

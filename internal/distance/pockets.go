@@ -2,7 +2,6 @@ package distance
 
 import (
 	"context"
-	"math/bits"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/bitmap"
@@ -41,7 +40,7 @@ func (e *Engine) Pockets(ctx context.Context, cells []grid.Cell, end int) (order
 	for enter(e.spot(cells[0])); ; {
 		top := &stack[len(stack)-1]
 		if top.exits != 0 {
-			next := top.spot + e.offsets[bits.TrailingZeros8(top.exits)]
+			next := top.spot + e.offsets[lowest(top.exits)]
 			if top.exits &= top.exits - 1; entries[next] != 0 {
 				top.low = min(top.low, entries[next])
 			} else if enter(next); clock%4096 == 0 && ctx.Err() != nil {

@@ -17,6 +17,11 @@ func secondsLeft(ctx context.Context) float64 {
 	return 100
 }
 
+// withShare returns a context that lasts for a share of the seconds left.
+func withShare(ctx context.Context, share float64) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, duration(share*secondsLeft(ctx)))
+}
+
 // sparing returns a context that ends some seconds before ctx's deadline, but no sooner than halfway to it.
 func sparing(ctx context.Context, seconds float64) (context.Context, context.CancelFunc) {
 	const negligible = 0.002

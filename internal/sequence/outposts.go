@@ -29,7 +29,7 @@ func (r *regionSearch) boundByOutposts(ctx context.Context) cost.Cost {
 			order = append(order, int32(i))
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, duration(share*secondsLeft(ctx)))
+	ctx, cancel := withShare(ctx, share)
 	defer cancel()
 	first, err := few.place(ctx, order)
 	if err != nil || float64(first.cost) < leastPromise*float64(r.best.bound) {

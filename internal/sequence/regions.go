@@ -65,7 +65,7 @@ func (t *Task) amongRegions(ctx context.Context, needed [][]grid.Cell, options O
 // detours is the most that it adds to any route to go by each stop's centre, or None if that takes too long to find.
 func (r *regionSearch) detours(ctx context.Context, centres [][]grid.Cell) (total cost.Cost) {
 	const share = 0.1
-	ctx, cancel := context.WithTimeout(ctx, duration(share*secondsLeft(ctx)))
+	ctx, cancel := withShare(ctx, share)
 	defer cancel()
 	for stop, cells := range r.Stops {
 		if total = cost.Plus(total, r.Engine.Detour(ctx, centres[stop][0], cells)); ctx.Err() != nil || total > cost.Limit {
