@@ -1,13 +1,10 @@
-// Package yamldoc reads the YAML that ROS tools and people write: block and flow collections,
-// scalars in every style, comments, anchors and several documents. It ignores tags, and refuses
-// merge keys and keys that are not text. Time and memory are linear in the file, which lets
-// 100,000 poses load; goccy/go-yaml, its twin in the tests, is quadratic in a mapping's keys.
+// Package yamldoc reads YAML into plain nodes, within limits, and words the faults in their values.
+// It ignores tags, and refuses merge keys and keys that are not text.
 package yamldoc
 
 import (
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/gridtour/gridtour/internal/textio"
 )
@@ -46,27 +43,6 @@ type File struct {
 	Documents []Node
 	name      string
 	err       error
-}
-
-// Parse reads a file in any encoding that [textio.Decode] does. After a fault it has no documents.
-func Parse(name string, data []byte) *File {
-	f := &File{name: name}
-	if len(data) > textio.ListBytes {
-		f.err = textio.TooLarge(name, textio.ListBytes)
-		return f
-	}
-	data, f.err = textio.Decode(name, data)
-	var text strings.Builder
-	text.Grow(len(data) + 1)
-	for _, line := range textio.Lines(data) {
-		text.Write(line)
-		text.WriteByte('\n')
-	}
-	p := &parser{File: f, text: text.String(), cursor: cursor{line: 1}, anchors: map[string]anchored{}}
-	if documents := p.documents(); f.err == nil {
-		f.Documents = documents
-	}
-	return f
 }
 
 // Err is the first fault.
