@@ -111,7 +111,7 @@ func (c *console) batch(ctx context.Context, in *input, own batchFlags, options 
 	}
 	// Finished results replace the file however the run ends. A run that fails before any leaves it as it was.
 	var outcome error
-	err := atomicfile.Write(own.output, func(w io.Writer) error {
+	err := atomicfile.WriteUnbuffered(own.output, func(w io.Writer) error {
 		if outcome = c.runBatch(ctx, b, name, jobs, own.output, w); b.Tally().Jobs == 0 {
 			return outcome
 		}

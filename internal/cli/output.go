@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -51,32 +52,40 @@ func (o *outputFlags) names() (names []string) {
 
 // plan checks the flags before any work is done. A file whose extension fits --format, or
 // says nothing, gets that format. Standard output gets it if no file does, and otherwise
-// the summary, if that is not empty.
+// the summary, if that is not empty and no -o names standard output.
 func (o *outputFlags) plan(inputs []string, summary string) (outputs []output, err error) {
+	names := strings.Join(o.names(), ", ")
 	asked, given := slices.Index(o.names(), strings.ToLower(o.format)), o.command.Flags().Changed("format")
 	if asked < 0 {
-		return nil, exitWith(exitBadInput, "--format: %q is not one of %s", o.format, strings.Join(o.names(), ", "))
+		return nil, exitWith(exitBadInput, "--format: %q is not one of %s", o.format, names)
 	}
-	printed := o.formats[asked].name
+	printed, sentToStdout := o.formats[asked].name, ""
 	if len(o.paths) > 0 && !given {
 		printed = summary
 	}
 	for _, path := range o.paths {
 		if path == "-" {
-			return append(outputs, output{"", o.formats[asked].name}), nil
+			sentToStdout = o.formats[asked].name
+			continue
 		}
 		fits := func(f format) bool { return slices.Contains(f.extensions, strings.ToLower(filepath.Ext(path))) }
 		i := slices.IndexFunc(o.formats, fits)
 		if given && (i < 0 || fits(o.formats[asked])) {
 			i, printed = asked, summary
 		} else if i < 0 {
-			return nil, exitWith(exitBadInput, "-o %s: the extension does not tell the format; add --format with one of %s", path, strings.Join(o.names(), ", "))
+			return nil, exitWith(exitBadInput,
+				"-o %s: the extension does not tell the format; add --format with one of %s", path, names)
 		}
 		if err := checkDestination(path, inputs); err != nil {
 			return nil, err
 		}
-		outputs = append(outputs, output{path, o.formats[i].name})
+		if leadsTo(path, o.command.OutOrStdout()) {
+			sentToStdout = o.formats[i].name
+		} else {
+			outputs = append(outputs, output{path, o.formats[i].name})
+		}
 	}
+	printed = cmp.Or(sentToStdout, printed)
 	if _, _, onTerminal := terminalSize(o.command.OutOrStdout()); onTerminal && printed == "png" {
 		return nil, exitWith(exitBadInput, "--format png: a terminal cannot show that; add -o FILE.png")
 	} else if printed != "" {
@@ -85,14 +94,24 @@ func (o *outputFlags) plan(inputs []string, summary string) (outputs []output, e
 	return outputs, nil
 }
 
+// leadsTo reports whether path is a name for the stream.
+func leadsTo(path string, stream io.Writer) bool {
+	file, isFile := stream.(*os.File)
+	if !isFile {
+		return false
+	}
+	open, _ := file.Stat()
+	named, _ := os.Stat(path)
+	return os.SameFile(open, named)
+}
+
+// checkDestination must come before any file is written: it also has signals remove unfinished files.
 func checkDestination(path string, inputs []string) error {
-	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
-		return exitWith(exitBadInput, "-o %s: there is no folder %s", path, filepath.Dir(path))
+	watchSignals()
+	if err := atomicfile.Check(path); err != nil {
+		return exitWith(exitBadInput, "-o %s: %v", path, withoutPath(err))
 	}
 	old, _ := os.Stat(path)
-	if old != nil && old.IsDir() {
-		return exitWith(exitBadInput, "-o %s: that is a folder", path)
-	}
 	for _, input := range inputs {
 		if read, _ := os.Stat(input); old != nil && read != nil && read.Mode().IsRegular() && os.SameFile(old, read) {
 			return exitWith(exitBadInput, "-o %s: that would replace an input file", path)
@@ -101,10 +120,18 @@ func checkDestination(path string, inputs []string) error {
 	return nil
 }
 
-// write tries every output, whichever of them fail.
+// write tries every output, whichever of them fail. Standard output is last, as a closed pipe there ends the process.
 func (c *console) write(outputs []output, fill func(io.Writer, output) error) error {
-	var failures []error
+	var files, printed []output
 	for _, o := range outputs {
+		if o.path == "" {
+			printed = append(printed, o)
+		} else {
+			files = append(files, o)
+		}
+	}
+	var failures []error
+	for _, o := range append(files, printed...) {
 		filled := func(w io.Writer) error { return fill(w, o) }
 		var err error
 		name := o.path
@@ -121,8 +148,13 @@ func (c *console) write(outputs []output, fill func(io.Writer, output) error) er
 }
 
 func unwritable(name string, err error) error {
+	return fmt.Errorf("cannot write %s: %w", name, withoutPath(err))
+}
+
+// withoutPath is for a message that names the file as the user did.
+func withoutPath(err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
+		return pathError.Err
 	}
-	return fmt.Errorf("cannot write %s: %w", name, err)
+	return err
 }

@@ -1,16 +1,38 @@
 package cli
 
 import (
+	"context"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/gridtour/gridtour/internal/atomicfile"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"gridtour": func() { os.Exit(Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }})
+	testscript.Main(m, map[string]func(){
+		"gridtour": func() { os.Exit(Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
+		"stall":    stall,
+	})
+}
+
+// stall stands for a command that is still writing after its search was interrupted.
+func stall() {
+	_ = checkDestination("log.txt", nil)
+	ctx, stop := interruptible(context.Background())
+	defer stop()
+	_ = atomicfile.Write("log.txt", func(io.Writer) error {
+		fmt.Println("writing")
+		<-ctx.Done()
+		fmt.Println("interrupted")
+		_, err := io.ReadAll(os.Stdin)
+		return err
+	})
 }
 
 // TestScripts runs the command lines in testdata. "exits N ARGS" runs gridtour and requires that exit code.
