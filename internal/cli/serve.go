@@ -139,6 +139,8 @@ func addLimitFlags(command *cobra.Command, l *server.Limits) {
 	add("max-waiting", countValue(&l.Waiting, 0), "the most requests held besides those", strconv.Itoa(l.Waiting))
 	add("max-map-memory", sizeValue(&l.MapMemory, 0), "the memory for uploaded maps; 0 refuses uploads", server.Size(l.MapMemory))
 	add("max-solve-memory", sizeValue(&l.SolveMemory, 1), "end a search once memory has grown by this much", server.Size(l.SolveMemory))
+	add("max-reply-memory", sizeValue(&l.ReplyMemory, 1), "the memory for replies being built or sent",
+		server.Size(l.ReplyMemory))
 	add("drain", timeValue(&l.Drain, 0), "how long searches may go on after a signal to stop", l.Drain.String())
 }
 
@@ -161,12 +163,13 @@ func timeValue(duration *time.Duration, least time.Duration) parsed {
 }
 
 func sizeValue(bytes *int, least float64) parsed {
+	const most = min(1<<40, math.MaxInt/2)
 	return parsed{"SIZE", func(text string) error {
 		number := strings.TrimRight(text, "BKMGi")
 		unit, known := map[string]float64{"": 1, "B": 1, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}[text[len(number):]]
 		count, err := strconv.ParseFloat(number, 64)
-		if size := count * unit; err != nil || !known || !(size >= least && size <= min(1<<40, math.MaxInt/2)) {
-			return errors.New("give a positive size in bytes, KiB, MiB or GiB, such as 64MiB")
+		if size := count * unit; err != nil || !known || !(size >= least && size <= most) {
+			return fmt.Errorf("give a positive size in bytes, KiB, MiB or GiB, such as 64MiB; the limit is %s", server.Size(most))
 		}
 		*bytes = int(count * unit)
 		return nil

@@ -37,16 +37,28 @@ func (s *Server) cells(x *exchange) error {
 		if err := bare.Validate(); err != nil {
 			return nil, err
 		}
+		if err := x.reply.take(cellsBytes(m)); err != nil {
+			return nil, err
+		}
 		return clearance.Apply(floor.Grid, settingOf(&bare).clearance), nil
 	})
 	if err != nil {
 		return err
 	}
 	x.begin(http.StatusOK, jsonType)
-	if writeCells(bufio.NewWriterSize(x, 64<<10), layers, floor) != nil {
+	if writeCells(bufio.NewWriterSize(x, cellsBuffer), layers, floor) != nil {
 		x.status = statusClientLeft
 	}
 	return nil
+}
+
+const cellsBuffer = 64 << 10
+
+// cellsBytes is about what a reply of cells keeps alive: the map, which the store may drop meanwhile, two more bits
+// for each cell, and the text of the drawn stops.
+func cellsBytes(m *loadedMap) int {
+	const perStop = 128
+	return cellsBuffer + m.bytes() + m.floor.Grid.Width()*m.floor.Grid.Height()/4 + perStop*len(m.floor.Stops)
 }
 
 // cellKind is what a cell holds, and why it cannot be used.

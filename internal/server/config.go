@@ -31,6 +31,8 @@ type Limits struct {
 	MapMemory int
 	// SolveMemory is how many bytes the heap may grow by during a search.
 	SolveMemory int
+	// ReplyMemory is the most bytes for replies that are being built or sent.
+	ReplyMemory int
 	// Drain is how long searches may go on once the server is told to stop.
 	Drain time.Duration
 }
@@ -39,7 +41,8 @@ type Limits struct {
 func DefaultLimits() Limits {
 	return Limits{
 		Body: 32 << 20, Cells: 4096 * 4096, Stops: 10_000, Time: time.Minute,
-		Solves: max(2, runtime.GOMAXPROCS(0)), Waiting: 64, MapMemory: 512 << 20, SolveMemory: min(2<<30, math.MaxInt), Drain: 10 * time.Second,
+		Solves: max(2, runtime.GOMAXPROCS(0)), Waiting: 64, Drain: 10 * time.Second,
+		MapMemory: 512 << 20, SolveMemory: min(2<<30, math.MaxInt), ReplyMemory: 512 << 20,
 	}
 }
 

@@ -38,6 +38,7 @@ type exchange struct {
 	r     *http.Request
 	began time.Time
 	body  []byte
+	reply replyShare
 	// status is 0 until the reply begins.
 	status int
 	// mapName, stops and outcome are for the log.
@@ -87,11 +88,24 @@ func (x *exchange) Write(data []byte) (written int, err error) {
 	return written, err
 }
 
+func (x *exchange) writeAll(pieces ...[]byte) error {
+	for _, piece := range pieces {
+		if _, err := x.Write(piece); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // send writes a whole reply.
-func (x *exchange) send(status int, contentType string, body []byte) {
-	x.w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
+func (x *exchange) send(status int, contentType string, pieces ...[]byte) {
+	length := 0
+	for _, piece := range pieces {
+		length += len(piece)
+	}
+	x.w.Header()["Content-Length"] = []string{strconv.Itoa(length)}
 	x.begin(status, contentType)
-	if _, err := x.Write(body); err != nil {
+	if x.writeAll(pieces...) != nil {
 		x.status = statusClientLeft
 	}
 }
@@ -99,10 +113,14 @@ func (x *exchange) send(status int, contentType string, body []byte) {
 // sendJSON is for replies that are not worth a writer of their own.
 func sendJSON[T any](x *exchange, status int, value T) error {
 	text, err := json.Marshal(value)
-	if err == nil {
-		x.send(status, jsonType, append(text, '\n'))
+	if err != nil {
+		return err
 	}
-	return err
+	if err := x.reply.take(cap(text)); err != nil {
+		return err
+	}
+	x.send(status, jsonType, text, []byte("\n"))
+	return nil
 }
 
 // record logs a line for the request. Routine traffic that says nothing of the work is at the debug level.

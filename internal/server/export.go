@@ -1,7 +1,8 @@
 package server
 
 import (
-	"bytes"
+	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -51,17 +52,19 @@ func (s *Server) export(x *exchange) error {
 		names := strings.Join(slices.Sorted(maps.Keys(exportFormats())), ", ")
 		return refuse(http.StatusBadRequest, "format: %s is not one of %s", textio.Excerpt(query.Get("format")), names)
 	}
-	file, err := inTurn(x.r.Context(), s.gate, func(int) ([]byte, error) {
+	file, err := inTurn(x.r.Context(), s.gate, func(int) ([][]byte, error) {
 		scene, err := s.sceneOf(x)
 		if err != nil {
 			return nil, err
 		}
-		var file bytes.Buffer
-		err = format.write(&file, scene)
-		return file.Bytes(), err
+		file := replyBuffer{share: &x.reply}
+		buffered := bufio.NewWriterSize(&file, 64<<10)
+		written := format.write(buffered, scene)
+		err = cmp.Or(buffered.Flush(), written)
+		return file.pieces, err
 	})
 	if err == nil {
-		x.send(http.StatusOK, format.contentType, file)
+		x.send(http.StatusOK, format.contentType, file...)
 	}
 	return err
 }

@@ -60,6 +60,12 @@ func (g *gate) tooLarge() error {
 	return refuse(http.StatusRequestEntityTooLarge, "the request's body is too large: the limit is %s (--max-body)", Size(g.limits.Body))
 }
 
+func (g *gate) bodiesFull() error {
+	return refuse(http.StatusServiceUnavailable,
+		"the server is busy with other large requests: the limit for all bodies is %d times %s (--max-body); try again",
+		largestBodies, Size(g.limits.Body))
+}
+
 // readBody sets memory aside as bytes arrive, not as they are promised, and returns what it added to heldBytes.
 func (g *gate) readBody(x *exchange) (charged int64, err error) {
 	// The spare byte lets the last read report the end, or an excess.
@@ -74,7 +80,7 @@ func (g *gate) readBody(x *exchange) (charged int64, err error) {
 			size := min(most, 2*len(body))
 			growth := int64(size - len(body))
 			if charged += growth; g.heldBytes.Add(growth) > largestBodies*int64(g.limits.Body) {
-				return charged, refuse(http.StatusServiceUnavailable, "the server is busy with other large requests; try again")
+				return charged, g.bodiesFull()
 			}
 			body = append(make([]byte, 0, size), body...)
 		}

@@ -2,7 +2,8 @@
 //
 // A request passes the guard, is admitted by the gate, has its body read, and only then takes
 // a turn at computing. The turn ends before the reply is written, so a slow client never keeps
-// a core from others. No code here opens a file: requests name maps in the store, never paths.
+// a core from others; the reply's memory counts against a budget until it is read. No code here
+// opens a file: requests name maps in the store, never paths.
 package server
 
 import (
@@ -21,12 +22,13 @@ import (
 
 // Server is an [http.Handler] that keeps no state but maps.
 type Server struct {
-	limits Limits
-	log    *slog.Logger
-	guard  guard
-	gate   *gate
-	store  *store
-	mux    *http.ServeMux
+	limits  Limits
+	log     *slog.Logger
+	guard   guard
+	gate    *gate
+	store   *store
+	replies *replyBudget
+	mux     *http.ServeMux
 }
 
 // handler answers a request, or returns why it does not.
@@ -37,6 +39,7 @@ func New(config Config, given map[string]*mapfile.Map) *Server {
 	s := &Server{
 		limits: config.Limits, log: config.Log, guard: guard{hosts: config.Hosts}, mux: http.NewServeMux(),
 		gate: newGate(config.Limits), store: newStore(given, config.Limits.MapMemory),
+		replies: &replyBudget{limit: config.Limits.ReplyMemory},
 	}
 	for path, methods := range s.routes() {
 		s.mux.Handle(path, s.endpoint(byMethod(methods)))
@@ -64,7 +67,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.Serve
 // endpoint guards a handler, tells the client of its error, and logs the outcome.
 func (s *Server) endpoint(handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		x := &exchange{w: w, r: r, began: time.Now()}
+		x := &exchange{w: w, r: r, began: time.Now(), reply: replyShare{budget: s.replies}}
+		defer x.reply.releaseAll()
 		err := s.guard.check(r)
 		if err == nil {
 			err = handle(x)

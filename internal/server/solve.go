@@ -28,7 +28,7 @@ func (s *Server) solve(x *exchange) error {
 	}
 	result, err := s.search(x, options)
 	if err == nil {
-		x.send(http.StatusOK, jsonType, append(result, '\n'))
+		x.send(http.StatusOK, jsonType, result, []byte("\n"))
 	}
 	return err
 }
@@ -57,7 +57,7 @@ func (s *Server) search(x *exchange, options gridtour.Options) ([]byte, error) {
 			}
 		}
 		x.outcome = result.Status
-		return result.MarshalJSON()
+		return x.reply.marshal(result)
 	})
 }
 

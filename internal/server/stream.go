@@ -2,9 +2,9 @@ package server
 
 import (
 	"context"
+	"errors"
 	"math"
 	"net/http"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -70,15 +70,19 @@ func marshalProgress(p *gridtour.Progress) []byte {
 	return object.Close()
 }
 
+// sendRoute leaves out a route that the budget has no room for.
 func (x *exchange) sendRoute(ctx context.Context, p *gridtour.Progress) error {
 	route, err := p.Result(ctx)
 	if err != nil {
 		return err
 	}
-	text, err := route.MarshalJSON()
-	if err != nil {
+	text, err := x.reply.marshal(route)
+	if _, full := errors.AsType[*refusal](err); full {
+		return nil
+	} else if err != nil {
 		return err
 	}
+	defer x.reply.settle(cap(text), 0)
 	return x.sendLine("route", text)
 }
 
@@ -88,7 +92,7 @@ func (x *exchange) sendLine(field string, value []byte) error {
 		x.w.Header().Set("X-Accel-Buffering", "no") // or nginx would hold the lines back
 		x.begin(http.StatusOK, linesType)
 	}
-	if _, err := x.Write(slices.Concat([]byte(`{"`+field+`":`), value, []byte("}\n"))); err != nil {
+	if err := x.writeAll([]byte(`{"`+field+`":`), value, []byte("}\n")); err != nil {
 		return err
 	}
 	return http.NewResponseController(x.w).Flush()
