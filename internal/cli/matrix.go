@@ -24,7 +24,8 @@ The start comes first, then the stops, and each row is the costs from one place.
 
 A pair with no path is null in JSON and "unreachable" in text and CSV. TSPLIB and
 VROOM take only integers: those files state their scale, and a pair with no path
-ends the run with exit code 3 unless --no-path-cost gives a number for it.`,
+ends the run with exit code 3 unless --no-path-cost gives a number for it.
+VROOM reads the numbers as seconds.`,
 		Example: `  gridtour matrix floor.txt
   gridtour matrix city.map --start 10,20 --stops stops.csv -o distances.csv
   gridtour matrix problem.json --format vroom --scale 100`,
@@ -35,11 +36,15 @@ ends the run with exit code 3 unless --no-path-cost gives a number for it.`,
 		format{"text", []string{".txt"}}, format{"json", []string{".json"}}, format{"csv", []string{".csv"}},
 		format{"tsplib", []string{".tsp", ".atsp"}}, format{"vroom", []string{".json"}})
 	var whole routefile.WholeMatrix
-	command.Flags().Float64Var(&whole.Scale, "scale", 0, "multiply integer formats' costs by `FACTOR` (default 1 if all are whole, else 1000 if that fits)")
+	command.Flags().Float64Var(&whole.Scale, "scale", 0,
+		"multiply integer formats' costs by `FACTOR` (default 1 if all are whole, else 1000; less if solvers need it)")
 	command.Flags().IntVar(&whole.NoPath, "no-path-cost", 0, "write `N` in integer formats for a pair with no path")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if !(whole.Scale >= 0) || math.IsInf(whole.Scale, 1) || whole.NoPath < 0 {
 			return exitWith(exitBadInput, "--scale and --no-path-cost must be above 0")
+		}
+		if whole.NoPath > routefile.MostWhole {
+			return exitWith(exitBadInput, "--no-path-cost: %d is too large: the limit is %d", whole.NoPath, routefile.MostWhole)
 		}
 		in, err := c.load(args[0], flags)
 		if err != nil {
@@ -55,7 +60,7 @@ ends the run with exit code 3 unless --no-path-cost gives a number for it.`,
 		if whole.Matrix, err = c.findMatrix(command.Context(), in, *options); err != nil {
 			return err
 		}
-		return c.writeMatrix(planned, &whole, cmp.Or(options.Threads, runtime.GOMAXPROCS(0)))
+		return c.writeMatrix(planned, whole, cmp.Or(options.Threads, runtime.GOMAXPROCS(0)))
 	}
 	return command
 }
@@ -71,7 +76,8 @@ func (c *console) findMatrix(ctx context.Context, in *input, options gridtour.Op
 	m, err := gridtour.NewPlanner(problem.Grid).Matrix(ctx, problem, options)
 	switch finish(); {
 	case errors.Is(err, context.DeadlineExceeded):
-		return nil, exitWith(exitTimeout, "the time limit came before the matrix was whole; raise --time-limit")
+		return nil, exitWith(exitTimeout, "the time limit of %v came before the matrix was whole; raise --time-limit",
+			cmp.Or(options.TimeLimit, gridtour.DefaultTimeLimit))
 	case errors.Is(err, context.Canceled):
 		return nil, exitWith(exitTimeout, "stopped before the matrix was whole")
 	case err != nil:
@@ -83,15 +89,29 @@ func (c *console) findMatrix(ctx context.Context, in *input, options gridtour.Op
 
 func takesIntegers(o output) bool { return o.format == "tsplib" || o.format == "vroom" }
 
-func (c *console) writeMatrix(outputs []output, m *routefile.WholeMatrix, threads int) error {
+// writeMatrix fits each integer format by itself, since their limits differ, and writes every output that fits.
+func (c *console) writeMatrix(outputs []output, m routefile.WholeMatrix, threads int) error {
+	tsplib, vroom := m, m
 	var unfit error
-	if slices.ContainsFunc(outputs, takesIntegers) {
-		if unfit = m.Fit(); unfit != nil {
-			outputs = slices.DeleteFunc(outputs, takesIntegers)
+	for _, whole := range []struct {
+		format string
+		fit    func() ([]string, error)
+	}{{"tsplib", tsplib.FitTSPLIB}, {"vroom", vroom.FitVROOM}} {
+		inFormat := func(o output) bool { return o.format == whole.format }
+		if !slices.ContainsFunc(outputs, inFormat) {
+			continue
 		}
-		if gap, ok := errors.AsType[*routefile.NoPathError](unfit); ok {
-			unfit = exitWith(exitNoRoute, "%v, and an integer format cannot say so; use JSON or CSV, or choose a number with --no-path-cost", gap)
+		warnings, err := whole.fit()
+		for _, warning := range warnings {
+			c.tell("warning: %s", warning)
 		}
+		if err != nil {
+			outputs, unfit = slices.DeleteFunc(outputs, inFormat), err
+		}
+	}
+	if gap, ok := errors.AsType[*routefile.NoPathError](unfit); ok {
+		unfit = exitWith(exitNoRoute,
+			"%v, and an integer format cannot say so; use JSON or CSV, or choose a number with --no-path-cost", gap)
 	}
 	return errors.Join(unfit, c.write(outputs, func(w io.Writer, o output) error {
 		switch o.format {
@@ -100,9 +120,9 @@ func (c *console) writeMatrix(outputs []output, m *routefile.WholeMatrix, thread
 		case "csv":
 			return routefile.MatrixCSV(w, m.Matrix)
 		case "tsplib":
-			return m.TSPLIB(w)
+			return tsplib.TSPLIB(w)
 		case "vroom":
-			return m.VROOM(w)
+			return vroom.VROOM(w)
 		}
 		return routefile.MatrixText(w, m.Matrix)
 	}))

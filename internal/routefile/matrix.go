@@ -5,9 +5,6 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"math"
-	"strconv"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/gridtour/gridtour"
@@ -116,83 +113,4 @@ func MatrixText(w io.Writer, m *gridtour.Matrix) error {
 		return err
 	}
 	return table.Flush()
-}
-
-// WholeMatrix is a matrix for solvers that take only integers.
-type WholeMatrix struct {
-	*gridtour.Matrix
-	// Scale multiplies each cost before it is rounded. Zero is for [WholeMatrix.Fit] to choose.
-	Scale float64
-	// NoPath, if not zero, is written for a pair with no path.
-	NoPath    int
-	symmetric bool
-}
-
-// NoPathError is a pair with no path, in a format that cannot say so.
-type NoPathError struct{ From, To string }
-
-func (e *NoPathError) Error() string {
-	return fmt.Sprintf("there is no path from %q to %q", e.From, e.To)
-}
-
-// Fit makes the matrix ready to write. It chooses the scale 1 if every cost is whole, and otherwise
-// 1000, or less if a tour's cost might then pass 31 bits.
-func (m *WholeMatrix) Fit() error {
-	whole, dearest := true, 0.0
-	m.symmetric = true
-	for from := range m.Names {
-		for to := range m.Names {
-			c, found := m.Cost(from, to)
-			if !found && m.NoPath == 0 {
-				return &NoPathError{m.Names[from], m.Names[to]}
-			}
-			back, foundBack := m.Cost(to, from)
-			whole, dearest, m.symmetric = whole && c == math.Trunc(c), max(dearest, c), m.symmetric && c == back && found == foundBack
-		}
-	}
-	if m.Scale == 0 {
-		for m.Scale = 1; !whole && m.Scale < 1000 && 10*m.Scale*dearest*float64(len(m.Names)) < math.MaxInt32; {
-			m.Scale *= 10
-		}
-	}
-	if m.Scale*dearest > math.MaxInt32 {
-		return &gridtour.InputError{Field: "--scale", Cause: fmt.Sprintf("at scale %v the cost %v does not fit 31 bits; give a smaller scale", m.Scale, dearest)}
-	}
-	return nil
-}
-
-func (m *WholeMatrix) appendEntry(text []byte, from, to int) []byte {
-	value := int64(m.NoPath)
-	if c, found := m.Cost(from, to); found || from == to {
-		value = int64(math.Round(c * m.Scale))
-	}
-	return strconv.AppendInt(text, value, 10)
-}
-
-// TSPLIB writes an explicit full matrix. Node 1 is the start.
-func (m *WholeMatrix) TSPLIB(w io.Writer) error {
-	kind, comment := "ATSP", []string{"node 1 is the start", "scale " + decimal(m.Scale)}
-	if m.symmetric {
-		kind = "TSP"
-	}
-	if m.NoPath != 0 {
-		comment = append(comment, fmt.Sprintf("%d means no path", m.NoPath))
-	}
-	fmt.Fprintf(w, "NAME: gridtour\nTYPE: %s\nCOMMENT: %s\nDIMENSION: %d\n", kind, strings.Join(comment, ", "), len(m.Names))
-	fmt.Fprint(w, "EDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MATRIX\nEDGE_WEIGHT_SECTION\n")
-	err := writeRows(w, len(m.Names), 1, rowFormat{"", " ", "\n", ""}, m.appendEntry)
-	fmt.Fprint(w, "EOF\n")
-	return err
-}
-
-// VROOM writes an object with VROOM's matrices block, for its default profile, and beside it the scale and the names.
-func (m *WholeMatrix) VROOM(w io.Writer) error {
-	fmt.Fprintf(w, "{\"scale\":%s,\"names\":%s,", decimal(m.Scale), namesJSON(m.Matrix))
-	if m.NoPath != 0 {
-		fmt.Fprintf(w, "\"no_path\":%d,", m.NoPath)
-	}
-	fmt.Fprint(w, "\"matrices\":{\"car\":{\"durations\":[\n")
-	err := writeRows(w, len(m.Names), 1, rowFormat{"[", ",", "]", ",\n"}, m.appendEntry)
-	fmt.Fprint(w, "\n]}}}\n")
-	return err
 }

@@ -68,11 +68,13 @@ func TestMatrixFormats(t *testing.T) {
 	contains(t, func(w io.Writer) error { return MatrixCSV(w, m) }, "'=a,2,0,unreachable\n")
 	contains(t, func(w io.Writer) error { return MatrixText(w, m) }, "unreachable")
 	whole := &WholeMatrix{Matrix: m}
-	if _, ok := errors.AsType[*NoPathError](whole.Fit()); !ok {
+	_, err = whole.FitTSPLIB()
+	if _, ok := errors.AsType[*NoPathError](err); !ok {
 		t.Error("a pair with no path is given a number")
 	}
-	if whole.NoPath = 99; whole.Fit() != nil {
-		t.Fatal(whole.Fit())
+	whole.NoPath = 99
+	if warnings, err := whole.FitTSPLIB(); err != nil || warnings != nil {
+		t.Fatal(warnings, err)
 	}
 	contains(t, whole.TSPLIB, "TYPE: TSP\n", "DIMENSION: 3\n", "0 2 99\n2 0 99\n99 99 0\nEOF\n")
 	contains(t, whole.VROOM, `"scale":1,`, "\"durations\":[\n[0,2,99],")
