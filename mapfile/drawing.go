@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -40,6 +41,12 @@ func (s source) paintRows(r *raster.Raster, rows []row, plain *kernel.Alphabet, 
 	return nil
 }
 
+// What to do about a mark that repeats.
+const (
+	markChoices   = "If it stands for walls or floor, list it in walls or in free"
+	matrixChoices = "For a matrix of 0 and 1, say which is which: --walls 1 --free 0, or --walls 0 --free 1"
+)
+
 // drawing is a text map being read.
 type drawing struct {
 	*Map
@@ -49,13 +56,14 @@ type drawing struct {
 	stars  int
 }
 
-// draw reads rows that each have at least width characters.
+// draw reads rows in the usual notation that each have at least width characters.
 func (s source) draw(format Format, rows []row, width int) (*Map, error) {
 	r, err := s.newRaster(0, width, len(rows))
 	if err != nil {
 		return nil, err
 	}
-	m := &Map{Grid: (*grid.Grid)(r), Format: format, Moves: 4, name: s.name, unpriceable: " #xXSo0E*123456789"}
+	m := &Map{Grid: (*grid.Grid)(r), Format: format, Moves: 4, name: s.name}
+	m.unpriceable = " #xXSo0E*123456789" + s.Walls + strings.ReplaceAll(s.Free, ".", "")
 	d := &drawing{Map: m, raster: r, rows: rows}
 	if err := s.paintRows(r, rows, kernel.NewAlphabet(". ", "#xX"), d.mark); err != nil {
 		return nil, err
@@ -85,11 +93,13 @@ func (d *drawing) mark(symbol rune, x, y int) error {
 		}
 		d.Stops = append(d.Stops, gridtour.Stop{Name: "*" + strconv.Itoa(d.stars), At: at})
 	case symbol >= '1' && symbol <= '9':
-		if d.digits[symbol-'0'] {
-			return fmt.Errorf("stop %c is drawn twice", symbol)
+		if d.digits[symbol-'0'] && symbol == '1' {
+			return fmt.Errorf("stop 1 is drawn twice. %s", matrixChoices)
+		} else if d.digits[symbol-'0'] {
+			return fmt.Errorf("stop %c is drawn twice. %s", symbol, markChoices)
 		}
 		d.digits[symbol-'0'], d.Stops = true, append(d.Stops, gridtour.Stop{Name: string(symbol), At: at})
-	case symbol == '\u00A0': // a space, as a web page or a word processor gives it
+	case symbol == noBreakSpace:
 	case unicode.IsControl(symbol):
 		return fmt.Errorf("%q is not a map character; write one character for each cell, with nothing between them", symbol)
 	default:
@@ -105,9 +115,9 @@ func (d *drawing) mark(symbol rune, x, y int) error {
 
 func markOnce(mark **grid.Point, at grid.Point, what string, symbol rune) error {
 	if *mark != nil && symbol == '0' {
-		return fmt.Errorf("'0' is a second start; the first is at %v. If 0 and 1 stand for free and occupied, write . and # for them", **mark)
+		return fmt.Errorf("'0' is a second start; the first is at %v. %s", **mark, matrixChoices)
 	} else if *mark != nil {
-		return fmt.Errorf("%q is a second %s; the first is at %v", symbol, what, **mark)
+		return fmt.Errorf("%q is a second %s; the first is at %v. %s", symbol, what, **mark, markChoices)
 	}
 	*mark = &at
 	return nil

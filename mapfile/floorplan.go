@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/gridtour/gridtour/internal/raster"
@@ -25,7 +26,7 @@ func (s source) readFloorPlan(data []byte) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan, records := &floorPlan{source: s}, text.Scan(text.Separator(raster.MaxSide), raster.MaxSide)
+	plan, records := &floorPlan{source: s}, text.Scan(s.separatorOf(text, data), raster.MaxSide)
 	for records.Next() {
 		if err := plan.add(records.Line, records.Fields); err != nil {
 			return nil, err
@@ -49,6 +50,20 @@ func (s source) readFloorPlan(data []byte) (*Map, error) {
 	return m, nil
 }
 
+// separatorOf prefers a separator that is not declared as a wall or as floor.
+func (s source) separatorOf(text table.Text, data []byte) byte {
+	likeliest := text.Separator(raster.MaxSide)
+	if !s.notation.has(rune(likeliest)) {
+		return likeliest
+	}
+	for _, other := range []byte("\t;,|") {
+		if !s.notation.has(rune(other)) && bytes.IndexByte(data, other) >= 0 {
+			return other
+		}
+	}
+	return likeliest
+}
+
 func (p *floorPlan) add(line int, fields [][]byte) error {
 	if len(fields) == 1 && len(bytes.TrimSpace(fields[0])) == 0 {
 		if len(p.rows) > 0 {
@@ -56,7 +71,7 @@ func (p *floorPlan) add(line int, fields [][]byte) error {
 		}
 		return p.checkLine(line)
 	}
-	if len(p.rows) == 0 && isTitle(fields) {
+	if len(p.rows) == 0 && p.isTitle(fields) {
 		p.titleLine = line
 		return p.checkLine(line)
 	}
@@ -66,18 +81,24 @@ func (p *floorPlan) add(line int, fields [][]byte) error {
 	if len(p.rows) == 0 && p.titleLine > 0 && !slices.ContainsFunc(fields, isFilled) {
 		return textio.Errorf(p.name, line, "an empty row below a title could be floor or spacing; delete the title, and any spacing")
 	}
+	if len(p.rows) == 0 && p.notation.has('0') && !p.notation.has('2') && countsColumns(fields) {
+		return textio.Errorf(p.name, line, "this row could be cells or the columns' numbers; "+
+			"save the plan with no header and no index, or give its stops apart from the map")
+	}
 	p.width = max(p.width, len(fields))
 	if err := p.checkSize(line, p.width, len(p.rows)+1); err != nil {
 		return err
 	}
 	cells := make([]byte, 0, len(fields))
 	for column, field := range fields {
-		if len(field) == 1 && field[0] > ' ' {
+		if len(field) == 1 && field[0] > ' ' && p.notation == nil {
 			cells = append(cells, field[0])
 		} else if field = bytes.TrimSpace(field); len(field) == 0 {
 			cells = append(cells, '.')
 		} else if utf8.RuneCount(field) == 1 {
-			cells = append(cells, field...)
+			cells = append(cells, p.notation.translate(field)...)
+		} else if isPaddedDigit(field) {
+			cells = append(cells, p.notation.translate(field[:1])...)
 		} else {
 			cause := textio.Excerpt(field) + " is not one character; a floor plan has one in each field, or none for floor"
 			return &Error{File: p.name, Line: line, Column: column + 1, Cause: cause}
@@ -87,16 +108,50 @@ func (p *floorPlan) add(line int, fields [][]byte) error {
 	return nil
 }
 
+// isPaddedDigit holds for a digit that a program wrote as a real number: 1.0, or 1.000e+00.
+func isPaddedDigit(field []byte) bool {
+	if field[0] < '0' || field[0] > '9' {
+		return false
+	}
+	fraction, exponent, scaled := bytes.Cut(bytes.ToLower(field[1:]), []byte("e+"))
+	fraction, pointed := bytes.CutPrefix(fraction, []byte("."))
+	areZeros := func(digits []byte) bool { return len(digits) > 0 && len(bytes.Trim(digits, "0")) == 0 }
+	return (pointed && areZeros(fraction) || !pointed && len(fraction) == 0) && (!scaled || areZeros(exponent))
+}
+
+// countsColumns holds for a row such as 0,1,2,3, with which some programs head a table.
+func countsColumns(fields [][]byte) bool {
+	if len(fields) > 0 && !isFilled(fields[0]) {
+		fields = fields[1:]
+	}
+	for column, field := range fields {
+		if string(bytes.TrimSpace(field)) != strconv.Itoa(column) {
+			return false
+		}
+	}
+	return len(fields) > 2
+}
+
 func isFilled(field []byte) bool { return len(bytes.TrimSpace(field)) > 0 }
 
-// isTitle holds for a row whose first text is words, and cannot be map characters typed into one field.
-func isTitle(fields [][]byte) bool {
+// isTitle holds for a row whose first text is words, and cannot be map characters typed into one field,
+// nor a stray value in a row of cells.
+func (p *floorPlan) isTitle(fields [][]byte) bool {
 	first := slices.IndexFunc(fields, isFilled)
 	if first < 0 {
 		return false
 	}
+	cells := 0
+	for _, field := range fields {
+		if utf8.RuneCount(bytes.TrimSpace(field)) == 1 {
+			cells++
+		}
+	}
 	text := bytes.TrimSpace(fields[first])
-	return utf8.RuneCount(text) > 3 && len(bytes.Trim(text, " .#xXSoE*0123456789<>^v,;|\t")) > 1
+	if cells > 1 || isPaddedDigit(text) {
+		return false
+	}
+	return utf8.RuneCount(text) > 3 && len(bytes.Trim(text, " .#xXSoE*0123456789<>^v,;|\t"+p.Walls+p.Free)) > 1
 }
 
 // pad fills short rows with floor, since some programs leave out the empty fields at a row's end.

@@ -50,6 +50,10 @@ func FuzzROS(f *testing.F) {
 
 func FuzzNetpbm(f *testing.F) { fuzz(f, "m.pgm", slices.Sorted(maps.Keys(netpbmForms))...) }
 
+func FuzzJPEG(f *testing.F) {
+	fuzz(f, "m.jpg", encodeJPEG(f, greys(9, 2)), encodeJPEG(f, image.NewRGBA(image.Rect(0, 0, 3, 17))))
+}
+
 func FuzzPNGAndBMP(f *testing.F) {
 	var seeds []string
 	box := image.Rect(0, 0, 3, 2)

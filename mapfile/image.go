@@ -5,7 +5,9 @@ import (
 	"encoding/binary"
 	"image"
 	"image/color"
+	"image/jpeg"
 	"image/png"
+	"path/filepath"
 
 	"golang.org/x/image/bmp"
 
@@ -14,7 +16,7 @@ import (
 	"github.com/gridtour/gridtour/internal/textio"
 )
 
-// mostPixelBytes bounds a PNG or BMP image once it is decoded. It takes 16384x16384 pixels of 8-bit colour.
+// mostPixelBytes bounds a PNG or JPEG image once it is decoded. It takes 16384x16384 pixels of 8-bit colour.
 const mostPixelBytes = 1 << 30
 
 // picture is an image whose size is within the limits.
@@ -22,6 +24,8 @@ type picture struct {
 	width, height int
 	// readRow is called for each row in turn, from the top.
 	readRow func(y int, row []shade) error
+	// lossy says that the greys are not quite those that were saved.
+	lossy bool
 }
 
 // imageReader returns the reader for a file's first bytes, or nil if they are not an image's.
@@ -34,14 +38,16 @@ func (s source) imageReader(data []byte) func([]byte) (picture, error) {
 		return s.readPNG
 	case has("BM") && len(data) > 30 && data[17] == 0:
 		return s.readBMP
-	case has("\xFF\xD8\xFF"), has("GIF87a"), has("GIF89a"), has("II*\x00"), has("MM\x00*"), has("RIFF"), has("%PDF-"):
+	case has("\xFF\xD8\xFF"):
+		return s.readJPEG
+	case has("GIF87a"), has("GIF89a"), has("II*\x00"), has("MM\x00*"), has("RIFF"), has("%PDF-"):
 		return s.refuseImage
 	}
 	return nil
 }
 
 func (s source) refuseImage([]byte) (picture, error) {
-	return picture{}, textio.Errorf(s.name, 0, "this is not a PGM, PNG or BMP image; save it as one of those")
+	return picture{}, textio.Errorf(s.name, 0, "this is not a PGM, PNG, BMP or JPEG image; save it as one of those")
 }
 
 // readImage reads a map in cells, and counts as [thresholds.paint] does.
@@ -58,7 +64,12 @@ func (s source) readImage(data []byte, t thresholds) (m *Map, freed int, err err
 	if freed, err = t.paint(r, p); err != nil {
 		return nil, 0, err
 	}
-	return &Map{Grid: (*grid.Grid)(r), Format: Image, Moves: 8, name: s.name}, freed, nil
+	m = &Map{Grid: (*grid.Grid)(r), Format: Image, Moves: 8, name: s.name}
+	if p.lossy {
+		const cause = "JPEG shifts greys, so thin walls and unknown cells may be misread; prefer the original PGM or PNG"
+		m.Warnings = []string{filepath.Base(s.name) + ": " + cause}
+	}
+	return m, freed, nil
 }
 
 // checkPixels refuses an image that is past a limit, or has more bits than its file can hold.
@@ -91,10 +102,49 @@ func (s source) readPNG(data []byte) (picture, error) {
 	if channels > 1 || colourType == 0 && bytes.Contains(data, []byte("\x00\x00\x00\x02tRNS")) {
 		pixelBytes *= 4
 	}
-	if int64(config.Width)*int64(config.Height)*int64(pixelBytes) > mostPixelBytes {
-		return picture{}, textio.Errorf(s.name, 0, "the image is too large: its pixels take more than the limit of %d MiB; save it as 8-bit grey", mostPixelBytes>>20)
+	if err := s.checkDecodedSize(config, pixelBytes); err != nil {
+		return picture{}, err
 	}
 	return s.decoded(png.Decode(bytes.NewReader(data)))
+}
+
+func (s source) checkDecodedSize(config image.Config, pixelBytes int) error {
+	if int64(config.Width)*int64(config.Height)*int64(pixelBytes) > mostPixelBytes {
+		return textio.Errorf(s.name, 0,
+			"the image is too large: its pixels take more than the limit of %d MiB; save it as 8-bit grey PNG",
+			mostPixelBytes>>20)
+	}
+	return nil
+}
+
+func (s source) readJPEG(data []byte) (picture, error) {
+	// A block of 64 pixels takes a bit at least. Each scan is a pass over all blocks.
+	const bestCompression, mostScans, progressiveMarker, scanMarker = 64, 256, "\xFF\xC2", "\xFF\xDA"
+	config, err := jpeg.DecodeConfig(bytes.NewReader(data))
+	if err != nil {
+		return s.decoded(nil, err)
+	}
+	if err := s.checkPixels(config.Width, config.Height, 1, bestCompression*int64(len(data))); err != nil {
+		return picture{}, err
+	}
+	if bytes.Count(data, []byte(scanMarker)) > mostScans {
+		return picture{}, textio.Errorf(s.name, 0,
+			"the image has too many scans: the limit is %d; save it as PNG", mostScans)
+	}
+	pixelBytes := 4
+	if config.ColorModel == color.GrayModel {
+		pixelBytes = 1
+	}
+	// The decoder keeps 32 more bits for each sample of a progressive image.
+	if bytes.Contains(data, []byte(progressiveMarker)) {
+		pixelBytes *= 5
+	}
+	if err := s.checkDecodedSize(config, pixelBytes); err != nil {
+		return picture{}, err
+	}
+	p, err := s.decoded(jpeg.Decode(bytes.NewReader(data)))
+	p.lossy = true
+	return p, err
 }
 
 // readBMP needs no limit on decoded pixels, since the file's own size is one.
@@ -115,16 +165,22 @@ func (s source) decoded(img image.Image, err error) (picture, error) {
 		return picture{}, textio.Errorf(s.name, 0, "the image cannot be decoded: %v", err)
 	}
 	read := rowReader(img)
-	return picture{img.Bounds().Dx(), img.Bounds().Dy(), func(y int, row []shade) error { read(y, row); return nil }}, nil
+	readRow := func(y int, row []shade) error {
+		read(y, row)
+		return nil
+	}
+	return picture{width: img.Bounds().Dx(), height: img.Bounds().Dy(), readRow: readRow}, nil
 }
 
-// rowReader takes each kind of image that the PNG and BMP decoders return. Those that premultiply alpha are opaque.
+// rowReader takes each kind of image that the decoders return. Those that premultiply alpha are opaque.
 func rowReader(img image.Image) func(y int, row []shade) {
 	switch img := img.(type) {
 	case *image.Gray:
 		return greyRows(img.Pix, img.Stride, 1)
 	case *image.Gray16:
 		return greyRows(img.Pix, img.Stride, 2)
+	case *image.YCbCr:
+		return greyRows(img.Y, img.YStride, 1)
 	case *image.RGBA:
 		return colourRows(img.Pix, img.Stride, 1)
 	case *image.NRGBA:
@@ -133,14 +189,32 @@ func rowReader(img image.Image) func(y int, row []shade) {
 		return colourRows(img.Pix, img.Stride, 2)
 	case *image.NRGBA64:
 		return colourRows(img.Pix, img.Stride, 2)
+	case *image.Paletted:
+		return paletteRows(img)
 	}
-	return paletteRows(img.(*image.Paletted))
+	return func(y int, row []shade) {
+		for x := range row {
+			row[x] = shadeOf(img.At(x, y).RGBA())
+		}
+	}
+}
+
+// sampleAt gives 16 bits to a sample of one byte or two.
+func sampleAt(pixels []byte, at, sampleBytes int) uint32 {
+	return uint32(pixels[at])<<8 | uint32(pixels[at+sampleBytes-1])
 }
 
 func greyRows(pixels []byte, stride, sampleBytes int) func(int, []shade) {
+	if sampleBytes == 1 {
+		return func(y int, row []shade) {
+			for x, grey := range pixels[y*stride:][:len(row)] {
+				row[x] = shade(grey)
+			}
+		}
+	}
 	return func(y int, row []shade) {
 		for x := range row {
-			row[x] = shade(pixels[y*stride+x*sampleBytes])
+			row[x] = shade(binary.BigEndian.Uint16(pixels[y*stride+2*x:]) / widen)
 		}
 	}
 }
@@ -148,8 +222,8 @@ func greyRows(pixels []byte, stride, sampleBytes int) func(int, []shade) {
 func colourRows(pixels []byte, stride, sampleBytes int) func(int, []shade) {
 	return func(y int, row []shade) {
 		for x := range row {
-			pixel := pixels[y*stride+4*x*sampleBytes:]
-			row[x] = shadeOf(color.NRGBA{pixel[0], pixel[sampleBytes], pixel[2*sampleBytes], pixel[3*sampleBytes]})
+			channel := func(i int) uint32 { return sampleAt(pixels, y*stride+(4*x+i)*sampleBytes, sampleBytes) }
+			row[x] = shadeOf(channel(0), channel(1), channel(2), channel(3))
 		}
 	}
 }
@@ -157,7 +231,8 @@ func colourRows(pixels []byte, stride, sampleBytes int) func(int, []shade) {
 func paletteRows(img *image.Paletted) func(int, []shade) {
 	var palette [256]shade
 	for i, c := range img.Palette {
-		palette[i] = shadeOf(color.NRGBAModel.Convert(c).(color.NRGBA))
+		plain := color.NRGBAModel.Convert(c).(color.NRGBA)
+		palette[i] = shadeOf(widen*uint32(plain.R), widen*uint32(plain.G), widen*uint32(plain.B), widen*uint32(plain.A))
 	}
 	return func(y int, row []shade) {
 		for x := range row {
@@ -166,10 +241,10 @@ func paletteRows(img *image.Paletted) func(int, []shade) {
 	}
 }
 
-func shadeOf(c color.NRGBA) shade {
-	const widen = 0x101
-	grey := luma(widen*uint32(c.R), widen*uint32(c.G), widen*uint32(c.B))
-	if c.A < 0xFF {
+// shadeOf takes 16 bits a channel.
+func shadeOf(r, g, b, alpha uint32) shade {
+	grey := luma(r, g, b)
+	if alpha < 0xFFFF {
 		grey |= seeThrough
 	}
 	return grey

@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"image/jpeg"
 	"image/png"
 	"math/rand/v2"
 	"strings"
@@ -111,8 +112,8 @@ func TestBadImages(t *testing.T) {
 	bitmap := []byte(encodeBMP(t, greys(2, 2)))
 	binary.LittleEndian.PutUint32(bitmap[18:], 20000)
 	for content, want := range map[string]string{
-		"":                                 "not a PGM, PNG or BMP",
-		"\xFF\xD8\xFF\xE0":                 "not a PGM, PNG or BMP",
+		"":                                 "not a PGM, PNG, BMP or JPEG",
+		"\xFF\xD8\xFF\xE0":                 "cannot be decoded",
 		"P5 900000 900000 255\n":           "too large",
 		"P5 20000 20000 255\n":             "too short",
 		"P2 20000 20000 255\n":             "too short",
@@ -131,5 +132,50 @@ func TestBadImages(t *testing.T) {
 		string(bitmap): "too short",
 	} {
 		refused(t, "m.pgm", content, Options{}, want)
+	}
+}
+
+func encodeJPEG(t testing.TB, img image.Image) string {
+	var file strings.Builder
+	if err := jpeg.Encode(&file, img, nil); err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
+}
+
+func TestJPEG(t *testing.T) {
+	box := image.Rect(0, 0, 24, 1)
+	for _, img := range []draw.Image{image.NewGray(box), image.NewRGBA(box)} {
+		for x := range box.Dx() {
+			img.Set(x, 0, color.Gray{[]uint8{0, 150, 254}[x/8]})
+		}
+		m := parse(t, "standard input", encodeJPEG(t, img), Options{})
+		if drawn(m) != "########????????........" ||
+			!strings.Contains(strings.Join(m.Warnings, ""), "JPEG shifts greys") {
+			t.Errorf("%T: got %s, %q", img, drawn(m), m.Warnings)
+		}
+	}
+	small := encodeJPEG(t, greys(1, 1))
+	huge := strings.Replace(small, "\x08\x00\x01\x00\x01", "\x08\x40\x00\x40\x00", 1)
+	progressive := strings.Replace(huge, "\xFF\xC0", "\xFF\xC2", 1) + strings.Repeat("x", 1<<20)
+	refused(t, "m.jpg", huge, Options{}, "too short")
+	refused(t, "m.jpg", progressive, Options{}, "the limit of 1024 MiB")
+	refused(t, "m.jpg", small+strings.Repeat("\xFF\xDA", 256), Options{}, "the limit is 256")
+}
+
+func TestSixteenBitSamplesAreDividedBy257(t *testing.T) {
+	// Grey 89 is the lightest wall, and 206 the darkest floor.
+	samples, box := []uint16{90*257 - 1, 90 * 257, 206*257 - 1, 206 * 257}, image.Rect(0, 0, 4, 1)
+	pgm := []byte("P5 4 1 65535\n")
+	grey, colour := image.NewGray16(box), image.NewRGBA64(box)
+	for x, sample := range samples {
+		pgm = binary.BigEndian.AppendUint16(pgm, sample)
+		grey.Set(x, 0, color.Gray16{sample})
+		colour.Set(x, 0, color.Gray16{sample})
+	}
+	for _, content := range []string{string(pgm), encodePNG(t, grey), encodePNG(t, colour)} {
+		if got := drawn(parse(t, "m", content, Options{})); got != "#??." {
+			t.Errorf("%.30q: got %s", content, got)
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
@@ -66,17 +67,23 @@ func Load(path string) (*Map, error) {
 
 // Options are for [Parse].
 type Options struct {
-	// ReadFile returns the image that a ROS map names, given the name as written. If it is nil, ROS maps are refused.
+	// ReadFile returns the image that a ROS map names, given the name as written or, if that fails, a likelier
+	// form of it, such as one without folders. If it is nil, ROS maps are refused.
 	ReadFile func(name string) ([]byte, error)
 	// MaxCells, if not zero, refuses a larger map before memory is set aside for it.
 	MaxCells int
+	// Walls and Free are the characters that a text map or a floor plan uses for walls and for plain floor,
+	// whatever they mean otherwise. Other formats ignore them. One that is in both is a [gridtour.InputError].
+	Walls, Free string
 }
 
 // Beside returns an [Options.ReadFile] that looks for relative names in the folder of path.
 func Beside(path string) func(name string) ([]byte, error) {
 	return func(name string) ([]byte, error) {
 		if !filepath.IsAbs(name) && (name == "" || !os.IsPathSeparator(name[0])) {
-			name = filepath.Join(filepath.Dir(path), name)
+			// Cleaning the path would undo a .. that follows a linked folder.
+			folder, _ := filepath.Split(path)
+			name = folder + name
 		}
 		return textio.ReadFile(name, textio.MapBytes)
 	}
@@ -99,7 +106,7 @@ func (m *Map) Problem(costs map[grid.Terrain]int) (gridtour.Problem, error) {
 func (m *Map) CheckCosts(costs map[grid.Terrain]int) error {
 	for _, s := range m.strangers {
 		if _, priced := costs[grid.Terrain(s.symbol)]; !priced {
-			err := textio.Errorf(m.name, s.line, "%q is not a map character; draw floor as . and walls as #, or give it a cost", s.symbol)
+			err := textio.Errorf(m.name, s.line, "%q is not a map character; %s", s.symbol, m.choicesFor(s.symbol))
 			err.Column = s.column
 			return err
 		}
@@ -110,4 +117,13 @@ func (m *Map) CheckCosts(costs map[grid.Terrain]int) error {
 		}
 	}
 	return nil
+}
+
+// choicesFor tells how a character with no meaning can be given one.
+func (m *Map) choicesFor(symbol rune) string {
+	const choices = "list it in walls or in free, or give it a cost"
+	if m.Format == Text && strings.ContainsRune(",;", symbol) {
+		return "if it separates the cells, name the file .csv; otherwise " + choices
+	}
+	return choices
 }

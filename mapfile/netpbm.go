@@ -131,7 +131,7 @@ func (n *netpbm) readSamples(_ int, row []shade) error {
 	}
 	for x := 0; x < len(row) && n.err == nil; x++ {
 		if n.channels == 1 {
-			row[x] = shade(n.level() >> 8)
+			row[x] = shade(n.level() / widen)
 		} else {
 			row[x] = luma(n.level(), n.level(), n.level())
 		}

@@ -1,6 +1,7 @@
 package mapfile
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/gridtour/gridtour/grid"
@@ -15,8 +16,11 @@ const (
 	shades           = 1 << 9
 )
 
+// widen is the ratio of a sample of 16 bits to one of 8. Nav2 divides by it, and drops the remainder.
+const widen = 257
+
 // luma is the grey of a colour with 16 bits a channel, by Rec. 601.
-func luma(r, g, b uint32) shade { return shade((299*r + 587*g + 114*b) / 1000 >> 8) }
+func luma(r, g, b uint32) shade { return shade((299*r + 587*g + 114*b) / 1000 / widen) }
 
 // mode is how a ROS map's greys are meant.
 type mode string
@@ -54,6 +58,8 @@ func (t thresholds) terrain(s shade) grid.Terrain {
 	case occupancy <= t.free:
 		return grid.Floor
 	case occupancy >= t.occupied:
+		return grid.Wall
+	case t.mode == scale && math.Round(float64(lethal*(occupancy-t.free)/(t.occupied-t.free))) >= lethal:
 		return grid.Wall
 	case t.mode == scale:
 		return grid.Floor

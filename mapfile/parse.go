@@ -14,8 +14,12 @@ import (
 
 // Parse reads a map from memory, and touches no file itself. The name is for messages, and its extension helps to tell the format.
 func Parse(name string, data []byte, options Options) (*Map, error) {
-	s, extension := source{name, options}, strings.ToLower(filepath.Ext(name))
-	if s.imageReader(data) != nil || slices.Contains([]string{".pgm", ".png", ".bmp"}, extension) {
+	s, err := newSource(name, options)
+	if err != nil {
+		return nil, err
+	}
+	extension := strings.ToLower(filepath.Ext(name))
+	if s.imageReader(data) != nil || slices.Contains([]string{".pgm", ".png", ".bmp", ".jpg", ".jpeg"}, extension) {
 		m, _, err := s.readImage(data, thresholds{mode: trinary, free: usualFree, occupied: usualOccupied})
 		return m, err
 	}
@@ -35,7 +39,8 @@ func Parse(name string, data []byte, options Options) (*Map, error) {
 	case looksLikeMovingAI(head):
 		return s.readMovingAI(text)
 	// In a file that is called a text map, commas and semicolons may be terrain.
-	case looksSeparated(head, '\t'), extension != ".txt" && extension != ".map" && (looksSeparated(head, ',') || looksSeparated(head, ';')):
+	case s.looksSeparated(head, '\t'),
+		extension != ".txt" && extension != ".map" && (s.looksSeparated(head, ',') || s.looksSeparated(head, ';')):
 		return s.readFloorPlan(text)
 	}
 	return s.readText(text)
@@ -51,7 +56,10 @@ func looksLikeMovingAI(head []byte) bool {
 }
 
 // looksSeparated holds if a separator comes before some character, and no two characters lack one between them.
-func looksSeparated(head []byte, separator rune) bool {
+func (s source) looksSeparated(head []byte, separator rune) bool {
+	if s.notation.has(separator) {
+		return false
+	}
 	found := false
 	for _, line := range textio.Lines(head) {
 		filled, separated := false, false
@@ -74,6 +82,12 @@ func looksSeparated(head []byte, separator rune) bool {
 type source struct {
 	name string
 	Options
+	notation *notation
+}
+
+func newSource(name string, options Options) (source, error) {
+	n, err := newNotation(options.Walls, options.Free)
+	return source{name, options, n}, err
 }
 
 // newRaster refuses a size that is past a limit, blaming the given line.

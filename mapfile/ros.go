@@ -2,6 +2,8 @@ package mapfile
 
 import (
 	"fmt"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +18,8 @@ type rosHeader struct {
 	image     string
 	imageLine int
 	frame     grid.Frame
+	// assumed tells of each value that stands in for what the file lacks.
+	assumed []string
 }
 
 func (s source) readROS(data []byte) (*Map, error) {
@@ -26,11 +30,11 @@ func (s source) readROS(data []byte) (*Map, error) {
 	if s.ReadFile == nil {
 		return nil, textio.Errorf(s.name, h.imageLine, "a ROS map needs its image %s, and no other file can be read here", textio.Excerpt(h.image))
 	}
-	pixels, err := s.ReadFile(h.image)
+	pixels, err := s.findImage(&h)
 	if err != nil {
 		return nil, textio.Errorf(s.name, h.imageLine, "image: %v", err)
 	}
-	m, freed, err := source{h.image, s.Options}.readImage(pixels, h.thresholds)
+	m, freed, err := source{name: h.image, Options: s.Options}.readImage(pixels, h.thresholds)
 	if err != nil {
 		return nil, fmt.Errorf("%s: image: %w", s.name, err)
 	}
@@ -44,7 +48,36 @@ func (s source) readROS(data []byte) (*Map, error) {
 	return m, nil
 }
 
-// readROSHeader asks for the same fields as Nav2 does, and ignores others.
+// findImage looks beside the header for an image that is not where the header says, as when another machine saved it.
+func (s source) findImage(h *rosHeader) ([]byte, error) {
+	pixels, err := s.ReadFile(h.image)
+	if err == nil {
+		return pixels, nil
+	}
+	slashed := strings.ReplaceAll(h.image, `\`, "/")
+	if slashed != h.image {
+		if pixels, err := s.ReadFile(slashed); err == nil {
+			return pixels, nil
+		}
+	}
+	base := path.Base(slashed)
+	if base == h.image {
+		return nil, err
+	}
+	pixels, besideErr := s.ReadFile(base)
+	if besideErr != nil {
+		return nil, fmt.Errorf("%w; nor can %s be read beside this file", err, base)
+	}
+	h.image = base
+	h.assume("the image's path leads to nothing readable here, so %s beside this file is used", base)
+	return pixels, nil
+}
+
+func (h *rosHeader) assume(format string, args ...any) {
+	h.assumed = append(h.assumed, fmt.Sprintf(format, args...))
+}
+
+// readROSHeader reads the same fields as Nav2 does, and ignores others.
 func (s source) readROSHeader(data []byte) (h rosHeader, err error) {
 	f := yamldoc.Parse(s.name, data)
 	if len(f.Documents) != 1 || f.Documents[0].Kind != yamldoc.Mapping {
@@ -60,15 +93,15 @@ func (s source) readROSHeader(data []byte) (h rosHeader, err error) {
 	}
 	image, resolution := f.Field(top, "image"), f.Field(top, "resolution")
 	if h.image, h.imageLine = image.Text, int(image.Line); image.Kind != yamldoc.Scalar || h.image == "" {
-		f.Expected(image, "the name of a PGM, PNG or BMP file")
+		f.Expected(image, "the name of a PGM, PNG, BMP or JPEG file")
 	}
 	if h.frame.Resolution = f.Number(resolution); h.frame.Resolution <= 0 {
 		f.Expected(resolution, "a cell's side in metres, above 0")
 	}
-	origin := f.Numbers(f.Field(top, "origin"), 3, 3, "three numbers, [x, y, yaw]")
-	h.frame.Origin, h.frame.Yaw = grid.Point{X: origin[0], Y: origin[1]}, origin[2]
-	h.negate = readNegate(f, f.Field(top, "negate"))
-	h.occupied, h.free = float32(f.Number(f.Field(top, "occupied_thresh"))), float32(f.Number(f.Field(top, "free_thresh")))
+	h.readOrigin(f, f.Field(top, "origin"))
+	h.negate = readNegate(f, h.fieldOr(f, top, "negate", 0))
+	h.occupied = float32(f.Number(h.fieldOr(f, top, "occupied_thresh", usualOccupied)))
+	h.free = float32(f.Number(h.fieldOr(f, top, "free_thresh", usualFree)))
 	field := f.Field(top, "mode")
 	if h.mode = mode(strings.ToLower(field.Text)); field.Kind == yamldoc.Null {
 		h.mode = trinary
@@ -76,6 +109,30 @@ func (s source) readROSHeader(data []byte) (h rosHeader, err error) {
 		f.Expected(field, "trinary, scale or raw")
 	}
 	return h, f.Err()
+}
+
+func (h *rosHeader) readOrigin(f *yamldoc.File, n yamldoc.Node) {
+	// The map saver prints the yaw of an empty quaternion as -nan, or as -nan(ind) on Windows.
+	if len(n.Items) == 3 {
+		yaw := n.Items[2].Text
+		if word, _, _ := strings.Cut(strings.TrimLeft(yaw, "+-."), "("); strings.EqualFold(word, "nan") {
+			n.Items = slices.Clone(n.Items)
+			n.Items[2].Text = "0"
+			h.assume("the origin's yaw is %s, and is taken as 0", textio.Excerpt(yaw))
+		}
+	}
+	origin := f.Numbers(n, 3, 3, "three numbers, [x, y, yaw]")
+	h.frame.Origin, h.frame.Yaw = grid.Point{X: origin[0], Y: origin[1]}, origin[2]
+}
+
+// fieldOr gives a missing field the value that Nav2's map saver writes.
+func (h *rosHeader) fieldOr(f *yamldoc.File, top yamldoc.Node, key string, usual float64) yamldoc.Node {
+	n := f.Field(top, key)
+	if n.Kind == yamldoc.Null {
+		n.Kind, n.Text = yamldoc.Scalar, fmt.Sprint(usual)
+		h.assume("%s is missing, and is taken as the usual %s; Nav2 needs it written", key, n.Text)
+	}
+	return n
 }
 
 func readNegate(f *yamldoc.File, n yamldoc.Node) bool {
@@ -93,7 +150,8 @@ func readNegate(f *yamldoc.File, n yamldoc.Node) bool {
 }
 
 // warnings takes the count of cells in an unseen grey that became floor.
-func (h rosHeader) warnings(freed int) (warnings []string) {
+func (h *rosHeader) warnings(freed int) []string {
+	warnings := h.assumed
 	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
 	if h.frame.Yaw != 0 {
 		warn("the origin's yaw of %g turns the map, here as in RViz; Nav2's costmap ignores it, and will plan on the map unturned", h.frame.Yaw)

@@ -28,6 +28,13 @@ func TestThresholdsAndWarnings(t *testing.T) {
 		{rosYAML("0.196", "0.9"), "#.......", "above occupied_thresh"},
 		{rosYAML("0.65", "65"), "??????..", "only ever from 0 to 1"},
 		{rosYAML("0]", "0.1]"), "##????..", "costmap ignores it"},
+		{rosYAML("0]", "-nan]"), "##????..", `yaw is "-nan", and is taken as 0`},
+		{rosYAML("0]", ".NaN]"), "##????..", "is taken as 0"},
+		{rosYAML("negate: 0\n", ""), "##????..", "negate is missing, and is taken as the usual 0"},
+		{rosYAML("free_thresh", "free_threshold"), "##????..", "is missing, and is taken as the usual 0.196"},
+		{rosYAML(" 0.65", ""), "##????..", "occupied_thresh is missing, and is taken as the usual 0.65"},
+		{rosYAML("m.img", "/home/robot/maps/m.img"), "##????..", "m.img beside this file is used"},
+		{rosYAML("m.img", `C:\maps\m.img`), "##????..", "m.img beside this file is used"},
 	} {
 		m := parse(t, "standard input", c.header, pixels)
 		warnings := strings.Join(m.Warnings, "\n")
@@ -60,7 +67,8 @@ func TestBadHeaders(t *testing.T) {
 		"- a":                             "a ROS map is one YAML mapping",
 		"poses: []":                       "a list of poses, not a map",
 		rosYAML("m.img", "n.img"):         "line 1: image: file does not exist",
-		rosYAML("negate: 0\n", ""):        "m.yaml: negate is missing",
+		rosYAML("resolution: 0.5\n", ""):  "m.yaml: resolution is missing",
+		rosYAML("m.img", "/a/n.img"):      "nor can n.img be read beside this file",
 		rosYAML("negate: 0", "negate: ?"): "line 4",
 		rosYAML("0.5", "0,5"):             `line 2: resolution should be a number, not "0,5"`,
 		rosYAML("0.5", "0"):               "line 2: resolution should be a cell's side",
@@ -73,4 +81,11 @@ func TestBadHeaders(t *testing.T) {
 		refused(t, "m.yaml", header, withImage("P2 1 1 1 1"), want)
 	}
 	refused(t, "m.yaml", rosYAML(), withImage(rosYAML()), "m.yaml: image: m.img: this is not a PGM")
+}
+
+func TestAScaledGreyThatRoundsTo100IsAWall(t *testing.T) {
+	m := parse(t, "m.yaml", rosYAML("0.65", "1", "0.196", "0")+"mode: scale", withImage("P2 4 1 255  0 1 2 255"))
+	if drawn(m) != "##.." {
+		t.Errorf("got %s", drawn(m))
+	}
 }

@@ -15,25 +15,41 @@ type row struct {
 	text []byte
 }
 
-const blanks = " \t\u00A0"
+// noBreakSpace is a space as a web page or a word processor gives it.
+const noBreakSpace = '\u00A0'
+
+const blanks = " \t" + string(noBreakSpace)
 
 // inked is the number of characters up to the last that is not blank.
 func (r row) inked() int { return utf8.RuneCount(bytes.TrimRight(r.text, blanks)) }
 
 // FromRows reads a text map that is already cut into rows. Errors count the rows as lines of a file called "rows".
 func FromRows(rows []string, options Options) (*Map, error) {
-	s, lines := source{"rows", options}, make([]row, len(rows))
+	s, err := newSource("rows", options)
+	if err != nil {
+		return nil, err
+	}
+	lines := make([]row, len(rows))
 	for i, text := range rows {
 		lines[i] = row{i + 1, []byte(text)}
 	}
-	// Rows that are typed equally long mean their blanks as floor.
-	if len(rows) > 0 {
-		width := utf8.RuneCountInString(rows[0])
-		if width > 0 && !slices.ContainsFunc(rows, func(text string) bool { return utf8.RuneCountInString(text) != width }) {
-			return s.draw(Text, lines, width)
-		}
+	// Rows that are typed equally long mean their blanks as cells.
+	if width := commonWidth(lines); width > 0 && !s.spacesSeparate(lines) {
+		return s.drawText(lines, width)
 	}
 	return s.readRows(lines)
+}
+
+// commonWidth is the length that all rows have, or 0.
+func commonWidth(rows []row) int {
+	if len(rows) == 0 {
+		return 0
+	}
+	width := utf8.RuneCount(rows[0].text)
+	if slices.ContainsFunc(rows, func(r row) bool { return utf8.RuneCount(r.text) != width }) {
+		return 0
+	}
+	return width
 }
 
 func (s source) readText(text []byte) (*Map, error) {
@@ -46,36 +62,98 @@ func (s source) readText(text []byte) (*Map, error) {
 			return nil, err
 		}
 	}
+	for len(rows) > 0 && len(rows[len(rows)-1].text) == 0 {
+		rows = rows[:len(rows)-1]
+	}
+	// Spaces that are declared are cells at the map's edges too.
+	if s.notation.has(' ') && commonWidth(rows) > 0 {
+		return s.drawText(rows, commonWidth(rows))
+	}
 	return s.readRows(rows)
 }
 
-func (s source) readRows(rows []row) (*Map, error) {
-	all := rows
-	if rows = trimmed(rows); len(rows) > 1 && slices.Equal(numbers(rows[len(rows)-1].text), []int{0, 0}) {
-		rows = trimmed(rows[:len(rows)-1])
-	}
+// spacesSeparate holds for a printed matrix in a notation that gives spaces no meaning.
+func (s source) spacesSeparate(rows []row) bool {
+	return s.notation != nil && !s.notation.has(' ') && areSpaced(rows)
+}
+
+func (s source) readRows(all []row) (*Map, error) {
+	rows := trimmed(all)
 	if len(rows) == 0 {
 		return nil, textio.Errorf(s.name, 0, "the map is empty")
 	}
-	if header, body := numbers(rows[0].text), trimmed(rows[1:]); header != nil && len(body) > 0 {
-		width := inkedWidth(body)
-		if header[0] == width && header[1] == len(body) || header[0] == len(body) && header[1] == width {
-			rows = body
-		} else if utf8.RuneCount(rows[0].text) < width || rows[0].inked() > width {
-			return nil, textio.Errorf(s.name, rows[0].line,
-				"the header %s does not match the %d rows of up to %d cells below it; for a file of many contest cases, use judge",
-				textio.Excerpt(rows[0].text), len(body), width)
+	var header []row
+	if numbers(rows[0].text) != nil && !s.notation.covers(rows[0].text) && len(rows) > 1 {
+		header, rows = rows[:1], trimmed(rows[1:])
+	}
+	var warnings []string
+	if s.spacesSeparate(rows) {
+		rows = withoutSpaces(rows)
+		warnings = append(warnings,
+			s.name+": spaces are taken to separate the cells; if they are cells, list a space in free")
+	} else if len(rows) > 1 && slices.Equal(numbers(rows[len(rows)-1].text), []int{0, 0}) {
+		rows = trimmed(rows[:len(rows)-1])
+	}
+	if header != nil {
+		isRow, err := s.checkHeader(header[0], rows)
+		if err != nil {
+			return nil, err
+		} else if isRow {
+			rows = trimmed(all)[:rows[len(rows)-1].line-header[0].line+1]
 		}
 	}
 	width := inkedWidth(rows)
 	if err := s.checkLengths(rows, width); err != nil {
 		return nil, err
 	}
-	m, err := s.draw(Text, rows, width)
+	m, err := s.drawText(rows, width)
+	if err != nil {
+		return nil, err
+	}
+	m.Warnings = slices.Concat(warnings, m.Warnings, s.blankRowWarnings(all, rows, width))
+	return m, nil
+}
+
+// checkHeader takes a first line of numbers for a header if it gives the body's size,
+// or else for a row if it is as long as one.
+func (s source) checkHeader(first row, body []row) (isRow bool, err error) {
+	size, width := numbers(first.text), inkedWidth(body)
+	if size[0] == width && size[1] == len(body) || size[0] == len(body) && size[1] == width {
+		return false, nil
+	}
+	if utf8.RuneCount(first.text) >= width && first.inked() <= width {
+		return true, nil
+	}
+	return false, textio.Errorf(s.name, first.line,
+		"the header %s does not match the %d rows of up to %d cells below it; "+
+			"for a file of many contest cases, use judge",
+		textio.Excerpt(first.text), len(body), width)
+}
+
+func (s source) blankRowWarnings(all, drawn []row, width int) (warnings []string) {
+	const cause = "a line of blanks beside the map is ignored; if it is a row of floor, draw it with dots"
 	for _, r := range all {
-		if beside := r.line == rows[0].line-1 || r.line == rows[len(rows)-1].line+1; err == nil && beside && len(r.text) >= width && r.inked() == 0 {
-			m.Warnings = append(m.Warnings, textio.Errorf(s.name, r.line, "a line of blanks beside the map is ignored; if it is a row of floor, draw it with dots").Error())
+		beside := r.line == drawn[0].line-1 || r.line == drawn[len(drawn)-1].line+1
+		if beside && len(r.text) >= width && r.inked() == 0 {
+			warnings = append(warnings, textio.Errorf(s.name, r.line, cause).Error())
 		}
+	}
+	return warnings
+}
+
+// drawText reads rows in the source's notation.
+func (s source) drawText(rows []row, width int) (*Map, error) {
+	spaced := s.notation == nil && areSpaced(rows)
+	if err := s.checkSize(0, width, len(rows)); err != nil {
+		return nil, err
+	}
+	for i, r := range rows {
+		rows[i].text = s.notation.translate(r.text)
+	}
+	m, err := s.draw(Text, rows, width)
+	if err == nil && spaced {
+		m.Warnings = []string{s.name + ": every second column is blank, and is read as floor; " +
+			"if the spaces only separate the cells, say --free . or take them out"}
 	}
 	return m, err
 }

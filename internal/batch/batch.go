@@ -29,11 +29,14 @@ type Batch struct {
 	NoPath bool
 	// Resolve turns a path that a job gives into one to open.
 	Resolve func(path string) string
+	// Warn, if set, is given each warning about the jobs once. Calls do not overlap, and none follows Run's return.
+	Warn func(warning string)
 
 	// longestLine, if set, overrides the limit on a line's bytes. It is for tests.
 	longestLine int
 	planner     *gridtour.Planner
 	masks       maskCache
+	warnings    warningLog
 	outbox      outbox
 }
 
@@ -56,6 +59,9 @@ func (b *Batch) Run(ctx context.Context, name string, in io.Reader, out io.Write
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	b.planner = gridtour.NewPlanner(b.Floor.Grid)
+	b.masks.read = b.readMask
+	b.warnings.tellTo(b.Warn)
+	defer b.warnings.tellTo(nil)
 	b.outbox.open(out, stop)
 	jobs := newSource(name, in, cmp.Or(b.longestLine, textio.ListBytes), &b.outbox)
 	var workers sync.WaitGroup
@@ -91,6 +97,9 @@ func (b *Batch) answer(ctx context.Context, line *jobLine) answer {
 	j, err := line.parse(b.Floor.Grid)
 	if err != nil {
 		return refusal(j.id, err)
+	}
+	for _, warning := range j.spec.Warnings(b.Floor) {
+		b.warnings.add(line.file + ": " + warning)
 	}
 	result, err := b.solve(ctx, &j.spec)
 	if err != nil {

@@ -36,6 +36,8 @@ func (l *jobLine) parseJSON() (j job, err error) {
 			}
 		case "map", "rows":
 			r.Fail("a job cannot have a map of its own: every job runs on the batch's map")
+		case "walls", "free":
+			r.Fail("the map is read once for all jobs: give this as a flag, or in the batch's problem file")
 		default:
 			j.spec.ReadField(r, key)
 		}

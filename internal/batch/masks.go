@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/problemfile"
 	"github.com/gridtour/gridtour/internal/textio"
-	"github.com/gridtour/gridtour/mapfile"
 )
 
 const mostMasks = 8
@@ -15,6 +15,7 @@ const mostMasks = 8
 // maskCache keeps the keep-out masks that were named last, and the errors of those that failed.
 // Jobs that name one path get one grid, which is how the planner knows that they share a site.
 type maskCache struct {
+	read  func(path string) (*grid.Grid, error)
 	mutex sync.Mutex
 	masks []mask // the most recently used first
 }
@@ -32,7 +33,7 @@ func (c *maskCache) find(path string) mask {
 	i := slices.IndexFunc(c.masks, func(m mask) bool { return m.path == path })
 	if i < 0 {
 		i = min(len(c.masks), mostMasks-1)
-		c.masks = append(c.masks[:i], mask{path, sync.OnceValues(func() (*grid.Grid, error) { return readMask(path) })})
+		c.masks = append(c.masks[:i], mask{path, sync.OnceValues(func() (*grid.Grid, error) { return c.read(path) })})
 	}
 	m := c.masks[i]
 	copy(c.masks[1:], c.masks[:i])
@@ -40,14 +41,21 @@ func (c *maskCache) find(path string) mask {
 	return m
 }
 
-func readMask(path string) (*grid.Grid, error) {
-	// A pipe could hold up every later result, or be the one that the jobs come from.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, textio.Errorf(path, 0, "this is not a regular file")
-	}
-	m, err := mapfile.Load(path)
+func (b *Batch) readMask(path string) (*grid.Grid, error) {
+	m, err := problemfile.Files(readRegular).LoadMap(path, b.Defaults.MapOptions())
 	if err != nil {
 		return nil, err
 	}
+	for _, warning := range problemfile.MaskWarnings(path, m, b.Floor.Grid) {
+		b.warnings.add(warning)
+	}
 	return m.Grid, nil
+}
+
+// readRegular refuses a pipe, which could hold up every later result, or be the one that the jobs come from.
+func readRegular(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, textio.Errorf(path, 0, "this is not a regular file")
+	}
+	return textio.ReadFile(path, textio.MapBytes)
 }

@@ -40,7 +40,7 @@ then 2. A job with no route is an ordinary result. Ctrl-C keeps the finished res
 		Example: `  gridtour batch floor.txt --jobs jobs.jsonl -o results.jsonl
   gridtour batch arena.map --jobs arena.map.scen --no-path
   parallel --pipe --keep-order gridtour batch floor.txt --jobs - --threads 1 < jobs.jsonl`,
-		Args: arguments("INPUT"),
+		Args: inputArguments("INPUT"),
 	}
 	var own batchFlags
 	command.Flags().StringVar(&own.jobs, "jobs", "", "read jobs from `FILE`: JSON Lines or a Moving AI scenario, or - for standard input")
@@ -51,10 +51,10 @@ then 2. A job with no route is an ordinary result. Ctrl-C keeps the finished res
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if own.jobs == "" {
 			return exitWith(exitBadInput, "--jobs is missing: give a file of jobs, or - for standard input")
-		} else if own.jobs == "-" && args[0] == "-" {
+		} else if own.jobs == "-" && inputPath(args) == "-" {
 			return exitWith(exitBadInput, "INPUT and --jobs cannot both be standard input")
 		}
-		in, err := c.load(args[0], flags)
+		in, err := c.load(inputPath(args), flags)
 		if err != nil {
 			return err
 		}
@@ -102,7 +102,8 @@ func (c *console) batch(ctx context.Context, in *input, own batchFlags, options 
 		name, jobs = own.jobs, file
 	}
 	b := &batch.Batch{Floor: in.floor, Defaults: in.spec, Options: options, NoPath: own.noPath}
-	b.Resolve = func(path string) string { return beside(own.jobs, path) }
+	b.Resolve = func(path string) string { return problemfile.Beside(own.jobs, path) }
+	b.Warn = func(warning string) { c.tell("warning: %s", warning) }
 	if own.output == "" || own.output == "-" {
 		return c.runBatch(ctx, b, name, jobs, "standard output", c.out)
 	}

@@ -20,15 +20,15 @@ if the route is legal and rightly priced, and otherwise 3, with the first fault.
 Give the same INPUT and flags as to solve. This does not repeat the proof.`,
 		Example: `  gridtour solve floor.txt --return -o route.json
   gridtour check floor.txt route.json --return`,
-		Args: arguments("INPUT", "RESULT"),
+		Args: inputArguments("INPUT", "RESULT"),
 	}
 	flags := addProblemFlags(command)
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		in, err := c.load(args[0], flags)
+		in, err := c.load(inputPath(args[:len(args)-1]), flags)
 		if err != nil {
 			return err
 		}
-		return c.check(in, args[1])
+		return c.check(in, args[len(args)-1])
 	}
 	return command
 }

@@ -25,12 +25,12 @@ Free, occupied and unknown cells are counted as read. Usable cells and areas are
 what --radius, --keepout and --unknown leave.`,
 		Example: `  gridtour info floor.txt
   gridtour info map.yaml --radius 0.22 --format json`,
-		Args: arguments("INPUT"),
+		Args: inputArguments("INPUT"),
 	}
 	flags := addProblemFlags(command)
 	outputs := addOutputFlags(command, format{"text", []string{".txt"}}, format{"json", []string{".json"}})
 	command.RunE = func(command *cobra.Command, args []string) error {
-		in, err := c.load(args[0], flags)
+		in, err := c.load(inputPath(args), flags)
 		if err != nil {
 			return err
 		}
@@ -42,6 +42,7 @@ what --radius, --keepout and --unknown leave.`,
 			return err
 		}
 		info := mapinfo.Describe(in.floor, in.spec.Problem)
+		info.Warnings = in.mapWarnings
 		return c.write(planned, func(w io.Writer, o output) error {
 			if o.format == "json" {
 				return json.NewEncoder(w).Encode(info)

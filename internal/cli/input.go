@@ -8,8 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/internal/clearance"
 	"github.com/gridtour/gridtour/internal/problemfile"
 	"github.com/gridtour/gridtour/internal/textio"
 	"github.com/gridtour/gridtour/mapfile"
@@ -29,6 +30,10 @@ type input struct {
 	byFlag problemfile.Field
 	// files lists the paths read, so that no output replaces one.
 	files []string
+	// home reads the files that INPUT names.
+	home problemfile.Files
+	// mapWarnings are about the map, the mask, and the fields that miss them.
+	mapWarnings []string
 }
 
 // read returns a file's content and its name for messages. The path - is standard input.
@@ -41,7 +46,25 @@ func (c *console) read(path string, limit int) (name string, data []byte, err er
 	return path, data, err
 }
 
-// load reads a problem or a map, and tells of the map's warnings.
+// inputArguments is [arguments] for a command whose first one, INPUT, is not needed with --rows or --map.
+func inputArguments(names ...string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if given := command.Flags().Changed; len(args) < len(names) && (given("rows") || given("map")) {
+			return arguments(names[1:]...)(command, args)
+		}
+		return arguments(names...)(command, args)
+	}
+}
+
+// inputPath is empty if INPUT is left out.
+func inputPath(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}
+
+// load reads a problem, a map or an archive, with the files that it and the flags name, and tells of their warnings.
 func (c *console) load(path string, flags *problemFlags) (*input, error) {
 	flagged, err := flags.given()
 	if err != nil {
@@ -50,92 +73,115 @@ func (c *console) load(path string, flags *problemFlags) (*input, error) {
 	if path == "-" && flags.stopsFile == "-" {
 		return nil, exitWith(exitBadInput, "--stops: standard input cannot hold both INPUT and the stops")
 	}
-	name, data, err := c.read(path, textio.MapBytes)
-	if err != nil {
-		return nil, err
-	}
-	in := &input{name: name, byFlag: flagged.Given, files: []string{path}}
+	in := &input{name: "the command line", byFlag: flagged.Given}
+	in.home = in.readFile
 	if in.stops, err = c.loadStops(flags.stopsFile, &flagged); err != nil {
 		return nil, err
 	} else if in.stops.file != "" {
 		in.files = append(in.files, flags.stopsFile)
 	}
-	// YAML may begin with a brace too.
-	if extension := strings.ToLower(filepath.Ext(path)); extension == ".json" || problemfile.Looks(data) && extension != ".yaml" && extension != ".yml" {
-		in.spec, err = problemfile.Parse(name, data)
-		in.spec.MapName, in.spec.MaskName = beside(path, in.spec.MapName), beside(path, in.spec.MaskName)
-	} else if flagged.Has(problemfile.Map | problemfile.Rows) {
-		err = textio.Errorf(name, 0, "this is a map already; --map and --rows replace the map of a problem file")
-	} else {
-		in.floor, err = mapfile.Parse(name, data, mapfile.Options{ReadFile: mapfile.Beside(path)})
-	}
-	if err != nil {
-		return nil, err
+	if path != "" || !flagged.Has(problemfile.Map|problemfile.Rows) {
+		if err := c.readInput(in, path, &flagged); err != nil {
+			return nil, err
+		}
 	}
 	if flagged.Has(problemfile.Before) && len(in.spec.Before) > 0 {
-		c.tell("warning: --before replaces the before-rules of %s", name)
+		c.tell("warning: --before replaces the before-rules of %s", in.name)
 	}
 	in.spec = flagged.Over(in.spec)
 	if err := in.loadMaps(); err != nil {
 		return nil, err
 	}
-	for _, warning := range in.warnings() {
+	for _, warning := range slices.Concat(in.mapWarnings, in.stops.Warnings, in.flagWarnings()) {
 		c.tell("warning: %s", warning)
 	}
 	_, inMetres := in.floor.Grid.Frame()
 	return in, in.stops.CheckUnits(inMetres)
 }
 
-func (in *input) warnings() []string {
-	warnings := slices.Concat(in.floor.Warnings, in.stops.Warnings)
-	if in.spec.KeepOut != nil && !clearance.Overlaps(in.floor.Grid, in.spec.KeepOut) {
-		warnings = append(warnings, "the keep-out mask "+in.spec.MaskName+" does not overlap the map, so it blocks nothing; check its origin and resolution")
+// readInput sets the spec if INPUT is a problem, and the floor if it is a map.
+func (c *console) readInput(in *input, path string, flagged *problemfile.Spec) (err error) {
+	var data []byte
+	if in.name, data, err = c.read(path, textio.MapBytes); err != nil {
+		return err
 	}
-	if in.byFlag&(problemfile.Corners|problemfile.DiagonalCost) != 0 && cmp.Or(in.spec.Rules.Moves, in.floor.Moves) == 4 {
-		warnings = append(warnings, "--corners and --diagonal-cost change nothing with 4 moves; add --moves 8")
+	in.files = append(in.files, path)
+	if problemfile.IsArchive(data) {
+		archive, err := problemfile.OpenArchive(in.name, data)
+		if err != nil {
+			return err
+		}
+		in.home, in.name, path = archive.ReadFile, archive.Main, archive.Main
+		if data, err = in.home(path); err != nil {
+			return err
+		}
 	}
-	return warnings
+	// YAML may begin with a brace too.
+	extension := strings.ToLower(filepath.Ext(path))
+	switch {
+	case extension == ".json" || problemfile.Looks(data) && extension != ".yaml" && extension != ".yml":
+		in.spec, err = problemfile.Parse(in.name, data)
+		in.spec.MapName = problemfile.Beside(path, in.spec.MapName)
+		in.spec.MaskName = problemfile.Beside(path, in.spec.MaskName)
+		return err
+	case flagged.Has(problemfile.Map | problemfile.Rows):
+		return textio.Errorf(in.name, 0, "this is a map already; give either it, or --map or --rows")
+	}
+	in.floor, err = in.home.ParseMap(in.name, data, flagged.MapOptions())
+	return in.blame(err)
 }
 
-// beside resolves a path that a problem file gives. It takes Windows' separators on any system.
-func beside(file, path string) string {
-	if path == "" || filepath.IsAbs(path) {
-		return path
+func (in *input) flagWarnings() []string {
+	moves := cmp.Or(in.spec.Rules.Moves, in.floor.Moves)
+	if in.byFlag&(problemfile.Corners|problemfile.DiagonalCost) != 0 && moves == 4 {
+		return []string{"--corners and --diagonal-cost change nothing with 4 moves; add --moves 8"}
 	}
-	return filepath.Join(filepath.Dir(file), filepath.FromSlash(strings.ReplaceAll(path, `\`, "/")))
+	return nil
+}
+
+// readFile reads from the disk, and notes the path.
+func (in *input) readFile(path string) ([]byte, error) {
+	in.files = append(in.files, path)
+	return textio.ReadFile(path, textio.MapBytes)
 }
 
 func (in *input) loadMaps() (err error) {
 	switch {
 	case in.floor != nil:
 	case in.spec.Has(problemfile.Rows):
-		if in.floor, err = mapfile.FromRows(in.spec.Rows, mapfile.Options{}); err != nil {
-			return in.blame(err)
-		}
+		in.floor, err = mapfile.FromRows(in.spec.Rows, in.spec.MapOptions())
+		err = in.blame(err)
 	case in.spec.MapName == "":
-		return textio.Errorf(in.name, 0, "map: the problem has no map; give a file as map, or a text map as rows")
+		err = textio.Errorf(in.name, 0, "map: the problem has no map; give a file as map, or a text map as rows")
 	default:
-		if in.floor, err = in.loadMap("map", in.spec.MapName); err != nil {
-			return err
-		}
+		in.floor, err = in.loadMap("map", in.spec.MapName)
 	}
-	if in.spec.MaskName != "" {
-		mask, err := in.loadMap("keepout", in.spec.MaskName)
-		if err != nil {
-			return err
-		}
-		in.spec.KeepOut = mask.Grid
+	if err != nil {
+		return err
 	}
+	in.mapWarnings = slices.Concat(in.floor.Warnings, in.spec.Warnings(in.floor))
+	if in.spec.MaskName == "" {
+		return nil
+	}
+	mask, err := in.loadMap("keepout", in.spec.MaskName)
+	if err != nil {
+		return err
+	}
+	in.spec.KeepOut = mask.Grid
+	in.mapWarnings = append(in.mapWarnings, problemfile.MaskWarnings(in.spec.MaskName, mask, in.floor.Grid)...)
 	return nil
 }
 
 func (in *input) loadMap(field, path string) (*mapfile.Map, error) {
-	in.files = append(in.files, path)
-	m, err := mapfile.Load(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", in.source(field), err)
+	files := in.home
+	if in.byFlagHas(field) {
+		files = in.readFile
 	}
-	return m, nil
+	m, err := files.LoadMap(path, in.spec.MapOptions())
+	if _, ofField := errors.AsType[*gridtour.InputError](err); err == nil || ofField {
+		return m, in.blame(err)
+	}
+	return nil, fmt.Errorf("%s: %w", in.source(field), err)
 }
 
 // problem lays the spec over what the map draws.

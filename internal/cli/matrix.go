@@ -29,7 +29,7 @@ VROOM reads the numbers as seconds.`,
 		Example: `  gridtour matrix floor.txt
   gridtour matrix city.map --start 10,20 --stops stops.csv -o distances.csv
   gridtour matrix problem.json --format vroom --scale 100`,
-		Args: arguments("INPUT"),
+		Args: inputArguments("INPUT"),
 	}
 	flags, options := addProblemFlags(command), addSearchFlags(command, "finding the distances")
 	outputs := addOutputFlags(command,
@@ -46,7 +46,7 @@ VROOM reads the numbers as seconds.`,
 		if whole.NoPath > routefile.MostWhole {
 			return exitWith(exitBadInput, "--no-path-cost: %d is too large: the limit is %d", whole.NoPath, routefile.MostWhole)
 		}
-		in, err := c.load(args[0], flags)
+		in, err := c.load(inputPath(args), flags)
 		if err != nil {
 			return err
 		}

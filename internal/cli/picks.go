@@ -37,7 +37,7 @@ The time limit and Ctrl-C both end the search with the best plan so far.`,
 		Example: `  gridtour picks floor.txt --bins bins.csv --orders orders.csv -o picks.csv
   gridtour picks floor.txt --bins bins.csv --orders orders.csv --cart 8 --wave-column date --cell-size 1.2
   gridtour picks floor.txt --bins bins.csv --orders orders.csv --cart 8 --trip 3 -o trip.png --heat heat.png`,
-		Args: arguments("MAP"),
+		Args: inputArguments("MAP"),
 	}
 	own := addPicksFlags(command)
 	flags := addMapFlags(command)
@@ -47,10 +47,10 @@ The time limit and Ctrl-C both end the search with the best plan so far.`,
 		format{"text", []string{".txt"}}, format{"json", []string{".json"}}, format{"csv", []string{".csv"}},
 		format{"svg", []string{".svg"}}, format{"png", []string{".png"}})
 	command.RunE = func(command *cobra.Command, args []string) error {
-		if err := own.check(command, args[0]); err != nil {
+		if err := own.check(command, inputPath(args)); err != nil {
 			return err
 		}
-		in, err := c.load(args[0], flags)
+		in, err := c.load(inputPath(args), flags)
 		if err != nil {
 			return err
 		}

@@ -60,8 +60,10 @@ func addMapFlags(command *cobra.Command) *problemFlags {
 	p := &problemFlags{command: command}
 	flags, s := command.Flags(), &p.spec
 	flags.SortFlags = false
-	flags.StringVar(&s.MapName, "map", "", "use the map in `FILE`, in place of the problem's")
-	flags.StringArrayVar(&s.Rows, "rows", nil, "use a text map given `ROW` by row, in place of the problem's; repeat for each")
+	flags.StringVar(&s.MapName, "map", "", "use the map in `FILE`, in place of INPUT or its map")
+	flags.StringArrayVar(&s.Rows, "rows", nil,
+		"use a text map given `ROW` by row, in place of INPUT or its map; repeat for each")
+	addNotationFlags(command, s)
 	flags.IntVar(&s.Rules.Moves, "moves", 0, "`4|8` directions (default 4 for text and CSV maps, else 8)")
 	flags.StringVar((*string)(&s.Rules.Corners), "corners", "", "`strict|cut|squeeze`: a diagonal needs both, one or neither side cell free (default strict)")
 	flags.Float64Var(&s.Rules.DiagonalCost, "diagonal-cost", 0, "a diagonal's `LENGTH`, from 1 to 2 (default the square root of 2)")
@@ -73,6 +75,18 @@ func addMapFlags(command *cobra.Command) *problemFlags {
 	completeFrom(command, "corners", "strict", "cut", "squeeze")
 	completeFrom(command, "unknown", "blocked", "free")
 	return p
+}
+
+// addNotationFlags adds --walls and --free. A repeat adds to the characters.
+func addNotationFlags(command *cobra.Command, s *problemfile.Spec) {
+	addingTo := func(symbols *string) parsed {
+		return parsed{"CHARS", func(more string) error {
+			*symbols += more
+			return nil
+		}}
+	}
+	command.Flags().Var(addingTo(&s.Walls), "walls", "read these characters of a text map or floor plan as walls")
+	command.Flags().Var(addingTo(&s.Free), "free", "read these characters of a text map or floor plan as plain floor")
 }
 
 func completeFrom(command *cobra.Command, flag string, values ...string) {

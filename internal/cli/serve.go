@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gridtour/gridtour/internal/problemfile"
 	"github.com/gridtour/gridtour/internal/server"
 	"github.com/gridtour/gridtour/internal/textio"
 	"github.com/gridtour/gridtour/mapfile"
@@ -39,6 +40,8 @@ The server has no login and no TLS of its own. It listens on loopback unless
 	logLevel := flags.String("log-level", "info", "log from this `LEVEL` up: debug, info, warn or error")
 	completeFrom(command, "log-format", "text", "json")
 	completeFrom(command, "log-level", "debug", "info", "warn", "error")
+	var notation problemfile.Spec
+	addNotationFlags(command, &notation)
 	addLimitFlags(command, &config.Limits)
 	command.RunE = func(command *cobra.Command, paths []string) (err error) {
 		if config.Log, err = c.logger(*logFormat, *logLevel); err != nil {
@@ -51,7 +54,7 @@ The server has no login and no TLS of its own. It listens on loopback unless
 		if host != "" {
 			config.Hosts = append(config.Hosts, host)
 		}
-		maps, err := loadNamedMaps(paths, config.Log)
+		maps, err := loadNamedMaps(paths, notation.MapOptions(), config.Log)
 		if err != nil {
 			return err
 		}
@@ -82,7 +85,7 @@ func (c *console) logger(format, levelName string) (*slog.Logger, error) {
 	return nil, exitWith(exitBadInput, "--log-format: %q is not text or json", format)
 }
 
-func loadNamedMaps(paths []string, log *slog.Logger) (map[string]*mapfile.Map, error) {
+func loadNamedMaps(paths []string, options mapfile.Options, log *slog.Logger) (map[string]*mapfile.Map, error) {
 	maps, pathOf := map[string]*mapfile.Map{}, map[string]string{}
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
@@ -91,7 +94,7 @@ func loadNamedMaps(paths []string, log *slog.Logger) (map[string]*mapfile.Map, e
 		} else if first, taken := pathOf[name]; taken {
 			return nil, exitWith(exitBadInput, "%s and %s would both be named %q; rename one", first, path, name)
 		}
-		m, err := loadServedMap(path)
+		m, err := loadServedMap(path, options)
 		if err != nil {
 			return nil, err
 		}
@@ -104,12 +107,13 @@ func loadNamedMaps(paths []string, log *slog.Logger) (map[string]*mapfile.Map, e
 }
 
 // loadServedMap names the map by its file alone, since clients see its warnings and errors and must not learn the server's folders.
-func loadServedMap(path string) (*mapfile.Map, error) {
+func loadServedMap(path string, options mapfile.Options) (*mapfile.Map, error) {
 	data, err := textio.ReadFile(path, textio.MapBytes)
 	if err != nil {
 		return nil, err
 	}
-	m, err := mapfile.Parse(filepath.Base(path), data, mapfile.Options{ReadFile: mapfile.Beside(path)})
+	options.ReadFile = mapfile.Beside(path)
+	m, err := mapfile.Parse(filepath.Base(path), data, options)
 	if folder := filepath.Dir(path); err != nil && folder != "." {
 		err = fmt.Errorf("in %s: %w", folder, err)
 	}

@@ -32,7 +32,7 @@ The time limit, --gap and Ctrl-C all end the search with the best route so far.`
   gridtour solve city.map --start 10,20 --stop 40,7 --stop dock=90,33 --return
   gridtour solve problem.json --time-limit 1m -o route.json -o route.svg
   gridtour solve map.yaml --start 0,0 --stops poses.csv --radius 0.22 -o waypoints.yaml`,
-		Args: arguments("INPUT"),
+		Args: inputArguments("INPUT"),
 	}
 	flags, options := addProblemFlags(command), addSearchFlags(command, "all planning")
 	yaml := []string{".yaml", ".yml"}
@@ -41,7 +41,7 @@ The time limit, --gap and Ctrl-C all end the search with the best route so far.`
 		format{"svg", []string{".svg"}}, format{"png", []string{".png"}},
 		format{"nav2-waypoints", yaml}, format{"nav2-goal", yaml}, format{"nav2-path", yaml})
 	command.RunE = func(command *cobra.Command, args []string) error {
-		in, err := c.load(args[0], flags)
+		in, err := c.load(inputPath(args), flags)
 		if err != nil {
 			return err
 		}

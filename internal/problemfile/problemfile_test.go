@@ -16,7 +16,7 @@ import (
 const everyField = `{"map": "m.yaml", "start": [1, 2], "end": [3, 4], "return": true, "ordered": true, "any_order": true,
 	"stops": [[5, 6], {"name": 7, "at": [7, 8], "within": 1}, {"name": "c", "any_of": [[9, 9]]}], "before": [["c", 7]],
 	"moves": 8, "corners": "cut", "diagonal_cost": 1.5, "costs": {"é": 3}, "fewest_turns": true, "skip_unreachable": true,
-	"radius": 0.2, "unknown": "free", "keepout": "k.yaml", "snap": 0.3}`
+	"radius": 0.2, "unknown": "free", "keepout": "k.yaml", "snap": 0.3, "walls": "1", "free": "0"}`
 
 func spec(t *testing.T, text string) Spec {
 	t.Helper()
@@ -35,7 +35,7 @@ func TestEveryFieldIsReadAndLaidOver(t *testing.T) {
 		},
 		Rules:       grid.Rules{Moves: 8, Corners: grid.Cut, DiagonalCost: 1.5, Costs: map[grid.Terrain]int{'é': 3}},
 		FewestTurns: true, SkipUnreachable: true, Radius: 0.2, UnknownFree: true, Snap: 0.3,
-	}}
+	}, Walls: "1", Free: "0"}
 	got, none := spec(t, everyField), Spec{}
 	for _, s := range []Spec{got, got.Over(none), none.Over(got)} {
 		if !reflect.DeepEqual(s, want) {

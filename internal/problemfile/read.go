@@ -88,6 +88,10 @@ func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 		s.MaskName = r.Text()
 	case Snap:
 		s.Snap = r.Number()
+	case Walls:
+		s.Walls = r.Text()
+	case Free:
+		s.Free = r.Text()
 	default:
 		failUnknown(r, string(key), Names[:])
 	}

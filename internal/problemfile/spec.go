@@ -34,12 +34,15 @@ const (
 	Unknown
 	KeepOut
 	Snap
+	Walls
+	Free
 )
 
 // Names lists the fields as a problem file spells them.
 var Names = [...]string{
 	"map", "rows", "start", "end", "return", "stops", "ordered", "any_order", "before", "moves", "corners",
 	"diagonal_cost", "costs", "fewest_turns", "skip_unreachable", "radius", "unknown", "keepout", "snap",
+	"walls", "free",
 }
 
 // Named returns the field with a name, or 0.
@@ -58,7 +61,11 @@ type Spec struct {
 	MapName, MaskName string
 	Rows              []string
 	AnyOrder          bool
+	Walls, Free       string
 }
+
+// MapOptions are those for reading the map and the mask.
+func (s *Spec) MapOptions() mapfile.Options { return mapfile.Options{Walls: s.Walls, Free: s.Free} }
 
 // Has reports whether any of some fields is given.
 func (s *Spec) Has(fields Field) bool { return s.Given&fields != 0 }
@@ -89,6 +96,8 @@ func (s *Spec) Over(base Spec) Spec {
 	take(s, KeepOut, &base.MaskName, s.MaskName)
 	take(s, KeepOut, &base.KeepOut, s.KeepOut)
 	take(s, Snap, &base.Snap, s.Snap)
+	take(s, Walls, &base.Walls, s.Walls)
+	take(s, Free, &base.Free, s.Free)
 	if len(base.Rules.Costs) == 0 {
 		base.Rules.Costs = s.Rules.Costs
 	} else if s.Has(Costs) {

@@ -43,7 +43,9 @@ func (s *Server) floorOf(spec *problemfile.Spec) (*loadedMap, error) {
 		spec.KeepOut = mask.floor.Grid
 	}
 	if spec.Has(problemfile.Rows) {
-		floor, err := mapfile.FromRows(spec.Rows, mapfile.Options{MaxCells: s.limits.Cells})
+		options := spec.MapOptions()
+		options.MaxCells = s.limits.Cells
+		floor, err := mapfile.FromRows(spec.Rows, options)
 		if err != nil {
 			return nil, err
 		}
@@ -51,6 +53,11 @@ func (s *Server) floorOf(spec *problemfile.Spec) (*loadedMap, error) {
 	}
 	if spec.MapName == "" {
 		return nil, refuse(http.StatusBadRequest, "map: the problem has no map; give a loaded map's name as map, or a text map as rows")
+	}
+	if spec.Walls+spec.Free != "" {
+		return nil, refuse(http.StatusBadRequest,
+			"walls and free go with rows; a loaded map is read already, "+
+				"so give them to its upload, or as flags of serve")
 	}
 	if m := s.store.find(spec.MapName); m != nil {
 		return m, nil
@@ -67,6 +74,9 @@ func (s *Server) problemOf(x *exchange, spec *problemfile.Spec) (gridtour.Proble
 	problem, err := spec.On(m.floor)
 	if x.mapName, x.stops = m.Name, len(problem.Stops); err == nil {
 		err = s.checkStops(x.stops)
+	}
+	if err == nil {
+		s.warn(x, spec, m)
 	}
 	return problem, m, err
 }

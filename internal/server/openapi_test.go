@@ -50,6 +50,9 @@ func conforms(request *http.Request, r reply) error {
 		return errors.New("the status is not described")
 	}
 	for name, header := range response.Value.Headers {
+		if !header.Value.Required && r.header.Get(name) == "" {
+			continue
+		}
 		if err := fits(header.Value.Schema, r.header.Get(name)); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gridtour/gridtour"
@@ -22,6 +23,7 @@ type loadedMap struct {
 	floor    *mapfile.Map
 	// plannerBytes is what the store counts for the planner while there is one.
 	plannerBytes int
+	lastMask     atomic.Pointer[maskReview]
 
 	// For an upload, the store's mutex guards these, and planner may be nil.
 	planner    *gridtour.Planner

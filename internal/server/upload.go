@@ -24,19 +24,21 @@ type formFile struct {
 }
 
 func (s *Server) uploadMap(x *exchange) error {
-	if _, err := x.query(); err != nil {
+	query, err := x.query("walls", "free")
+	if err != nil {
 		return err
 	}
+	options := mapfile.Options{MaxCells: s.limits.Cells, Walls: query.Get("walls"), Free: query.Get("free")}
 	m, err := inTurn(x.r.Context(), s.gate, func(int) (*loadedMap, error) {
 		files, err := readForm(x.r.Header.Get("Content-Type"), x.body)
 		if err != nil {
 			return nil, err
 		}
-		name := uploadName(files)
+		name := uploadName(files, options)
 		if known := s.store.find(name); known != nil {
 			return known, nil
 		}
-		floor, err := s.parseUpload(files)
+		floor, err := parseUpload(files, options)
 		if err != nil {
 			return nil, err
 		}
@@ -96,26 +98,28 @@ func isYAML(name string) bool {
 func baseName(name string) string { return name[strings.LastIndexAny(name, `/\`)+1:] }
 
 // parseUpload looks for a YAML's image only in the form, by its name without folders.
-func (s *Server) parseUpload(files []formFile) (*mapfile.Map, error) {
-	return mapfile.Parse(files[0].name, files[0].data, mapfile.Options{
-		MaxCells: s.limits.Cells,
-		ReadFile: func(image string) ([]byte, error) {
-			if len(files) == 2 && files[1].name == baseName(image) {
-				return files[1].data, nil
-			}
-			return nil, textio.Errorf(clipped(baseName(image)), 0, "the form has no file of this name; upload the image together with its YAML")
-		},
-	})
+func parseUpload(files []formFile, options mapfile.Options) (*mapfile.Map, error) {
+	options.ReadFile = func(image string) ([]byte, error) {
+		if len(files) == 2 && files[1].name == baseName(image) {
+			return files[1].data, nil
+		}
+		return nil, textio.Errorf(clipped(baseName(image)), 0,
+			"the form has no file of this name; upload the image together with its YAML")
+	}
+	return mapfile.Parse(files[0].name, files[0].data, options)
 }
 
 // uploadName is the first file's stem and a digest of the files. The same upload thus has
 // the same name on every replica, and no upload can replace another.
-func uploadName(files []formFile) string {
+func uploadName(files []formFile, options mapfile.Options) string {
 	const longestStem = 40
 	digest := sha256.New()
 	for _, file := range files {
 		fmt.Fprintf(digest, "%q %d\n", file.name, len(file.data))
 		digest.Write(file.data)
+	}
+	if options.Walls+options.Free != "" {
+		fmt.Fprintf(digest, "walls %q free %q\n", options.Walls, options.Free)
 	}
 	stem := []rune(strings.TrimSuffix(files[0].name, path.Ext(files[0].name)))
 	stem = stem[:min(len(stem), longestStem)]

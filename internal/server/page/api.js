@@ -37,11 +37,12 @@ export async function listMaps() {
   return (await (await call("v1/maps")).json()).maps;
 }
 
-/** @param {File[]} files @returns {Promise<LoadedMap>} */
-export async function uploadMap(files) {
+/** @param {File[]} files @param {Notation} notation @returns {Promise<LoadedMap>} */
+export async function uploadMap(files, { walls = "", free = "" } = {}) {
+  const query = walls || free ? `?${new URLSearchParams({ walls, free })}` : "";
   const form = new FormData();
   for (const file of files) form.append("file", file);
-  return (await call("v1/maps", { method: "POST", body: form })).json();
+  return (await call(`v1/maps${query}`, { method: "POST", body: form })).json();
 }
 
 /** It goes out even while the page closes. Failure is harmless: the server drops stale maps itself. @param {string} name */

@@ -33,7 +33,7 @@ export async function loadMap(map, title) {
  * @returns {Plan}
  */
 export function planOn({ floor, drawn, moves }, file = { skip_unreachable: true }, mask = null) {
-  const { map: _map, rows: _rows, keepout: _keepout, any_order: anyOrder, stops: listed, ...fields } = file;
+  const { map: _map, rows: _rows, keepout: _keepout, walls: _walls, free: _free, any_order: anyOrder, stops: listed, ...fields } = file;
   const stops = (listed ?? drawn.stops ?? []).map((stop, index) =>
     Array.isArray(stop) ? { name: String(index + 1), at: stop } : { ...stop, name: String(stop.name ?? "") || String(index + 1) },
   );
@@ -74,21 +74,24 @@ async function readProblem(file) {
  * Opens maps, and a problem among them if there is one.
  * @param {File[]} files
  * @param {(stem: string) => Promise<Source> | undefined} findOpen Finds a map that a problem names and the files lack.
- * @returns {Promise<{sources: Source[], problem?: {title: string, plan: Plan}}>}
+ * @returns {Promise<{sources: Source[], problem?: {title: string, plan: Plan, warnings: string[]}}>}
  */
 export async function loadFiles(files, findOpen) {
   const [problemFile, another] = files.filter((file) => /\.json$/i.test(file.name));
   if (another) throw new Error(`${problemFile.name} and ${another.name} are both problems; open one at a time`);
+  const file = problemFile ? await readProblem(problemFile) : {};
   /** @type {Source[]} */
   const sources = [];
   for (const group of await groupsOf(files.filter((file) => file !== problemFile))) {
-    sources.push(await loadMap(await uploadMap(group), stemOf(group[0].name)));
+    sources.push(await loadMap(await uploadMap(group, file), stemOf(group[0].name)));
   }
   if (!problemFile) return { sources };
 
-  const [file, title] = [await readProblem(problemFile), stemOf(problemFile.name)];
+  const title = stemOf(problemFile.name);
   const named = async (/** @type {string} */ path) => {
-    const source = sources.find(({ floor }) => floor.name === stemOf(String(path))) ?? (await findOpen(stemOf(String(path))));
+    // A map that is open already was read without this problem's walls and free.
+    const stem = stemOf(String(path));
+    const source = sources.find(({ floor }) => floor.name === stem) ?? (file.walls || file.free ? undefined : await findOpen(stem));
     if (!source) throw new Error(`${problemFile.name} needs the map ${baseOf(String(path))}; open them together`);
     return source;
   };
@@ -97,5 +100,7 @@ export async function loadFiles(files, findOpen) {
     throw new Error(`${problemFile.name}: ${messageOf(error).replace(/^request, line 1: /, "")}`);
   });
   const source = file.map ? await named(file.map) : { floor: Floor.fromCells(title, cells, null), drawn: cells.drawn, moves: 4, warnings: [] };
-  return { sources, problem: { title, plan: planOn(source, file, file.keepout ? (await named(file.keepout)).floor : null) } };
+  const mask = file.keepout ? await named(file.keepout) : undefined;
+  const warnings = [...source.warnings, ...(mask?.warnings ?? [])];
+  return { sources, problem: { title, plan: planOn(source, file, mask?.floor), warnings } };
 }

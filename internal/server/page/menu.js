@@ -74,6 +74,7 @@ async function openFiles(files) {
     return addEntry(groups.opened, source.floor.name, () => firstPlanOn(source));
   });
   await open(problem ? addEntry(groups.opened, `${problem.title}.json`, () => problem.plan) : options[0]);
+  if (problem?.warnings.length) notify(problem.warnings.join(". "));
 }
 
 async function listServerMaps() {

@@ -38,7 +38,12 @@ interface MapFields {
   keepout?: string;
 }
 
-interface ProblemFile extends Partial<Omit<Problem, "stops">>, MapFields {
+interface Notation {
+  walls?: string;
+  free?: string;
+}
+
+interface ProblemFile extends Partial<Omit<Problem, "stops">>, MapFields, Notation {
   stops?: (Partial<Stop> | Point)[];
   any_order?: boolean;
 }
