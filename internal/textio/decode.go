@@ -29,11 +29,6 @@ func wideEncoding(head []byte) encoding.Encoding {
 	return nil
 }
 
-// tellsEncoding reports whether no further bytes can change what wideEncoding says.
-func tellsEncoding(head []byte) bool {
-	return len(head) >= 4 || len(head) >= 2 && head[0] != 0xFF && (head[0] != 0 || head[1] != 0)
-}
-
 // Decode returns a text file's content as UTF-8, with no byte order mark. It reads UTF-8,
 // UTF-16 and UTF-32, and takes anything else as Windows-1252. The result may share data's memory.
 func Decode(name string, data []byte) ([]byte, error) {
@@ -68,17 +63,20 @@ func CutLine(text []byte) (line, rest []byte, found bool) {
 			part = part[:end]
 		}
 		if cr := bytes.IndexByte(part, '\r'); cr >= 0 {
-			// Writing CRLF in Windows' text mode gives CR CR LF.
-			rest = text[begin+cr+1:]
-			if bytes.HasPrefix(rest, []byte("\r\n")) {
-				rest = rest[1:]
-			}
-			return text[:begin+cr], bytes.TrimPrefix(rest, []byte("\n")), true
+			return text[:begin+cr], pastCR(text[begin+cr+1:]), true
 		} else if end >= 0 {
 			return text[:begin+end], text[begin+end+1:], true
 		}
 	}
 	return text, nil, false
+}
+
+// pastCR skips the rest of a line end that began with CR. Writing CRLF in Windows' text mode gives CR CR LF.
+func pastCR(text []byte) []byte {
+	if rest, found := bytes.CutPrefix(text, []byte("\r\n")); found {
+		return rest
+	}
+	return bytes.TrimPrefix(text, []byte("\n"))
 }
 
 // Lines yields each line of decoded text, without its end, and its number from 1.

@@ -37,32 +37,33 @@ func ReadFile(path string, limit int) ([]byte, error) {
 
 // ReadAll reads up to limit bytes. It refuses a regular file that is too large before reading any of it.
 func ReadAll(name string, r io.Reader, limit int) ([]byte, error) {
-	const firstChunk, largestChunk = 64 << 10, 32 << 20
-	size := firstChunk
+	size := 0
 	if file, ok := r.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 			if info.Size() > int64(limit) {
 				return nil, TooLarge(name, limit)
 			}
-			size = int(info.Size()) + 1
+			size = int(info.Size())
 		}
 	}
-	var chunks [][]byte
-	for total := 0; ; size = max(firstChunk, min(2*size, largestChunk)) {
-		chunk := make([]byte, min(size, limit-total+1))
-		n, err := io.ReadFull(r, chunk)
-		switch chunks, total = append(chunks, chunk[:n]), total+n; {
-		case total > limit:
-			return nil, TooLarge(name, limit)
-		case err == nil:
-		case !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF):
-			return nil, Unreadable(name, err)
-		case len(chunks) == 1:
-			return chunks[0], nil
-		default:
-			return bytes.Join(chunks, nil), nil
-		}
+	data, err := readSized(io.LimitReader(r, int64(limit)+1), size)
+	if err != nil {
+		return nil, Unreadable(name, err)
 	}
+	if len(data) > limit {
+		return nil, TooLarge(name, limit)
+	}
+	return data, nil
+}
+
+// readSized allocates once where the size is known, which is where it is not 0.
+func readSized(r io.Reader, size int) ([]byte, error) {
+	if size == 0 {
+		return io.ReadAll(r)
+	}
+	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err := buffer.ReadFrom(r)
+	return buffer.Bytes(), err
 }
 
 // TooLarge is the error for a file that is past its limit.

@@ -1,10 +1,12 @@
 package textio
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
-	"slices"
+	"math"
 
 	"golang.org/x/text/transform"
 )
@@ -19,12 +21,12 @@ type Stream struct {
 	BeforeRead func()
 
 	source  io.Reader
+	scanner *bufio.Scanner
 	longest int
-	buffer  []byte
-	unread  []byte
-	sniffed bool
-	afterCR bool // the last line ended in CR, so an LF or a CRLF that follows belongs to it
-	err     error
+	// searched counts the bytes held of the current line, and dropped those let go.
+	searched, dropped int
+	afterCR           bool // the last line ended in CR, so an LF or a CRLF that follows belongs to it
+	err               error
 }
 
 // ErrLongLine says that a line is over the limit. The stream can go on with the next line.
@@ -32,75 +34,77 @@ var ErrLongLine = errors.New("the line is too long")
 
 // NewStream reads lines of up to longest bytes.
 func NewStream(name string, r io.Reader, longest int) *Stream {
-	return &Stream{Name: name, source: r, longest: longest, buffer: make([]byte, 64<<10)}
+	return &Stream{Name: name, source: r, longest: longest}
 }
 
 // Line returns the next line, which is valid until the next call. After the last it returns io.EOF.
 func (s *Stream) Line() ([]byte, error) {
-	const mostSkipped = MapBytes
-	for searched, dropped := 0, 0; ; s.fill() {
-		if s.afterCR && !s.finishLineEnd() {
-			continue
-		}
-		tail, rest, found := CutLine(s.unread[searched:])
-		line := s.unread[:searched+len(tail)]
-		if found && s.sniffed || errors.Is(s.err, io.EOF) && len(line)+dropped > 0 {
-			s.afterCR = len(line)+1+len(rest) == len(s.unread) && s.unread[len(line)] == '\r'
-			if s.unread, s.Number = rest, s.Number+1; len(line)+dropped > s.longest {
-				return nil, ErrLongLine
-			}
-			// Files joined end to end have a mark at the start of each.
-			return bytes.TrimPrefix(line, []byte(byteOrderMark)), nil
-		}
-		if s.err != nil {
-			return nil, s.err
-		}
-		if s.sniffed {
-			searched = len(s.unread)
-		}
-		if searched > s.longest {
-			s.unread, searched, dropped = nil, 0, dropped+searched
-		}
-		if dropped > mostSkipped {
-			return nil, Errorf(s.Name, s.Number+1, "the line has no end")
-		}
+	if s.scanner == nil {
+		s.scanner = bufio.NewScanner(decoding(readerFunc(s.read)))
+		s.scanner.Buffer(make([]byte, 64<<10), math.MaxInt)
+		s.scanner.Split(s.split)
 	}
+	if !s.scanner.Scan() {
+		return nil, cmp.Or(s.err, s.scanner.Err(), io.EOF)
+	}
+	line, dropped := s.scanner.Bytes(), s.dropped
+	s.Number, s.dropped = s.Number+1, 0
+	if len(line)+dropped > s.longest {
+		return nil, ErrLongLine
+	}
+	// Files joined end to end have a mark at the start of each.
+	return bytes.TrimPrefix(line, []byte(byteOrderMark)), nil
 }
 
-// finishLineEnd skips what belongs to the CR that ended the last line, and returns false if it needs more bytes to tell.
-func (s *Stream) finishLineEnd() bool {
-	if s.err == nil && (len(s.unread) == 0 || string(s.unread) == "\r") {
-		return false
-	}
-	rest, found := bytes.CutPrefix(s.unread, []byte("\r\n"))
-	if !found {
-		rest = bytes.TrimPrefix(rest, []byte("\n"))
-	}
-	s.unread, s.afterCR = rest, false
-	return true
-}
+type readerFunc func([]byte) (int, error)
 
-func (s *Stream) fill() {
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+func (s *Stream) read(p []byte) (int, error) {
 	if s.BeforeRead != nil {
 		s.BeforeRead()
 	}
-	if len(s.unread) > len(s.buffer)/2 {
-		s.buffer = make([]byte, 2*len(s.buffer))
-	}
-	kept := len(s.unread)
-	if kept > 0 && &s.unread[0] != &s.buffer[0] {
-		copy(s.buffer, s.unread)
-	}
-	n, err := s.source.Read(s.buffer[kept:])
-	if s.unread, s.err = s.buffer[:kept+n], err; err != nil && !errors.Is(err, io.EOF) {
+	n, err := s.source.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
 		s.err = Unreadable(s.Name, err)
 	}
-	if s.sniffed || err == nil && !tellsEncoding(s.unread) {
-		return
+	return n, err
+}
+
+// decoding waits for no more bytes than it needs to tell the encoding.
+func decoding(r io.Reader) io.Reader {
+	buffered := bufio.NewReader(r)
+	head, _ := buffered.Peek(2) // a later read meets any fault again
+	if wideEncoding(head) == nil && !bytes.Equal(head, []byte{0, 0}) {
+		return buffered
 	}
-	s.sniffed = true
-	if wide := wideEncoding(s.unread); wide != nil {
-		s.source = transform.NewReader(io.MultiReader(bytes.NewReader(slices.Clone(s.unread)), s.source), wide.NewDecoder())
-		s.unread, s.err = nil, nil
+	head, _ = buffered.Peek(4)
+	if wide := wideEncoding(head); wide != nil {
+		return transform.NewReader(buffered, wide.NewDecoder())
 	}
+	return buffered
+}
+
+// split is a [bufio.SplitFunc] that gives out a line as soon as it ends.
+func (s *Stream) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	text := data
+	if s.afterCR && !atEOF && (len(text) == 0 || string(text) == "\r") {
+		return 0, nil, nil
+	} else if s.afterCR {
+		text, s.afterCR = pastCR(text), false
+	}
+	tail, rest, found := CutLine(text[s.searched:])
+	line = text[:s.searched+len(tail)]
+	switch {
+	case found || atEOF && s.err == nil && len(line)+s.dropped > 0:
+		s.searched, s.afterCR = 0, len(line)+1+len(rest) == len(text) && text[len(line)] == '\r'
+		return len(data) - len(rest), line, nil
+	case s.dropped > MapBytes:
+		return 0, nil, Errorf(s.Name, s.Number+1, "the line has no end")
+	case len(line) > s.longest:
+		s.searched, s.dropped = 0, s.dropped+len(line)
+		return len(data), nil, nil
+	}
+	s.searched = len(line)
+	return len(data) - len(text), nil, nil
 }
