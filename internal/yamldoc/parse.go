@@ -2,8 +2,11 @@ package yamldoc
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -21,7 +24,7 @@ func Parse(name string, data []byte) *File {
 		return f
 	}
 	data, f.err = textio.Decode(name, data)
-	text := plainLines(data)
+	text := plainLines(plainEscapes(data))
 	if valueMarks(text) > MaxValues {
 		f.Fail(Node{}, tooManyValues, MaxValues)
 	}
@@ -41,6 +44,19 @@ func Parse(name string, data []byte) *File {
 	}
 	f.Documents = nil
 	return f
+}
+
+// plainEscapes rewrites the two escapes of JSON that the library lacks: \/ and surrogate pairs.
+func plainEscapes(data []byte) []byte {
+	if bytes.IndexByte(data, '\\') < 0 || !json.Valid(data) {
+		return data
+	}
+	escapes := regexp.MustCompile(`(\\u[dD][89a-fA-F]..)+|\\[\\/]`)
+	return escapes.ReplaceAllFunc(data, func(escape []byte) []byte {
+		var text string
+		_ = json.Unmarshal([]byte(`"`+string(escape)+`"`), &text) // it is part of valid JSON
+		return []byte(strings.Trim(strconv.Quote(text), `"`))
+	})
 }
 
 // plainLines ends each line in LF, and blanks a %YAML line, since the library takes only version 1.1.

@@ -26,6 +26,7 @@ func parsed(text string) (string, error) {
 }
 
 var forms = map[string]string{
+	`["a\/b\\/", "\ud83d\ude00"]`:              `["a/b\\/", "😀"]`,
 	"# c\n":                                    ``,
 	"a: 1 # c\r\nb : x#y z\r\nc:\r\n":          `{"a": "1", "b": "x#y z", "c": ~}`,
 	"%YAML 1.2\n---\n  a: C:\\m.pgm\n...\n":    `{"a": "C:\\m.pgm"}`,
