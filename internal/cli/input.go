@@ -75,7 +75,7 @@ func (c *console) load(path string, flags *problemFlags) (*input, error) {
 	}
 	in := &input{name: "the command line", byFlag: flagged.Given}
 	in.home = in.readFile
-	if in.stops, err = c.loadStops(flags.stopsFile, &flagged); err != nil {
+	if in.stops, err = c.loadStops(flags, &flagged); err != nil {
 		return nil, err
 	} else if in.stops.file != "" {
 		in.files = append(in.files, flags.stopsFile)

@@ -18,6 +18,7 @@ import (
 type picksFlags struct {
 	bins, orders, heat string
 	columns            picking.Columns
+	binColumns         picking.BinColumns
 	cart, trip         int
 	cellSize           float64
 }
@@ -81,9 +82,14 @@ func addPicksFlags(command *cobra.Command) *picksFlags {
 	flags.StringVar(&own.orders, "orders", "", "read the order lines from `FILE`, or - for standard input")
 	flags.StringVar(&own.columns.Order, "order-column", "", "the `HEADING` of the orders file's order numbers, if it is not a usual one")
 	flags.StringVar(&own.columns.Bin, "bin-column", "", "the `HEADING` of the orders file's bins, if it is not a usual one")
-	flags.StringVar(&own.columns.Wave, "wave-column", "", "let orders share a cart only if they agree under this `HEADING`")
+	flags.Var(parsed{"string", func(heading string) error {
+		own.columns.Waves = append(own.columns.Waves, heading)
+		return nil
+	}}, "wave-column", "let orders share a cart only if they agree under this `HEADING`; repeat for more")
+	addPlaceColumnFlags(flags, "bins", &own.binColumns.Name, &own.binColumns.Position)
 	flags.IntVar(&own.cart, "cart", 1, "let up to `N` whole orders share a trip")
-	flags.Float64Var(&own.cellSize, "cell-size", 0, "give the summary in metres, for cells with a side of `METRES`")
+	flags.Float64Var(&own.cellSize, "cell-size", 0,
+		"give the text and the captions in metres, for cells with a side of `METRES`")
 	flags.IntVar(&own.trip, "trip", 0, "show trip `N` in pictures and text; without it a picture is the heat map")
 	flags.StringVar(&own.heat, "heat", "", "draw the heat map of all the walking in `FILE`, an .svg or a .png")
 	return own
@@ -121,15 +127,20 @@ func (c *console) readPicks(in *input, own *picksFlags) (request picking.Request
 	if err != nil {
 		return request, err
 	}
-	if request.Bins, err = picking.ReadBins(name, data, request.Floor.Grid); err != nil {
+	if request.Bins, err = picking.ReadBins(name, data, own.binColumns, request.Floor.Grid); err != nil {
 		return request, err
 	}
 	if name, data, err = c.read(own.orders, textio.ListBytes); err != nil {
 		return request, err
 	}
 	request.Cart = own.cart
-	request.Orders, err = picking.ReadOrders(name, data, own.columns)
-	return request, err
+	if request.Orders, err = picking.ReadOrders(name, data, own.columns); err != nil {
+		return request, err
+	}
+	for _, warning := range slices.Concat(request.Bins.Warnings, request.Orders.Warnings) {
+		c.tell("warning: %s", warning)
+	}
+	return request, nil
 }
 
 func (c *console) planPicks(ctx context.Context, request picking.Request) (*picking.Plan, error) {

@@ -89,6 +89,7 @@ func (c *console) writePicks(ctx context.Context, plan *picking.Plan, own *picks
 		if err != nil {
 			return err
 		}
+		scene.CellSize = own.cellSize
 		trip = &scene
 	}
 	return cmp.Or(c.write(outputs, func(w io.Writer, o output) error {
@@ -100,19 +101,22 @@ func (c *console) writePicks(ctx context.Context, plan *picking.Plan, own *picks
 		case "text":
 			return c.writePicksText(w, o, plan, trip, own.cellSize)
 		case heatSVG:
-			return writeHeat(ctx, w, plan, render.HeatSVG)
+			return writeHeat(ctx, w, plan, own.cellSize, render.HeatSVG)
 		case heatPNG:
-			return writeHeat(ctx, w, plan, render.HeatPNG)
+			return writeHeat(ctx, w, plan, own.cellSize, render.HeatPNG)
 		}
 		return c.writeRoute(w, o, *trip, nil)
 	}), noTrip)
 }
 
-func writeHeat(ctx context.Context, w io.Writer, plan *picking.Plan, draw func(io.Writer, render.Heat) error) error {
+func writeHeat(ctx context.Context, w io.Writer, plan *picking.Plan, cellSize float64,
+	draw func(io.Writer, render.Heat) error,
+) error {
 	heat, err := plan.Heat(ctx)
 	if err != nil {
 		return err
 	}
+	heat.CellSize = cellSize
 	return draw(w, heat)
 }
 

@@ -12,13 +12,15 @@ import (
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/problemfile"
+	"github.com/gridtour/gridtour/internal/stopfile"
 )
 
 // problemFlags is a flag for each field of a problem.
 type problemFlags struct {
-	command   *cobra.Command
-	spec      problemfile.Spec
-	stopsFile string
+	command     *cobra.Command
+	spec        problemfile.Spec
+	stopsFile   string
+	stopColumns stopfile.Columns
 }
 
 // parsed is a flag whose value a function reads.
@@ -41,6 +43,7 @@ func addProblemFlags(command *cobra.Command) *problemFlags {
 	flags.BoolVar(&s.Return, "return", false, "finish at the start")
 	flags.Var(parsed{"[NAME=]X,Y", p.addStop}, "stop", "a stop, in place of the problem's or the map's; repeat for more. X,Y~R is served from within R, and X,Y/X,Y from either place")
 	flags.StringVar(&p.stopsFile, "stops", "", "read stops from `FILE`: a table, JSON, or Nav2 waypoints or poses. --stop adds to them")
+	addStopColumnFlags(flags, &p.stopColumns)
 	flags.BoolVar(&s.Ordered, "ordered", false, "serve the stops in the order listed")
 	flags.BoolVar(&s.AnyOrder, "any-order", false, "serve the map's digits in any order")
 	flags.Var(parsed{"A,B", p.addBefore}, "before", "serve the stop named A before B, in place of the problem's rules; repeat for more")

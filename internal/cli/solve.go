@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/pose"
 	"github.com/gridtour/gridtour/internal/render"
 	"github.com/gridtour/gridtour/internal/routefile"
 )
@@ -93,12 +94,12 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 	return cmp.Or(err, noRoute(result))
 }
 
-func (c *console) writeRoute(w io.Writer, o output, scene render.Scene, orientations []routefile.Orientation) error {
+func (c *console) writeRoute(w io.Writer, o output, scene render.Scene, orientations []pose.Orientation) error {
 	switch o.format {
 	case "json":
 		return routefile.JSON(w, scene.Result)
 	case "csv":
-		return routefile.CSV(w, scene.Problem, scene.Result)
+		return routefile.CSV(w, scene.Problem, scene.Result, orientations)
 	case "svg":
 		return render.SVG(w, scene)
 	case "png":
@@ -119,5 +120,5 @@ func (c *console) writeRoute(w io.Writer, o output, scene render.Scene, orientat
 	if drawing, fits := render.Terminal(scene, columns, rows, onTerminal && takesColour(c.out)); fits {
 		fmt.Fprintln(w, drawing)
 	}
-	return routefile.Summary(w, scene.Problem, scene.Result, listed)
+	return routefile.Summary(w, scene.Problem, scene.Result, scene.CellSize, listed)
 }

@@ -20,7 +20,11 @@ type listedStops struct {
 }
 
 // loadStops puts the stops of a file, if there is one, before those of --stop.
-func (c *console) loadStops(path string, flagged *problemfile.Spec) (listed listedStops, err error) {
+func (c *console) loadStops(flags *problemFlags, flagged *problemfile.Spec) (listed listedStops, err error) {
+	path := flags.stopsFile
+	if path == "" && flags.stopColumns != (stopfile.Columns{}) {
+		return listed, exitWith(exitBadInput, "the flags for columns and --yaw-unit describe a stop file; give --stops")
+	}
 	if path == "" {
 		if flagged.Has(problemfile.Stops) && len(flagged.Stops) == 0 {
 			return listed, exitWith(exitBadInput, "--stops: the file's name is empty")
@@ -31,7 +35,7 @@ func (c *console) loadStops(path string, flagged *problemfile.Spec) (listed list
 	if err != nil {
 		return listed, err
 	}
-	list, err := stopfile.Parse(name, data)
+	list, err := stopfile.Parse(name, data, flags.stopColumns)
 	flagged.Stops = slices.Concat(list.Stops, flagged.Stops)
 	return listedStops{list, name}, err
 }

@@ -22,7 +22,7 @@ func TestStopFilesAndNav2Output(t *testing.T) {
 		code int
 		want string
 	}{
-		{"hall.yaml --stop b=1,0 --stops good.csv --ordered --format csv", 0, "1,a,2.5,0.5,2,2,\n2,b,"},
+		{"hall.yaml --stop b=1,0 --stops good.csv --ordered --format csv", 0, "1,a,2.5,0.5,2,2,,0\n2,b,"},
 		{"hall.yaml --start 2.5,0 --stops good.csv --format nav2-waypoints", 0, "pose: [2.2, 0.3, 0.0]"},
 		{"hall.yaml --stops - --format nav2-goal", 0, "position: {x: 1.5, y: 0.25, z: 0.0}"},
 		{"hall.yaml --stops good.csv --keepout far.yaml", 0, "far.yaml does not overlap the map"},
@@ -30,6 +30,9 @@ func TestStopFilesAndNav2Output(t *testing.T) {
 		{"hall.yaml --stops good.csv --stop 9,0", 2, `--stop: stop "2"`},
 		{"hall.yaml --stops wall.csv", 3, `wall.csv, line 3: stop "2" at 3,0 is on a wall`},
 		{"hall.yaml --stops good.csv -o good.csv", 2, "would replace an input file"},
+		{"hall.yaml --stops good.csv --x-column y --y-column x --format csv", 2, "0.3,2.2 is outside"},
+		{"hall.yaml --stops good.csv --yaw-unit turns", 2, "give rad or deg"},
+		{"hall.yaml --stop 1,0 --x-column a", 2, "give --stops"},
 		{"hall.yaml --stops=", 2, "the file's name is empty"},
 		{"hall.pgm --stop 1,0 -o route.yaml", 2, "this map is in cells"},
 	} {

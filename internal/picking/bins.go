@@ -3,6 +3,7 @@ package picking
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gridtour/gridtour"
@@ -13,8 +14,10 @@ import (
 
 // Bins says where each bin stands.
 type Bins struct {
-	file  string
-	byKey map[string]*bin
+	// Warnings tell of columns that may bear on the routes, but are not read.
+	Warnings []string
+	file     string
+	byKey    map[string]*bin
 }
 
 // named returns nil if there is no such bin.
@@ -28,34 +31,50 @@ type bin struct {
 
 func binHeadings() table.Names {
 	return table.Names{"bin", "bin id", "bin code", "bin name", "bin location", "bin number", "bin no",
-		"location", "locations", "location id", "location code", "storage bin", "storage location", "pick location", "slot", "loc"}
+		"location", "locations", "location id", "location code", "storage bin", "storage location",
+		"pick location", "slot", "loc", "location name", "slot id", "shelf id", "shelf"}
+}
+
+// BinColumns are the headings in a bins file that the user has named. One that is empty is told from the usual names.
+type BinColumns struct {
+	Name     string
+	Position table.PositionHeadings
 }
 
 // ReadBins reads a table with the columns bin, x and y, whose positions must be on the map.
-func ReadBins(name string, data []byte, g *grid.Grid) (*Bins, error) {
-	wanted := []table.Names{append(binHeadings(), "name"), {"x"}, {"y"}}
-	t, err := table.Parse(name, data, wanted...)
+func ReadBins(name string, data []byte, given BinColumns, g *grid.Grid) (*Bins, error) {
+	names := table.Called(append(binHeadings(), "name", "label", "labels")...).
+		OrEndingIn("location", "bin", "slot", "shelf", "rack", "id", "code", "name", "label", "no", "number").
+		NamedBy("--name-column", given.Name)
+	layouts := given.Position.Layouts(names)
+	t, err := table.Parse(name, data, layouts...)
 	if err != nil {
 		return nil, err
 	}
-	columns, err := t.Need(wanted...)
+	if !t.HasHeader() {
+		return nil, t.Missing(layouts[0])
+	}
+	t.Reserve(given.Name)
+	position, err := t.FindPosition(given.Position)
 	if err != nil {
 		return nil, err
 	}
+	bins := &Bins{file: name, byKey: make(map[string]*bin, len(t.Rows)), Warnings: t.TakeFloors()}
+	columns, err := t.Need(table.Layout{names})
+	if err != nil {
+		return nil, err
+	}
+	bins.warnOfAccess(t)
 	_, inMetres := g.Frame()
-	if err := t.CheckUnits(inMetres, columns[1:]...); err != nil {
+	if err := t.CheckUnits(inMetres, position.X, position.Y); err != nil {
 		return nil, err
 	}
-	bins := &Bins{file: name, byKey: make(map[string]*bin, len(t.Rows))}
 	for _, row := range t.Rows {
 		b := &bin{name: row.Text(columns[0]), line: row.Line}
 		if b.name == "" {
 			return nil, textio.Errorf(name, row.Line, "the bin has no name")
 		}
-		if b.at.X, err = t.Number(row, columns[1], "x"); err != nil {
-			return nil, err
-		}
-		if b.at.Y, err = t.Number(row, columns[2], "y"); err != nil {
+		if b.at.X, b.at.Y, _, err = t.Point(row, position); err != nil {
 			return nil, err
 		}
 		if err := bins.add(b, g); err != nil {
@@ -63,6 +82,16 @@ func ReadBins(name string, data []byte, g *grid.Grid) (*Bins, error) {
 		}
 	}
 	return bins, nil
+}
+
+// warnOfAccess tells of columns that say from where a bin is picked.
+func (bins *Bins) warnOfAccess(t *table.Table) {
+	access := table.Called("within", "access", "facing", "yaw", "theta", "orientation").OrEndingIn("side", "face")
+	columns := slices.DeleteFunc(t.Unread(), func(column int) bool { return !access.Matches(t.Header.Cells[column]) })
+	if len(columns) > 0 {
+		bins.Warnings = append(bins.Warnings, textio.Errorf(t.Name, t.Header.Line,
+			"ignored: %s; a bin is picked from any free cell beside it", t.Header.Quote(columns)).Error())
+	}
 }
 
 func (bins *Bins) add(b *bin, g *grid.Grid) error {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gridtour/gridtour/internal/routefile"
+	"github.com/gridtour/gridtour/internal/table"
 )
 
 // WriteCSV writes every line of the orders file with all its columns, in walking order, and adds its trip and
@@ -54,5 +54,5 @@ func inert(field string) string {
 	if text, guarded := strings.CutPrefix(field, `="`); guarded && text != "" && strings.IndexByte(text, '"') == len(text)-1 {
 		return field
 	}
-	return routefile.Inert(field)
+	return table.Inert(field)
 }

@@ -35,7 +35,7 @@ func TestBadTablesAreNamed(t *testing.T) {
 		"bin;x;y\na;1,5;0":         "1.5,0 is not a cell",
 		"bin,x,y\na,1,0\n\na ,2,0": `line 4: bin "a" is at 2,0 here, but at 1,0 on line 2`,
 	} {
-		if _, err := ReadBins("bins.csv", []byte(bins), testFloor()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadBins("bins.csv", []byte(bins), BinColumns{}, testFloor()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", bins, err, want)
 		}
 	}
@@ -47,7 +47,7 @@ func TestBadTablesAreNamed(t *testing.T) {
 		"order,bin,day\n1,a,mon\n,b,mon":   "line 3: the line names no order",
 		"order,bin,day\n1,a,mon\n1,b,tue":  `line 3: order "1" is in wave "tue" here, but in wave "mon" on line 2`,
 	} {
-		if _, err := ReadOrders("orders.csv", []byte(orders), Columns{Wave: "day"}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadOrders("orders.csv", []byte(orders), Columns{Waves: []string{"day"}}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", orders, err, want)
 		}
 	}
@@ -144,7 +144,7 @@ func FuzzTables(f *testing.F) {
 	f.Fuzz(func(t *testing.T, binsFile, ordersFile string) {
 		request := requestFor(t, "order,bin")
 		var binsErr, ordersErr error
-		request.Bins, binsErr = ReadBins("bins.csv", []byte(binsFile), request.Floor.Grid)
+		request.Bins, binsErr = ReadBins("bins.csv", []byte(binsFile), BinColumns{}, request.Floor.Grid)
 		if request.Orders, ordersErr = ReadOrders("orders.csv", []byte(ordersFile), Columns{}); binsErr != nil || ordersErr != nil {
 			return
 		}

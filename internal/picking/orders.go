@@ -1,20 +1,27 @@
 package picking
 
 import (
-	"errors"
+	"strconv"
+	"strings"
 
 	"github.com/gridtour/gridtour/internal/table"
 	"github.com/gridtour/gridtour/internal/textio"
 )
 
-// Columns are headings in an orders file. An empty Order or Bin is told from the usual headings, and an empty Wave means one wave.
-type Columns struct{ Order, Bin, Wave string }
+// Columns are headings in an orders file. An empty Order or Bin is told from the usual headings.
+type Columns struct {
+	Order, Bin string
+	// Waves are those under which the orders of a cart must all agree.
+	Waves []string
+}
 
 // Orders is an orders file: a line for each thing to pick.
 type Orders struct {
-	file   string
-	header table.Row
-	lines  []line
+	// Warnings tell of columns that may bear on the routes, but are not read.
+	Warnings []string
+	file     string
+	header   table.Row
+	lines    []line
 	// hasWaves says that a wave column was named.
 	hasWaves bool
 }
@@ -26,41 +33,55 @@ type line struct {
 
 func orderHeadings() table.Names {
 	return table.Names{"order number", "order id", "order no", "order nr", "order num", "order ref", "order reference", "order", "orders",
-		"sales order", "customer order", "pick list", "pick list id", "pick list number"}
+		"sales order", "customer order", "pick list", "pick list id", "pick list number",
+		"sales order number", "sales order id", "sales order no", "order code"}
 }
 
 // ReadOrders reads order lines as a warehouse system exports them. Each line must name its order, and each order must be in one wave.
 func ReadOrders(name string, data []byte, given Columns) (*Orders, error) {
-	wanted := []table.Names{orderHeadings(), binHeadings(), nil}
-	for i, heading := range []string{given.Order, given.Bin, given.Wave} {
+	layout := table.Layout{
+		table.Called(orderHeadings()...).NamedBy("--order-column", given.Order),
+		table.Called(binHeadings()...).OrEndingIn("location", "bin", "slot", "shelf").NamedBy("--bin-column", given.Bin),
+	}
+	for _, heading := range given.Waves {
 		if heading != "" {
-			wanted[i] = table.Names{heading}
+			layout = append(layout, table.Column{}.NamedBy("--wave-column", heading))
 		}
 	}
-	if given.Wave == "" {
-		wanted = wanted[:2]
-	}
-	t, err := table.Parse(name, data, wanted...)
+	t, err := table.Parse(name, data, layout)
 	if err != nil {
 		return nil, err
 	}
-	columns, err := t.Need(wanted...)
-	if fault, missing := errors.AsType[*textio.Error](err); missing && fault.Line > 0 && (given.Order == "" || given.Bin == "") {
-		fault.Cause += "; --order-column and --bin-column say which columns to use"
+	if !t.HasHeader() {
+		return nil, t.Missing(layout)
 	}
+	columns, err := t.Need(layout)
 	if err != nil {
 		return nil, err
 	}
-	columns = append(columns, -1)
-	o := &Orders{file: name, header: t.Header, lines: make([]line, len(t.Rows)), hasWaves: given.Wave != ""}
+	o := &Orders{file: name, header: t.Header, lines: make([]line, len(t.Rows)), hasWaves: len(columns) > 2}
+	o.Warnings = t.TakeFloors()
 	orders, bins, waves := spellings{}, spellings{}, spellings{}
 	for i, row := range t.Rows {
-		o.lines[i] = line{row, orders.unify(row.Text(columns[0])), bins.unify(row.Text(columns[1])), waves.unify(row.Text(columns[2]))}
+		order, bin := orders.unify(row.Text(columns[0])), bins.unify(row.Text(columns[1]))
+		o.lines[i] = line{row, order, bin, waves.unify(waveName(row, columns[2:]))}
 	}
 	if err := o.check(t.Header.Text(columns[0])); err != nil {
 		return nil, err
 	}
 	return o, nil
+}
+
+// waveName joins a row's values so that different values give different names.
+func waveName(row table.Row, columns []int) string {
+	values := make([]string, len(columns))
+	for i, column := range columns {
+		values[i] = row.Text(column)
+		if len(columns) > 1 && strings.ContainsAny(nameKey(values[i]), `,"`) {
+			values[i] = strconv.Quote(values[i])
+		}
+	}
+	return strings.Join(values, ", ")
 }
 
 func (o *Orders) check(orderHeading string) error {

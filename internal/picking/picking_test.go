@@ -21,7 +21,7 @@ func newRequest(t testing.TB, g *grid.Grid, bins, orders string, columns Columns
 	t.Helper()
 	request := Request{Floor: gridtour.Problem{Grid: g}, Cart: 1}
 	var err error
-	if request.Bins, err = ReadBins("bins.csv", []byte(bins), g); err != nil {
+	if request.Bins, err = ReadBins("bins.csv", []byte(bins), BinColumns{}, g); err != nil {
 		t.Fatal(err)
 	}
 	if request.Orders, err = ReadOrders("orders.csv", []byte(orders), columns); err != nil {
@@ -42,7 +42,7 @@ func randomRequest(t *testing.T, random *rand.Rand, orderCount int) Request {
 		order := random.IntN(orderCount)
 		orders += fmt.Sprintf("%d,b%02d,%d\n", order, random.IntN(binCount+1), order%2)
 	}
-	request := newRequest(t, g, bins, orders, Columns{Wave: "day"})
+	request := newRequest(t, g, bins, orders, Columns{Waves: []string{"day"}})
 	request.Floor.Start, request.Floor.Rules, request.Floor.SkipUnreachable = g.Centre(oracle.FreeCells(random, g, 1)[0]), oracle.Moves(random), true
 	request.Floor.Rules.Costs, request.Cart = map[grid.Terrain]int{'~': 4}, 1+random.IntN(3)
 	return request

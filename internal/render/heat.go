@@ -55,6 +55,8 @@ func (h *Heat) caption() string {
 	walked := counted(steps, "step")
 	if frame, placed := h.Problem.Grid.Frame(); placed {
 		walked = measure(&h.Problem, length*frame.Resolution)
+	} else if h.CellSize > 0 {
+		walked = walk(&h.Problem, h.CellSize, length)
 	}
 	return counted(len(h.Paths), "trip") + " · " + walked + " walked"
 }

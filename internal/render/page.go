@@ -106,6 +106,14 @@ func (p *page) finish() *page {
 
 func (p *page) measure(value float64) string { return measure(p.problem, value) }
 
+// walk writes a cost in metres if cellSize is not 0, and otherwise in the map's units.
+func walk(problem *gridtour.Problem, cellSize, cost float64) string {
+	if cellSize > 0 {
+		return amount(cost*cellSize) + " m"
+	}
+	return measure(problem, cost)
+}
+
 // measure writes a cost or a distance in the map's units.
 func measure(problem *gridtour.Problem, value float64) string {
 	if _, placed := problem.Grid.Frame(); placed {

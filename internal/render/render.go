@@ -23,6 +23,8 @@ type Scene struct {
 	Result  gridtour.Result
 	// Title may be empty.
 	Title string
+	// CellSize, if not 0, gives the caption in metres on a map in cells.
+	CellSize float64
 }
 
 // Heat is all the walking of many trips on one map.
@@ -32,6 +34,8 @@ type Heat struct {
 	Paths   [][]grid.Cell
 	// Title may be empty.
 	Title string
+	// CellSize, if not 0, gives the caption in metres on a map in cells.
+	CellSize float64
 }
 
 // SVG writes a picture of the scene.

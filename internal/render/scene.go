@@ -38,13 +38,14 @@ func (s *Scene) layout() *page {
 
 func (s *Scene) caption() string {
 	r := &s.Result
-	cost := "cost " + measure(&s.Problem, r.Cost)
+	cost := "cost " + walk(&s.Problem, s.CellSize, r.Cost)
 	var parts []string
 	switch r.Status {
 	case gridtour.Optimal:
 		parts = []string{"Optimal route", cost}
 	case gridtour.Feasible:
-		parts = []string{"Feasible route", cost, "lower bound " + measure(&s.Problem, r.LowerBound), "gap " + amount(100*r.Gap) + "%"}
+		parts = []string{"Feasible route", cost,
+			"lower bound " + walk(&s.Problem, s.CellSize, r.LowerBound), "gap " + amount(100*r.Gap) + "%"}
 	case gridtour.Infeasible:
 		return strings.TrimSuffix("No route (infeasible): "+r.Reason, ": ")
 	case gridtour.Timeout:

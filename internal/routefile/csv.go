@@ -3,38 +3,43 @@ package routefile
 import (
 	"encoding/csv"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/pose"
+	"github.com/gridtour/gridtour/internal/table"
 )
 
-// Inert returns a CSV field that a spreadsheet shows and does not run: a formula gets an apostrophe in front.
-func Inert(field string) string {
-	trimmed := strings.TrimLeft(field, " \n")
-	if trimmed == "" || !strings.ContainsAny(trimmed[:1], "=+-@\t\r") {
-		return field
-	}
-	if signedNumber := strings.Trim(trimmed[1:], "0123456789., ") == ""; signedNumber && strings.ContainsAny(trimmed[:1], "+-") {
-		return field
-	}
-	return "'" + field
-}
-
-// CSV writes a row for each visit in serving order, then one for each skipped stop. It can be read back as a table of stops.
-func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result) error {
+// CSV writes a row for each visit in serving order, then one for each skipped stop. It can be read back as a table of
+// stops. orientations is by stop, and may be short or nil; if any is given, a last column has the yaw in radians.
+func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
 	rows := [][]string{{"order", "name", "x", "y", "step", "cost", "skipped"}}
+	hasYaw := slices.ContainsFunc(orientations, pose.Orientation.Given)
+	if hasYaw {
+		rows[0] = append(rows[0], "yaw")
+	}
+	add := func(stop int, row ...string) {
+		if q := orientationOf(stop, orientations); q.Given() {
+			row = append(row, Rounded(q.Yaw(), 9))
+		} else if hasYaw {
+			row = append(row, "")
+		}
+		rows = append(rows, row)
+	}
 	for i, v := range result.Visits {
 		at := problem.Grid.Centre(v.Cell)
-		rows = append(rows, []string{strconv.Itoa(i + 1), Inert(v.Name), coordinate(at.X), coordinate(at.Y), strconv.Itoa(v.Step), decimal(v.Cost), ""})
+		add(v.Stop, strconv.Itoa(i+1), table.Inert(v.Name), coordinate(at.X), coordinate(at.Y),
+			strconv.Itoa(v.Step), decimal(v.Cost), "")
 	}
 	for _, s := range result.Skipped {
 		at := problem.Stops[s.Stop].At
 		if places := problem.Stops[s.Stop].AnyOf; len(places) > 0 {
 			at = places[0]
 		}
-		rows = append(rows, []string{"", Inert(s.Name), coordinate(at.X), coordinate(at.Y), "", "", s.Reason})
+		add(s.Stop, "", table.Inert(s.Name), coordinate(at.X), coordinate(at.Y), "", "", s.Reason)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

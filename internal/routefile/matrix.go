@@ -10,6 +10,7 @@ import (
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/internal/parallel"
 	"github.com/gridtour/gridtour/internal/resultjson"
+	"github.com/gridtour/gridtour/internal/table"
 	"github.com/gridtour/gridtour/internal/textio"
 )
 
@@ -71,13 +72,13 @@ const noPath = "unreachable"
 func MatrixCSV(w io.Writer, m *gridtour.Matrix) error {
 	out, row := csv.NewWriter(w), []string{"from/to"}
 	for _, name := range m.Names {
-		row = append(row, Inert(name))
+		row = append(row, table.Inert(name))
 	}
 	for from, name := range m.Names {
 		if err := out.Write(row); err != nil {
 			return err
 		}
-		row[0] = Inert(name)
+		row[0] = table.Inert(name)
 		for to := range m.Names {
 			if c, found := m.Cost(from, to); found {
 				row[1+to] = decimal(c)
@@ -92,9 +93,9 @@ func MatrixCSV(w io.Writer, m *gridtour.Matrix) error {
 // MatrixText writes an aligned table for people.
 func MatrixText(w io.Writer, m *gridtour.Matrix) error {
 	const mostAligned = 200
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
+	aligned := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
 	if len(m.Names) <= mostAligned {
-		w = table
+		w = aligned
 	}
 	fmt.Fprint(w, "from/to\t")
 	for _, name := range m.Names {
@@ -112,5 +113,5 @@ func MatrixText(w io.Writer, m *gridtour.Matrix) error {
 	if fmt.Fprintln(w); err != nil {
 		return err
 	}
-	return table.Flush()
+	return aligned.Flush()
 }

@@ -4,22 +4,13 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 	"strings"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/pose"
 )
-
-// Orientation is a unit quaternion. The zero value means that none is given.
-type Orientation struct{ X, Y, Z, W float64 }
-
-// Heading is a turn anticlockwise from the x axis, in radians.
-func Heading(yaw float64) Orientation {
-	sin, cos := math.Sincos(yaw / 2)
-	return Orientation{Z: trim(sin), W: trim(cos)}
-}
 
 // CheckNav2 returns a [gridtour.InputError] for a map in cells, whose positions mean nothing to Nav2.
 func CheckNav2(g *grid.Grid) error {
@@ -34,7 +25,9 @@ func CheckNav2(g *grid.Grid) error {
 
 // Nav2Waypoints writes a route's visits, and its end if it has one, as the file that RViz's Nav2
 // panel loads. orientations is by stop, and may be short or nil. It fails as [CheckNav2] does.
-func Nav2Waypoints(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []Orientation) error {
+func Nav2Waypoints(
+	w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation,
+) error {
 	if err := CheckNav2(problem.Grid); err != nil {
 		return err
 	}
@@ -55,7 +48,7 @@ func Nav2Waypoints(w io.Writer, problem gridtour.Problem, result gridtour.Result
 }
 
 // Nav2Goal writes the same poses as [Nav2Waypoints], as the goal of the action FollowWaypoints. It holds none of the user's text.
-func Nav2Goal(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []Orientation) error {
+func Nav2Goal(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
 	if err := CheckNav2(problem.Grid); err != nil {
 		return err
 	}
@@ -63,11 +56,11 @@ func Nav2Goal(w io.Writer, problem gridtour.Problem, result gridtour.Result, ori
 }
 
 // Nav2Path writes a nav_msgs/Path with a pose for each cell walked. Where several stops share a step, the last gives the pose.
-func Nav2Path(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []Orientation) error {
+func Nav2Path(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
 	if err := CheckNav2(problem.Grid); err != nil {
 		return err
 	}
-	poses := make([]pose, len(result.Path))
+	poses := make([]stance, len(result.Path))
 	for step := range poses {
 		poses[step] = poseAt(problem.Grid, result.Path, step, nil)
 	}
@@ -77,7 +70,7 @@ func Nav2Path(w io.Writer, problem gridtour.Problem, result gridtour.Result, ori
 	return writeStamped(w, "{header: {frame_id: map}, poses: [", poses)
 }
 
-func writeStamped(w io.Writer, opening string, poses []pose) error {
+func writeStamped(w io.Writer, opening string, poses []stance) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprint(out, opening)
 	for i, p := range poses {

@@ -13,11 +13,12 @@ import (
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/oracle"
+	"github.com/gridtour/gridtour/internal/pose"
 )
 
-type nav2Writer func(io.Writer, gridtour.Problem, gridtour.Result, []Orientation) error
+type nav2Writer func(io.Writer, gridtour.Problem, gridtour.Result, []pose.Orientation) error
 
-func nav2(t *testing.T, write nav2Writer, problem gridtour.Problem, orientations ...Orientation) string {
+func nav2(t *testing.T, write nav2Writer, problem gridtour.Problem, orientations ...pose.Orientation) string {
 	t.Helper()
 	var file bytes.Buffer
 	if err := write(&file, problem, solved(t, problem), orientations); err != nil {
@@ -48,7 +49,7 @@ func TestWaypoints(t *testing.T) {
     pose: [0.1, 0.2, 0.0]
     orientation: [0.0, 0.0, 0.0, 1.0]
 `
-	if got := nav2(t, Nav2Waypoints, corner(0), Orientation{Z: -0.8, W: 0.6}); got != want {
+	if got := nav2(t, Nav2Waypoints, corner(0), pose.Orientation{Z: -0.8, W: 0.6}); got != want {
 		t.Errorf("got\n%s", got)
 	}
 	if got := nav2(t, Nav2Waypoints, gridtour.Problem{Grid: corner(0).Grid}); got != "waypoints: {}\n" {
@@ -62,7 +63,7 @@ type stampedPose struct {
 	}
 	Pose struct {
 		Position    struct{ X, Y, Z float64 }
-		Orientation Orientation
+		Orientation pose.Orientation
 	}
 }
 
@@ -80,7 +81,7 @@ func TestGoalAndPath(t *testing.T) {
 	if len(goal) != 3 || len(path) != 7 || goal[0] != path[1] || goal[1] != path[3] || goal[2] != path[6] {
 		t.Fatalf("got the goal %v and the path %v", goal, path)
 	}
-	if p := path[4]; p.Header.Frame != "map" || p.Pose.Position.Y != 1.5 || p.Pose.Orientation != (Orientation{Z: -0.7071067812, W: 0.7071067812}) {
+	if p := path[4]; p.Header.Frame != "map" || p.Pose.Position.Y != 1.5 || p.Pose.Orientation != (pose.Orientation{Z: -0.7071067812, W: 0.7071067812}) {
 		t.Errorf("the way back down has %v", p)
 	}
 }
@@ -89,7 +90,7 @@ func TestHeadingsTurnWithTheMap(t *testing.T) {
 	g := corner(math.Pi / 2).Grid
 	problem := gridtour.Problem{Grid: g, Start: g.Centre(grid.Cell{Y: 2}), Stops: []gridtour.Stop{{At: g.Centre(grid.Cell{X: 1, Y: 2})}}}
 	for _, p := range stampedPoses(t, nav2(t, Nav2Path, problem)) {
-		if p.Pose.Orientation != (Orientation{Z: 0.7071067812, W: 0.7071067812}) {
+		if p.Pose.Orientation != (pose.Orientation{Z: 0.7071067812, W: 0.7071067812}) {
 			t.Errorf("got %v", p)
 		}
 	}

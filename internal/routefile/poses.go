@@ -5,18 +5,19 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/pose"
 )
 
-// pose is where a robot stands at one step of a path, and how it faces.
-type pose struct {
+// stance is where a robot stands at one step of a path, and how it faces.
+type stance struct {
 	step   int
 	at     grid.Point
-	facing Orientation
+	facing pose.Orientation
 }
 
 // goals returns a pose for each visit, and then for the end if the problem has one.
-func goals(problem gridtour.Problem, result gridtour.Result, orientations []Orientation) []pose {
-	poses := make([]pose, 0, len(result.Visits)+1)
+func goals(problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) []stance {
+	poses := make([]stance, 0, len(result.Visits)+1)
 	for _, v := range result.Visits {
 		stop := problem.Stops[v.Stop]
 		given := stop.AnyOf
@@ -24,8 +25,8 @@ func goals(problem gridtour.Problem, result gridtour.Result, orientations []Orie
 			given = []grid.Point{stop.At}
 		}
 		p := poseAt(problem.Grid, result.Path, v.Step, given)
-		if v.Stop < len(orientations) && orientations[v.Stop] != (Orientation{}) {
-			p.facing = orientations[v.Stop]
+		if q := orientationOf(v.Stop, orientations); q.Given() {
+			p.facing = q
 		}
 		poses = append(poses, p)
 	}
@@ -41,9 +42,9 @@ func goals(problem gridtour.Problem, result gridtour.Result, orientations []Orie
 
 // poseAt stands at the first of the given points that lies in a step's cell, or else at its
 // centre. It faces the way of arrival or, at the start, of departure.
-func poseAt(g *grid.Grid, path []grid.Cell, step int, given []grid.Point) pose {
+func poseAt(g *grid.Grid, path []grid.Cell, step int, given []grid.Point) stance {
 	centre := g.Centre(path[step])
-	p := pose{step, grid.Point{X: trim(centre.X), Y: trim(centre.Y)}, Heading(0)}
+	p := stance{step, grid.Point{X: pose.Trim(centre.X), Y: pose.Trim(centre.Y)}, pose.Heading(0)}
 	for _, point := range given {
 		if cell, inside := g.Locate(point); inside && cell == path[step] {
 			p.at = point
@@ -54,10 +55,14 @@ func poseAt(g *grid.Grid, path []grid.Cell, step int, given []grid.Point) pose {
 		from, to := path[step-1], path[step]
 		frame, _ := g.Frame()
 		// Rows count downwards, and the world's y upwards.
-		p.facing = Heading(math.Atan2(float64(from.Y-to.Y), float64(to.X-from.X)) + frame.Yaw)
+		p.facing = pose.Heading(math.Atan2(float64(from.Y-to.Y), float64(to.X-from.X)) + frame.Yaw)
 	}
 	return p
 }
 
-// trim drops the noise of binary fractions.
-func trim(value float64) float64 { return math.Round(value*1e10) / 1e10 }
+func orientationOf(stop int, orientations []pose.Orientation) pose.Orientation {
+	if stop < len(orientations) {
+		return orientations[stop]
+	}
+	return pose.Orientation{}
+}

@@ -49,8 +49,12 @@ func contains(t *testing.T, write func(io.Writer) error, parts ...string) {
 func TestRouteFormats(t *testing.T) {
 	problem := hall()
 	result := solved(t, problem)
-	contains(t, func(w io.Writer) error { return CSV(w, problem, result) }, "order,name,x,y,step,cost,skipped\n1,'=a,2,0,2,2,\n,b,4,0,,,")
-	contains(t, func(w io.Writer) error { return Summary(w, problem, result, 0) }, "optimal: cost 2, proven shortest", "1 stop, 2 steps", "1 stop skipped")
+	contains(t, func(w io.Writer) error { return CSV(w, problem, result, nil) },
+		"order,name,x,y,step,cost,skipped\n1,'=a,2,0,2,2,\n,b,4,0,,,")
+	contains(t, func(w io.Writer) error { return Summary(w, problem, result, 0, 0) },
+		"optimal: cost 2, proven shortest", "1 stop, 2 steps", "1 stop skipped")
+	inMetres := func(w io.Writer) error { return Summary(w, problem, result, 1.5, 0) }
+	contains(t, inMetres, "optimal: cost 3 m,", "2,0  3\n")
 	back, err := ParseResult("r.json", []byte(written(t, func(w io.Writer) error { return JSON(w, result) })))
 	if err := errors.Join(err, gridtour.Check(problem, back)); err != nil || back.Cost != 2 {
 		t.Errorf("read back %+v, %v", back, err)
@@ -80,17 +84,6 @@ func TestMatrixFormats(t *testing.T) {
 	contains(t, whole.VROOM, `"scale":1,`, "\"durations\":[\n[0,2,99],")
 }
 
-func TestWording(t *testing.T) {
-	for _, c := range [][2]string{
-		{Inert("@a"), "'@a"}, {Inert(" +a"), "' +a"}, {Inert("-1.5"), "-1.5"}, {Inert("a=b"), "a=b"},
-		{Rounded(-0.0001, 3), "0"}, {Rounded(100, 3), "100"}, {Percent(1e-9), "0.01%"}, {Count(2, "stop"), "2 stops"},
-	} {
-		if c[0] != c[1] {
-			t.Errorf("got %q; want %q", c[0], c[1])
-		}
-	}
-}
-
 func TestBadResults(t *testing.T) {
 	for text, want := range map[string]string{
 		`{}`: "it has no status", `{"path": [[0.5, 0]]}`: "path[0][0]: expected a whole number", `{"visits": [{}]}`: "visits[0]: the field stop is missing",
@@ -110,4 +103,14 @@ func FuzzParseResult(f *testing.F) {
 			t.Errorf("a route of cost %v passes the check", result.Cost)
 		}
 	})
+}
+
+func TestWording(t *testing.T) {
+	for _, c := range [][2]string{
+		{Rounded(-0.0001, 3), "0"}, {Rounded(100, 3), "100"}, {Percent(1e-9), "0.01%"}, {Count(2, "stop"), "2 stops"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q; want %q", c[0], c[1])
+		}
+	}
 }

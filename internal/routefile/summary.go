@@ -1,6 +1,7 @@
 package routefile
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -30,20 +31,27 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// Summary writes a route for people. It lists no more than mostRows stops, unless that is 0.
-func Summary(w io.Writer, problem gridtour.Problem, result gridtour.Result, mostRows int) error {
-	g := problem.Grid
+// Summary writes a route for people, with costs in metres if cellSize is not 0.
+// It lists no more than mostRows stops, unless that is 0.
+func Summary(w io.Writer, problem gridtour.Problem, result gridtour.Result, cellSize float64, mostRows int) error {
+	g, scale, unit := problem.Grid, cmp.Or(cellSize, 1), ""
+	if cellSize > 0 {
+		unit = " m"
+	}
+	result.Cost, result.LowerBound = result.Cost*scale, result.LowerBound*scale
 	verdict := "proven shortest"
 	if result.Status != gridtour.Optimal {
-		verdict = fmt.Sprintf("within %s of the shortest (lower bound %s)", Percent(result.Gap), Length(g, result.LowerBound))
+		verdict = fmt.Sprintf("within %s of the shortest (lower bound %s)",
+			Percent(result.Gap), Length(g, result.LowerBound)+unit)
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%s: cost %s, %s\n", result.Status, Length(g, result.Cost), verdict)
+	fmt.Fprintf(table, "%s: cost %s, %s\n", result.Status, Length(g, result.Cost)+unit, verdict)
 	fmt.Fprintf(table, "%s, %s, %s\n\n", Count(len(result.Visits), "stop"), Count(result.Steps, "step"), Count(result.Turns, "turn"))
 	fmt.Fprintf(table, "#\tstop\tat\tcost\n\t(start)\t%s\t0\n", position(g.Centre(result.Path[0])))
 	for i, v := range result.Visits {
 		if mostRows == 0 || i < mostRows-1 || i == len(result.Visits)-1 {
-			fmt.Fprintf(table, "%d\t%s\t%s\t%s\n", i+1, textio.Printable(v.Name), position(g.Centre(v.Cell)), Rounded(v.Cost, 3))
+			fmt.Fprintf(table, "%d\t%s\t%s\t%s\n", i+1, textio.Printable(v.Name),
+				position(g.Centre(v.Cell)), Rounded(v.Cost*scale, 3))
 		} else if i == mostRows-1 {
 			fmt.Fprintf(table, "...\t\t\t(--format csv lists all)\n")
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/internal/jsondoc"
+	"github.com/gridtour/gridtour/internal/pose"
 	"github.com/gridtour/gridtour/internal/problemfile"
 	"github.com/gridtour/gridtour/internal/render"
 	"github.com/gridtour/gridtour/internal/routefile"
@@ -29,7 +30,9 @@ func exportFormats() map[string]exportFormat {
 	return map[string]exportFormat{
 		"svg": {"image/svg+xml", render.SVG},
 		"png": {"image/png", render.PNG},
-		"csv": {"text/csv; charset=utf-8", func(w io.Writer, s render.Scene) error { return routefile.CSV(w, s.Problem, s.Result) }},
+		"csv": {"text/csv; charset=utf-8", func(w io.Writer, s render.Scene) error {
+			return routefile.CSV(w, s.Problem, s.Result, nil)
+		}},
 
 		"nav2-waypoints": nav2Format(routefile.Nav2Waypoints),
 		"nav2-goal":      nav2Format(routefile.Nav2Goal),
@@ -37,7 +40,7 @@ func exportFormats() map[string]exportFormat {
 	}
 }
 
-func nav2Format(write func(io.Writer, gridtour.Problem, gridtour.Result, []routefile.Orientation) error) exportFormat {
+func nav2Format(write func(io.Writer, gridtour.Problem, gridtour.Result, []pose.Orientation) error) exportFormat {
 	return exportFormat{"application/yaml", func(w io.Writer, s render.Scene) error { return write(w, s.Problem, s.Result, nil) }}
 }
 

@@ -1,155 +1,124 @@
 package stopfile
 
 import (
-	"math"
 	"slices"
+	"strings"
 
-	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/routefile"
+	"github.com/gridtour/gridtour/internal/table"
 	"github.com/gridtour/gridtour/internal/textio"
 	"github.com/gridtour/gridtour/internal/yamldoc"
 )
 
-// poseReader gathers the stops of a YAML file.
+// poseReader finds the entries of a YAML or JSON file, and makes each a row of a table.
 type poseReader struct {
 	*yamldoc.File
-	name string
-	list List
-	// ignored lists the keys that have had their warning.
-	ignored []string
+	// notes holds only warnings.
+	notes   List
+	table   table.Table
+	columns map[string]int
+	// position is the first column of a position, whose key marks a mapping as a stop.
+	position table.Column
 }
 
-func readPoses(name string, text []byte) (List, error) {
-	r := &poseReader{File: yamldoc.Parse(name, text), name: name}
+func readPoses(name string, text []byte, given Columns) (List, error) {
+	r := &poseReader{
+		File: yamldoc.Parse(name, text), notes: List{file: name}, table: table.Table{Name: name},
+		columns: map[string]int{}, position: given.Position.Layouts()[0][0],
+	}
 	for _, document := range r.Documents {
-		r.readDocument(document)
-	}
-	return r.list, r.Err()
-}
-
-// readDocument takes the panel's waypoints, a list of poses under any of its usual keys, or one pose as "ros2 topic echo" prints it.
-func (r *poseReader) readDocument(n yamldoc.Node) {
-	listed := n.Kind == yamldoc.List
-	for _, key := range [...]string{"waypoints", "path", "poses", "goals"} {
-		if field := r.Field(n, key); field.Kind != yamldoc.Null {
-			r.checkFrame(n)
-			n, listed = field, true
+		if document.Kind == yamldoc.Mapping && r.usualList(document) < 0 && r.isStop(document) {
+			r.addRow(document) // as "ros2 topic echo" prints it
+		} else if r.usualList(document) >= 0 || r.holdsStops(document) || document.Kind == yamldoc.List {
+			r.readList(document)
+		} else {
+			r.Fail(document, "expected waypoints or poses, such as dock: [x, y, yaw] or - {x: 1, y: 2, yaw: 0}")
 		}
 	}
-	switch {
-	case listed && n.Kind == yamldoc.Scalar:
+	if r.Err() != nil || len(r.table.Rows) == 0 {
+		return List{}, r.Err()
+	}
+	list, err := readRows(&r.table, given, func(row table.Row, column int) string { return row.Cells[column] })
+	list.Warnings = append(r.notes.Warnings, list.Warnings...)
+	return list, err
+}
+
+// usualList returns the index of the field that has a usual key for a list of poses, or -1.
+func (r *poseReader) usualList(n yamldoc.Node) int {
+	for _, key := range [...]string{"waypoints", "path", "poses", "goals", "stops"} {
+		if r.Field(n, key).Kind != yamldoc.Null {
+			return slices.IndexFunc(n.Items, func(item yamldoc.Node) bool { return item.Key == key })
+		}
+	}
+	return -1
+}
+
+func (r *poseReader) isStop(n yamldoc.Node) bool {
+	if n.Kind == yamldoc.List {
+		return isPosePair(n) || len(n.Items) > 1 && table.IsNumber(n.Items[len(n.Items)-1].Text)
+	}
+	return slices.ContainsFunc(n.Items, func(item yamldoc.Node) bool {
+		if item.Kind == yamldoc.Scalar {
+			return r.position.Matches(item.Key)
+		}
+		return wrapsPosition(item.Key) && r.isStop(item)
+	})
+}
+
+func (r *poseReader) holdsStops(n yamldoc.Node) bool {
+	return slices.ContainsFunc(n.Items, func(item yamldoc.Node) bool { return r.isStop(item) || r.holdsStops(item) })
+}
+
+// readList goes down through the keys above the entries.
+func (r *poseReader) readList(n yamldoc.Node) {
+	if n.Kind == yamldoc.Scalar {
 		r.Expected(n, "a list of poses")
-	case listed:
-		for _, item := range n.Items {
-			r.readStop(item)
+	}
+	inner := r.innerList(n)
+	for i, item := range n.Items {
+		switch {
+		case i == inner:
+			r.readList(item)
+		case item.Key == "header":
+			r.checkFrame(r.Field(item, "frame_id"))
+		case item.Key == "frame_id" || item.Key == "frame" && item.Kind == yamldoc.Scalar:
+			r.checkFrame(item)
+		case inner >= 0:
+			r.warnOfKey(item)
+		default:
+			r.addRow(item)
 		}
-	case r.has(n, "pose") || r.has(n, "position") || r.has(n, "point"):
-		r.readStop(n)
-	default:
-		r.Fail(n, "expected waypoints, as RViz's Nav2 panel saves them, or a list called poses")
 	}
 }
 
-func (r *poseReader) has(n yamldoc.Node, key string) bool {
-	return r.Field(n, key).Kind != yamldoc.Null
+func (r *poseReader) warnOfKey(n yamldoc.Node) {
+	const mostTold = 5
+	if len(r.notes.Warnings) < mostTold {
+		warning := textio.Errorf(r.table.Name, int(n.Line), "the field %s is ignored", textio.Excerpt(n.Key))
+		r.notes.Warnings = append(r.notes.Warnings, warning.Error())
+	}
 }
 
-// checkFrame refuses a message whose positions are not in the map frame.
-func (r *poseReader) checkFrame(n yamldoc.Node) {
-	frame := r.Field(r.Field(n, "header"), "frame_id")
+// innerList returns the index of the one field that holds the stops, or -1 if the node's own items are the stops.
+func (r *poseReader) innerList(n yamldoc.Node) int {
+	const mostNamed = 10
+	inner := r.usualList(n)
+	if inner >= 0 || n.Kind != yamldoc.Mapping {
+		return inner
+	}
+	var keys []string
+	for i, item := range n.Items {
+		if len(keys) < mostNamed && !r.isStop(item) && r.holdsStops(item) {
+			inner, keys = i, append(keys, textio.Excerpt(item.Key))
+		}
+	}
+	if len(keys) > 1 {
+		r.Fail(n, "the stops could be under any of %s; call the list that is meant waypoints", strings.Join(keys, ", "))
+	}
+	return inner
+}
+
+func (r *poseReader) checkFrame(frame yamldoc.Node) {
 	if !isMapFrame(frame.Text) {
 		r.Fail(frame, wrongFrame, textio.Excerpt(frame.Text))
 	}
-}
-
-func (r *poseReader) readStop(n yamldoc.Node) {
-	if len(r.list.Stops) == gridtour.MaxStops {
-		r.Fail(n, "the file has too many stops: the limit is %d", gridtour.MaxStops)
-	}
-	if r.Err() != nil {
-		return
-	}
-	r.checkFrame(n)
-	r.warnOfOtherKeys(n)
-	stop, line := gridtour.Stop{Name: n.Key}, int(n.Line)
-	if r.has(n, "name") {
-		stop.Name = r.Text(r.Field(n, "name"))
-	}
-	if r.has(n, "within") {
-		stop.Within = r.Number(r.Field(n, "within"))
-	}
-	// A stamped pose, and one with a covariance, each wrap the pose proper.
-	for r.Field(n, "pose").Kind == yamldoc.Mapping && !r.has(r.Field(n, "pose"), "x") {
-		n = r.Field(n, "pose")
-	}
-	stop.At = r.readPosition(n)
-	r.list.add(line, stop, r.readOrientation(n))
-}
-
-func (r *poseReader) warnOfOtherKeys(n yamldoc.Node) {
-	const mostTold = 5
-	known := []string{"", "name", "within", "header", "pose", "position", "point", "orientation", "x", "y", "z", "yaw", "theta"}
-	for _, item := range n.Items {
-		if !slices.Contains(known, item.Key) && !slices.Contains(r.ignored, item.Key) && len(r.ignored) < mostTold {
-			r.ignored = append(r.ignored, item.Key)
-			r.list.warn(r.name, int(item.Line), "the field %s is ignored", textio.Excerpt(item.Key))
-		}
-	}
-}
-
-func (r *poseReader) readPosition(n yamldoc.Node) grid.Point {
-	if n.Kind == yamldoc.List {
-		// A third number here could be a height or a yaw.
-		xy := r.Numbers(n, 2, 2, "[x, y], or a pose")
-		return grid.Point{X: xy[0], Y: xy[1]}
-	}
-	for _, key := range [...]string{"pose", "position", "point"} {
-		if r.has(n, key) {
-			n = r.Field(n, key)
-		}
-	}
-	if n.Kind == yamldoc.Mapping {
-		return grid.Point{X: r.Number(r.Field(n, "x")), Y: r.Number(r.Field(n, "y"))}
-	}
-	xyz := r.Numbers(n, 2, 3, "a position, [x, y, z]")
-	return grid.Point{X: xyz[0], Y: xyz[1]}
-}
-
-// readOrientation takes a quaternion, or a yaw. A list is w, x, y, z, so it is taken only beside the panel's own form of position.
-func (r *poseReader) readOrientation(pose yamldoc.Node) (q routefile.Orientation) {
-	switch n := r.Field(pose, "orientation"); {
-	case n.Kind == yamldoc.Null:
-		for _, key := range [...]string{"yaw", "theta"} {
-			if r.has(pose, key) {
-				return r.list.inRadians(r.name, int(pose.Line), r.Number(r.Field(pose, key)))
-			}
-		}
-	case n.Kind == yamldoc.Mapping:
-		parts := map[string]*float64{"x": &q.X, "y": &q.Y, "z": &q.Z, "w": &q.W}
-		for _, item := range n.Items {
-			if part := parts[item.Key]; part != nil {
-				*part = r.Number(item)
-				delete(parts, item.Key)
-			} else {
-				r.Fail(item, "an orientation has x, y, z and w once each, and no further %s", textio.Excerpt(item.Key))
-			}
-		}
-	case r.Field(pose, "pose").Kind == yamldoc.List:
-		wxyz := r.Numbers(n, 4, 4, "four numbers, [w, x, y, z]")
-		q = routefile.Orientation{W: wxyz[0], X: wxyz[1], Y: wxyz[2], Z: wxyz[3]}
-	default:
-		r.Expected(n, "a mapping that names x, y, z and w")
-	}
-	return unit(q)
-}
-
-// unit leaves a quaternion as it is written if that is zero, or near enough to length 1 for Nav2.
-func unit(q routefile.Orientation) routefile.Orientation {
-	const tolerance = 1e-5
-	length := math.Hypot(math.Hypot(q.X, q.Y), math.Hypot(q.Z, q.W))
-	if length == 0 || math.Abs(length-1) < tolerance {
-		return q
-	}
-	return routefile.Orientation{X: q.X / length, Y: q.Y / length, Z: q.Z / length, W: q.W / length}
 }

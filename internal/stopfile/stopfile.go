@@ -3,17 +3,31 @@ package stopfile
 
 import (
 	"bytes"
-	"math"
+	"encoding/json"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/internal/jsondoc"
+	"github.com/gridtour/gridtour/internal/pose"
 	"github.com/gridtour/gridtour/internal/problemfile"
-	"github.com/gridtour/gridtour/internal/routefile"
 	"github.com/gridtour/gridtour/internal/table"
 	"github.com/gridtour/gridtour/internal/textio"
 )
+
+// Columns are the headings or keys that the user has named. One that is empty is told from the usual names.
+type Columns struct {
+	Position          table.PositionHeadings
+	Name, Within, Yaw string
+	// Quaternion is x, y, z and w.
+	Quaternion [4]string
+	// YawUnit, if not empty, overrules the yaw's heading.
+	YawUnit AngleUnit
+}
+
+func (c Columns) namesAny() bool { return c != Columns{YawUnit: c.YawUnit} }
 
 // List is a file's stops, in its order. The slices are equally long.
 type List struct {
@@ -21,9 +35,12 @@ type List struct {
 	// Lines says where each stop begins in the file.
 	Lines []int
 	// Orientations holds the zero value for a stop that has none.
-	Orientations []routefile.Orientation
+	Orientations []pose.Orientation
 	// Warnings tell of things in the file that may not mean what its author thinks.
 	Warnings []string
+	file     string
+	// warned lists the formats of the warnings.
+	warned []string
 	// checkUnits is nil unless the file has headings.
 	checkUnits func(inMetres bool) error
 }
@@ -36,33 +53,30 @@ func (l *List) CheckUnits(inMetres bool) error {
 	return l.checkUnits(inMetres)
 }
 
-func (l *List) warn(file string, line int, format string, args ...any) {
-	const most = 5
-	if len(l.Warnings) < most {
-		l.Warnings = append(l.Warnings, textio.Errorf(file, line, format, args...).Error())
+// warn tells of each kind of doubt once.
+func (l *List) warn(line int, format string, args ...any) {
+	if !slices.Contains(l.warned, format) {
+		l.warned = append(l.warned, format)
+		l.Warnings = append(l.Warnings, textio.Errorf(l.file, line, format, args...).Error())
 	}
-}
-
-// inRadians warns of a yaw that looks like degrees.
-func (l *List) inRadians(file string, line int, yaw float64) routefile.Orientation {
-	if math.Abs(yaw) > 2*math.Pi+0.01 {
-		l.warn(file, line, "the yaw %v is read as radians", yaw)
-	}
-	return routefile.Heading(yaw)
 }
 
 func isMapFrame(name string) bool {
 	return name == "" || name == "map" || strings.HasSuffix(name, "/map")
 }
 
-const wrongFrame = "the pose is in the frame %s; give it in the frame map"
+const (
+	wrongFrame    = "the pose is in the frame %s; give it in the frame map"
+	tooManyStops  = "the file has too many stops: the limit is %d"
+	thirdIsHeight = "a position's third number is read as a height, and ignored; if it is a heading, give it as yaw"
+)
 
-func (l *List) add(line int, stop gridtour.Stop, facing routefile.Orientation) {
+func (l *List) add(line int, stop gridtour.Stop, facing pose.Orientation) {
 	l.Stops, l.Lines, l.Orientations = append(l.Stops, stop), append(l.Lines, line), append(l.Orientations, facing)
 }
 
 // Parse tells a file's format from its content and its name's extension. A file with no stops is an error.
-func Parse(name string, data []byte) (List, error) {
+func Parse(name string, data []byte, given Columns) (List, error) {
 	if len(data) > textio.ListBytes {
 		return List{}, textio.TooLarge(name, textio.ListBytes)
 	}
@@ -73,7 +87,7 @@ func Parse(name string, data []byte) (List, error) {
 	if err != nil {
 		return List{}, err
 	}
-	list, err := readerFor(name, text)(name, text)
+	list, err := readerFor(name, text)(name, text, given)
 	if err != nil {
 		return List{}, err
 	}
@@ -83,7 +97,7 @@ func Parse(name string, data []byte) (List, error) {
 	return list, nil
 }
 
-func readerFor(name string, text []byte) func(name string, text []byte) (List, error) {
+func readerFor(name string, text []byte) func(name string, text []byte, given Columns) (List, error) {
 	const sniffed = 1 << 12
 	head := bytes.TrimSpace(text[:min(len(text), sniffed)])
 	has := func(part string) bool { return bytes.Contains(head, []byte(part)) }
@@ -98,15 +112,27 @@ func readerFor(name string, text []byte) func(name string, text []byte) (List, e
 		return readPoses
 	case extension == ".json", bytes.IndexAny(head, "[{") == 0:
 		return readJSON
+	case regexp.MustCompile(`(?m)^\s*([^\s,;]+: +[\[{]|x: )`).Match(head):
+		return readPoses
 	}
 	return readTable
 }
 
-// readJSON takes a list of stops as a problem has it, or an object with such a list as its stops.
-func readJSON(name string, text []byte) (list List, err error) {
+// readJSON takes stops as a problem has them, and otherwise any form that YAML may have.
+func readJSON(name string, text []byte, given Columns) (List, error) {
+	list, err := readProblemStops(name, text)
+	ownForm := regexp.MustCompile(`"(at|any_of)"\s*:\s*\[`)
+	if err == nil && len(list.Stops) > 0 || !json.Valid(text) || ownForm.Match(text) {
+		return list, err
+	}
+	return readPoses(name, text, given)
+}
+
+// readProblemStops takes a list of stops as a problem has it, or an object with such a list as its stops.
+func readProblemStops(name string, text []byte) (list List, err error) {
 	r := jsondoc.New(name, 1, text)
 	readList := func() {
-		r.List(gridtour.MaxStops, func(int) { list.add(r.Line(), problemfile.ReadStop(r), routefile.Orientation{}) })
+		r.List(gridtour.MaxStops, func(int) { list.add(r.Line(), problemfile.ReadStop(r), pose.Orientation{}) })
 	}
 	if r.IsList() {
 		readList()

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/oracle"
+	"github.com/gridtour/gridtour/internal/pose"
 	"github.com/gridtour/gridtour/internal/routefile"
 )
 
@@ -22,7 +24,7 @@ func brief(l List) string {
 		if stop.Within != 0 {
 			text += fmt.Sprint("~", stop.Within)
 		}
-		if q := l.Orientations[i]; q != (routefile.Orientation{}) {
+		if q := l.Orientations[i]; q != (pose.Orientation{}) {
 			text += fmt.Sprintf("@%.0f", 360/math.Pi*math.Atan2(q.Z, q.W))
 		}
 		stops = append(stops, text)
@@ -53,7 +55,7 @@ var forms = map[string]string{
 
 func TestForms(t *testing.T) {
 	for text, want := range forms {
-		if list, err := Parse("stops", []byte(text)); brief(list) != want || err != nil {
+		if list, err := Parse("stops", []byte(text), Columns{}); brief(list) != want || err != nil {
 			t.Errorf("%q: got %s, %v; want %s", text, brief(list), err, want)
 		}
 	}
@@ -68,15 +70,21 @@ func TestRefusals(t *testing.T) {
 		"1,2,3":                              "line 1: the row has 3 fields, and no header",
 		"1;2\n3,4\n5,6":                      "line 1",
 		"name,x,y\na,1,2\nb,3,4\nTotal,4,6":  "line 4: the last row is the total",
-		"[[1, 2],\n[3]]":                     "line 2: [1]: expected a position",
+		"[[1, 2],\n[3]]":                     "line 2: the value should be a position",
 		"poses: 3":                           "poses should be a list of poses",
-		"poses:\n- position: {x: 1}":         "line 2: y is missing",
+		"poses:\n- position: {x: 1}":         `no column is called "y"`,
 		"poses:\n- [1, 2, 3]":                "line 2",
 		"poses:\n- header: {frame_id: odom}": `line 2: the pose is in the frame "odom"`,
 		"poses:\n- {x: 1, y: 2, orientation: [0, 0, 0, 1]}": "names x, y, z and w",
-		"poses:\n- {x: 1, y: 2, orientation: {yaw: 1}}":     `no further "yaw"`,
+		"2.5,0.5,1.57":                    "x,y,yaw or x,y,z or name,x,y",
+		"a: {p: [1, 2]}\nb: {q: [3, 4]}":  `any of "a", "b"`,
+		"frame_id: odom\na: [1, 2, 0]":    `the frame "odom"`,
+		"a: [1, 2, 0, 1]":                 "x,y,z,yaw or x,y,qz,qw",
+		"image: m.pgm\norigin: [0, 0, 0]": "image should be a pose",
+		"- {x: 1, y: 2, x: 3}":            "x is given twice",
+		"name,position\na,1":              "should be x, y",
 	} {
-		if _, err := Parse("stops", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Parse("stops", []byte(text), Columns{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v; want %q", text, err, want)
 		}
 	}
@@ -93,16 +101,21 @@ func TestRoutesReadBack(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	waypoints := func(w io.Writer, p gridtour.Problem, r gridtour.Result) error {
-		return routefile.Nav2Waypoints(w, p, r, nil)
+	type writer func(io.Writer, gridtour.Problem, gridtour.Result, []pose.Orientation) error
+	facings := make([]pose.Orientation, len(names))
+	for i := range facings {
+		facings[i] = pose.Heading(float64(i - 3))
 	}
-	for _, write := range []func(io.Writer, gridtour.Problem, gridtour.Result) error{routefile.CSV, waypoints} {
+	for _, write := range []writer{routefile.CSV, routefile.Nav2Waypoints} {
 		var file bytes.Buffer
-		if err := write(&file, problem, result); err != nil {
+		if err := write(&file, problem, result, facings); err != nil {
 			t.Fatal(err)
 		}
-		if list, err := Parse("standard input", file.Bytes()); fmt.Sprint(list.Stops) != fmt.Sprint(problem.Stops) {
-			t.Errorf("%s\ngot %v, %v", &file, list.Stops, err)
+		list, err := Parse("standard input", file.Bytes(), Columns{})
+		sameYaw := func(a, b pose.Orientation) bool { return math.Abs(a.Yaw()-b.Yaw()) < 1e-8 }
+		if fmt.Sprint(list.Stops) != fmt.Sprint(problem.Stops) || list.Warnings != nil ||
+			!slices.EqualFunc(list.Orientations, facings, sameYaw) {
+			t.Errorf("%s\ngot %v, %v", &file, list, err)
 		}
 	}
 }
@@ -112,7 +125,7 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		list, err := Parse("stops", data)
+		list, err := Parse("stops", data, Columns{})
 		if err != nil && !strings.HasPrefix(err.Error(), "stops") {
 			t.Errorf("the error %q does not name the file", err)
 		}
@@ -128,7 +141,7 @@ func FuzzParse(f *testing.F) {
 
 func TestAHeadingsUnitMustBeTheMaps(t *testing.T) {
 	for unit, fits := range map[string][2]bool{"mm": {false, false}, "m": {false, true}, "px": {true, false}, "east": {true, true}} {
-		list, err := Parse("stops.csv", []byte("x ("+unit+"),y\n1,2"))
+		list, err := Parse("stops.csv", []byte("x ("+unit+"),y\n1,2"), Columns{})
 		if got := [2]bool{list.CheckUnits(false) == nil, list.CheckUnits(true) == nil}; err != nil || got != fits {
 			t.Errorf("%s fits cells and metres: %v, error %v", unit, got, err)
 		}

@@ -1,136 +1,132 @@
 package table
 
 import (
+	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/gridtour/gridtour/internal/textio"
 )
 
-// Names are what one column may be called, the likeliest first. Only letters and digits count, in
-// any case, and a heading may end in a remark in brackets: "Order No. (web)" matches "order_no".
-type Names []string
+// Layout is the columns that a header must have.
+type Layout []Column
 
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
-}
-
-// Remark cuts a heading before the brackets at its end, and returns what they hold: "x (m)" gives "x " and "m".
-func Remark(heading string) (name, remark string) {
-	heading = strings.TrimSpace(heading)
-	if open := strings.LastIndexAny(heading, "(["); open > 0 && strings.ContainsAny(heading[len(heading)-1:], ")]") {
-		return heading[:open], fold(heading[open:])
-	}
-	return heading, ""
-}
-
-// columns lists the cells that bear the likeliest of the names that the row has.
-func (r Row) columns(names Names) (found []int) {
-	const longestHeading = 200
-	likeliest := 2 * len(names)
-	for column, cell := range r.Cells {
-		if cell == "" || len(cell) > longestHeading {
-			continue
-		}
-		bare, _ := Remark(cell)
-		for inexact, heading := range [2]string{fold(cell), fold(bare)} {
-			i := slices.IndexFunc(names, func(name string) bool { return name == heading || fold(name) == heading })
-			if rank := 2*i + inexact; i >= 0 && heading != "" && rank <= likeliest {
-				if rank < likeliest {
-					found, likeliest = nil, rank
-				}
-				found = append(found, column)
+// findHeader takes the first layout that some row has, and the separator that gives the earliest such row.
+func (t Text) findHeader(layouts []Layout) (header Row, separator byte) {
+	for _, layout := range layouts {
+		isHeader := func(row Row) bool { return row.Width() > 1 && layout.absent(row) < 0 }
+		for _, candidate := range []byte(t.separators) {
+			if candidate == ' ' && t.Separator(MaxColumns) != ' ' {
+				break
+			}
+			rows := t.sample(candidate, MaxColumns)
+			if i := slices.IndexFunc(rows, isHeader); i >= 0 && (header.Cells == nil || rows[i].Line < header.Line) {
+				header, separator = rows[i], candidate
 			}
 		}
-	}
-	return found
-}
-
-// findHeader takes the separator that gives the earliest header.
-func (t Text) findHeader(wanted []Names) (header Row, separator byte) {
-	isHeader := func(row Row) bool {
-		return !slices.ContainsFunc(wanted, func(names Names) bool { return row.columns(names) == nil })
-	}
-	for _, candidate := range []byte(t.separators) {
-		if len(wanted) == 0 || candidate == ' ' && t.Separator(MaxColumns) != ' ' {
+		if header.Cells != nil {
 			break
 		}
-		rows := t.sample(candidate, MaxColumns)
-		if i := slices.IndexFunc(rows, isHeader); i >= 0 && (header.Cells == nil || rows[i].Line < header.Line) {
-			header, separator = rows[i], candidate
-		}
-	}
-	if len(header.Cells) == 1 {
-		separator = t.Separator(MaxColumns)
 	}
 	return header, separator
 }
 
-// Find returns the index of a column, or -1 if there is none. It fails if two columns have the same name.
-func (t *Table) Find(names Names) (int, error) {
-	switch found := t.Header.columns(names); len(found) {
-	case 0:
-		return -1, nil
-	case 1:
-		return found[0], nil
-	default:
-		return -1, textio.Errorf(t.Name, t.Header.Line, "columns %d and %d are both called %s; rename one",
-			found[0]+1, found[1]+1, textio.Excerpt(t.Header.Text(found[0])))
+// absent returns the index of the first column that a row lacks, or -1.
+func (l Layout) absent(header Row) int {
+	return slices.IndexFunc(l, func(c Column) bool { return c.among(header.Cells) == nil })
+}
+
+// Candidates lists the columns that fit best, among those not yet taken.
+func (t *Table) Candidates(c Column) []int {
+	headings := slices.Clone(t.Header.Cells)
+	for _, column := range t.taken {
+		if !c.given {
+			headings[column] = ""
+		}
+	}
+	return c.among(headings)
+}
+
+// Take marks a column as read, and returns it.
+func (t *Table) Take(column int) int {
+	t.taken = append(t.taken, column)
+	return column
+}
+
+// Reserve keeps the headings that flags give, where not empty, from being found by their usual meaning.
+func (t *Table) Reserve(headings ...string) {
+	for _, heading := range headings {
+		t.taken = append(t.taken, Called(heading).among(t.Header.Cells)...)
 	}
 }
 
-// Need returns the index of each of some columns, or an error that names one that is missing and shows those there are.
-func (t *Table) Need(wanted ...Names) ([]int, error) {
-	indexes := make([]int, len(wanted))
-	for i, names := range wanted {
+// Find takes a column, or returns -1 if there is none. It fails if several fit, or if a flag names one that is absent.
+func (t *Table) Find(c Column) (int, error) {
+	switch found := t.Candidates(c); {
+	case len(found) == 1:
+		return t.Take(found[0]), nil
+	case len(found) == 0 && c.given:
+		return -1, t.Missing(Layout{c})
+	case len(found) == 0:
+		return -1, nil
+	case fold(t.Header.Text(found[0])) == fold(t.Header.Text(found[1])):
+		return -1, textio.Errorf(t.Name, t.Header.Line, "columns %d and %d are both called %s; rename one",
+			found[0]+1, found[1]+1, textio.Excerpt(t.Header.Text(found[0])))
+	default:
+		return -1, textio.Errorf(t.Name, t.Header.Line, "the %s could be in any of the columns %s; %s",
+			c.name, t.Header.Quote(found), c.remedy())
+	}
+}
+
+// Need takes each of some columns, or fails as [Table.Find] or [Table.Missing] does.
+func (t *Table) Need(layout Layout) ([]int, error) {
+	indexes := make([]int, len(layout))
+	for i, c := range layout {
 		var err error
-		if indexes[i], err = t.Find(names); err != nil {
+		if indexes[i], err = t.Find(c); err != nil {
 			return nil, err
 		} else if indexes[i] < 0 {
-			return nil, t.missing(wanted)
+			return nil, t.Missing(layout[i:])
 		}
 	}
 	return indexes, nil
 }
 
-func (t *Table) missing(wanted []Names) error {
-	const mostShown = 20
+// Missing is the error that names a column of the layout that the table lacks, and shows those that it has.
+func (t *Table) Missing(layout Layout) error {
 	header := t.Header
 	if !t.HasHeader() {
 		if len(t.Rows) == 0 {
 			return textio.Errorf(t.Name, 0, "the table is empty")
 		}
-		header = slices.MaxFunc(t.Rows[:min(len(t.Rows), sampleRows)], func(a, b Row) int { return a.Width() - b.Width() })
+		byWidth := func(a, b Row) int { return a.Width() - b.Width() }
+		header = slices.MaxFunc(t.Rows[:min(len(t.Rows), sampleRows)], byWidth)
 	}
-	var headings []string
-	for column := range min(header.Width(), mostShown) {
-		headings = append(headings, textio.Excerpt(header.Text(column)))
+	all := make([]int, header.Width())
+	for i := range all {
+		all[i] = i
 	}
-	absent := max(0, slices.IndexFunc(wanted, func(names Names) bool { return header.columns(names) == nil }))
-	return textio.Errorf(t.Name, header.Line, "no column is called %s; this row has %s. Rename the one that is meant", textio.Excerpt(wanted[absent][0]), strings.Join(headings, ", "))
+	c := layout[max(0, layout.absent(header))]
+	return textio.Errorf(t.Name, header.Line, "no column is called %s; this row has %s; %s",
+		textio.Excerpt(c.name), header.Quote(all), c.remedy())
 }
 
-// CheckUnits refuses columns whose headings name another unit than the map's, which is metres or cells.
-func (t *Table) CheckUnits(inMetres bool, columns ...int) error {
-	own, others := "cells", []string{"m", "metres", "meters", "mm", "cm", "km", "in", "ft", "feet", "inches"}
-	if inMetres {
-		own, others = "metres", append(others[3:], "px", "pixel", "pixels", "cell", "cells")
+func (c Column) remedy() string {
+	if c.flag == "" {
+		return "rename the one that is meant"
 	}
-	for _, column := range columns {
-		heading := t.Header.Text(column)
-		_, unit := Remark(heading)
-		if folded := fold(heading); folded == "xm" || folded == "ym" {
-			unit = "m"
-		}
-		if slices.Contains(others, unit) {
-			return textio.Errorf(t.Name, t.Header.Line, "the column %s is in %s; convert it to the map's units, which are %s", textio.Excerpt(heading), unit, own)
-		}
+	return fmt.Sprintf("name the one that is meant with %s", c.flag)
+}
+
+// Quote lists some of a row's cells, for a message.
+func (r Row) Quote(columns []int) string {
+	const mostShown = 20
+	var cells []string
+	for _, column := range columns[:min(len(columns), mostShown)] {
+		cells = append(cells, textio.Excerpt(r.Text(column)))
 	}
-	return nil
+	if len(columns) > mostShown {
+		cells = append(cells, fmt.Sprintf("and %d more", len(columns)-mostShown))
+	}
+	return strings.Join(cells, ", ")
 }

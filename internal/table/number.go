@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/gridtour/gridtour/internal/textio"
 )
 
@@ -20,7 +22,7 @@ func read(text string) (r readings) {
 	if len(text) > longest {
 		return r
 	}
-	text = strings.Replace(strings.TrimPrefix(text, "'"), "\u2212", "-", 1)
+	text = strings.Replace(strings.TrimPrefix(width.Fold.String(text), "'"), "\u2212", "-", 1)
 	r.point, r.byPoint = readWith(text, ".", ',')
 	r.comma, r.byComma = readWith(text, ",", '.')
 	return r

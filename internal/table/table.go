@@ -28,6 +28,8 @@ type Table struct {
 	Rows []Row
 
 	marks *decimalMarks
+	// taken lists the columns that have been put to use.
+	taken []int
 }
 
 // Row is one record.
@@ -60,9 +62,9 @@ func (r Row) Width() int {
 	return width
 }
 
-// Parse reads a table. Its header is the first row, among the first 100, that has all the wanted
+// Parse reads a table. Its header is the first row, among the first 100, that has a layout's
 // columns, and the rows above it are titles. If there is none, that is for [Table.Need] to tell.
-func Parse(name string, data []byte, wanted ...Names) (*Table, error) {
+func Parse(name string, data []byte, layouts ...Layout) (*Table, error) {
 	if len(data) > textio.ListBytes {
 		return nil, textio.TooLarge(name, textio.ListBytes)
 	}
@@ -71,7 +73,7 @@ func Parse(name string, data []byte, wanted ...Names) (*Table, error) {
 		return nil, err
 	}
 	t := &Table{Name: name}
-	if t.Header, t.Separator = text.findHeader(wanted); !t.HasHeader() {
+	if t.Header, t.Separator = text.findHeader(layouts); !t.HasHeader() {
 		t.Separator = text.Separator(MaxColumns)
 	}
 	s := text.Scan(t.Separator, MaxColumns)
@@ -122,8 +124,10 @@ func (s *Scanner) isEmpty() bool {
 }
 
 // isComment holds for a line that begins with # and has no separator, since a name may begin with # too.
+// It also holds for the fence that Markdown puts around a table.
 func (s *Scanner) isComment() bool {
-	return len(s.Fields) == 1 && bytes.HasPrefix(s.Fields[0], []byte("#"))
+	return len(s.Fields) == 1 &&
+		(bytes.HasPrefix(s.Fields[0], []byte("#")) || bytes.HasPrefix(s.Fields[0], []byte("```")))
 }
 
 // row copies the current record, with one allocation for all its text.

@@ -10,15 +10,15 @@ import (
 	"unicode/utf8"
 )
 
-var nameXY = []Names{{"name", "label"}, {"x"}, {"y"}}
+var nameXY = Layout{Called("name", "label"), Called("x"), Called("y")}
 
 // listed reads a table as "line:name x y" for each row.
 func listed(text string) (string, error) {
-	t, err := Parse("t.csv", []byte(text), nameXY...)
+	t, err := Parse("t.csv", []byte(text), nameXY)
 	if err != nil {
 		return "", err
 	}
-	columns, err := t.Need(nameXY...)
+	columns, err := t.Need(nameXY)
 	if err != nil {
 		return "", err
 	}
@@ -39,6 +39,7 @@ func listed(text string) (string, error) {
 
 func TestTablesAsPeopleSaveThem(t *testing.T) {
 	for text, want := range map[string]string{
+		"```csv\nname,x,y\na,１．５,2\n```":                        "3:a 1.5 2",
 		"name,x,y\na,1.5,2":                                     "2:a 1.5 2",
 		"\uFEFFY;X;Name\r\n2;1,5;a\r\n":                         "2:a 1.5 2",
 		"name\tx\ty\r\xE9\t1\t2\r":                              "2:é 1 2",
@@ -94,7 +95,7 @@ func TestRefusalsNameThePlaceAndTheCause(t *testing.T) {
 }
 
 func TestEveryColumnIsKeptAsRead(t *testing.T) {
-	got, err := Parse("t.csv", []byte(",Order No.,Coord\n0,17 ,\"[19.5, 21.0]\"\n"), Names{"order_no"})
+	got, err := Parse("t.csv", []byte(",Order No.,Coord\n0,17 ,\"[19.5, 21.0]\"\n"), Layout{Called("order_no")})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,9 +130,17 @@ func FuzzParse(f *testing.F) {
 		if err := csv.NewWriter(&file).WriteAll([][]string{{"name", "x", "y"}, {text, "1", "2"}}); err != nil {
 			t.Fatal(err)
 		}
-		got, err := Parse("t.csv", file.Bytes(), nameXY...)
+		got, err := Parse("t.csv", file.Bytes(), nameXY)
 		if err != nil || len(got.Rows) != 1 || !slices.Equal(got.Rows[0].Cells, []string{text, "1", "2"}) {
 			t.Errorf("got %+v, %v", got, err)
 		}
 	})
+}
+
+func TestInertFieldsAreRestored(t *testing.T) {
+	for field, want := range map[string]string{"@a": "'@a", " +a": "' +a", "-1.5": "-1.5", "a=b": "a=b", "'a": "'a"} {
+		if got := Inert(field); got != want || Restore(got) != field {
+			t.Errorf("%q: got %q, restored as %q", field, got, Restore(got))
+		}
+	}
 }
