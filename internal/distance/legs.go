@@ -96,6 +96,9 @@ func (s *searcher) walk(ctx context.Context, cells []grid.Cell, first int, steps
 		if steps.Add(int64(len(w.Path)-1-w.Arrivals[i-1])) > MostSteps {
 			return Walk{}, ErrTooLong
 		}
+		if err := meterSteps(ctx, len(w.Path)-1-w.Arrivals[i-1]); err != nil {
+			return Walk{}, err
+		}
 		s.straighten(w.Path[w.Arrivals[i-1]:])
 		w.Arrivals = append(w.Arrivals, len(w.Path)-1)
 	}

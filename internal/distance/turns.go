@@ -47,6 +47,9 @@ func (e *Engine) WalkWithFewestTurns(ctx context.Context, cells []grid.Cell) (Wa
 			if steps += run.steps; steps > MostSteps {
 				return Walk{}, ErrTooLong
 			}
+			if err := meterSteps(ctx, run.steps); err != nil {
+				return Walk{}, err
+			}
 		}
 	}
 	w := Walk{Path: []grid.Cell{cells[len(cells)-1]}, Arrivals: make([]int, len(cells))}

@@ -60,7 +60,7 @@ func (s *Server) export(x *exchange) error {
 		if err != nil {
 			return nil, err
 		}
-		file := replyBuffer{share: &x.reply}
+		file := replyBuffer{claim: claim{share: &x.reply}}
 		buffered := bufio.NewWriterSize(&file, 64<<10)
 		written := format.write(buffered, scene)
 		err = cmp.Or(buffered.Flush(), written)

@@ -2,12 +2,13 @@ package server
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"net/http"
 	"sync"
-	"unsafe"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/distance"
 )
 
 // replyBudget bounds the memory of replies, from before they are built until their clients have read them.
@@ -44,12 +45,12 @@ func (s *replyShare) take(bytes int) error {
 	return nil
 }
 
-// settle gives back bytes that were taken, and holds others in their place.
-func (s *replyShare) settle(taken, kept int) {
+// adjust gives bytes back, or counts some that are already in memory.
+func (s *replyShare) adjust(bytes int) {
 	s.budget.mutex.Lock()
 	defer s.budget.mutex.Unlock()
-	s.held += kept - taken
-	s.budget.used += kept - taken
+	s.held += bytes
+	s.budget.used += bytes
 }
 
 func (s *replyShare) releaseAll() {
@@ -59,27 +60,67 @@ func (s *replyShare) releaseAll() {
 	s.held = 0
 }
 
-// marshal counts the route and an estimate of its text while it builds that, and afterwards holds the text's capacity.
-func (s *replyShare) marshal(result gridtour.Result) ([]byte, error) {
-	const perStep, perRemark = int(unsafe.Sizeof(grid.Cell{})) + 12, 256
-	building := perStep*(len(result.Path)+len(result.Waypoints)) +
-		perRemark*(1+len(result.Visits)+len(result.Skipped)+len(result.Snapped))
-	if err := s.take(building); err != nil {
+// resultFunc finds or draws a route.
+type resultFunc func(context.Context) (gridtour.Result, error)
+
+// routeJSON builds a result's text within the share, from the first leg drawn. Afterwards the share holds the text's
+// capacity.
+func (s *replyShare) routeJSON(ctx context.Context, draw resultFunc) ([]byte, error) {
+	// A step takes 16 bytes as a cell, and as much again: first to join the legs, and then as text.
+	const perStep, perRemark = 32, 256
+	work := claim{share: s}
+	defer work.release()
+	result, err := draw(distance.WithMeter(ctx, func(steps int) error { return work.grow(perStep * steps) }))
+	remarks := 1 + len(result.Visits) + len(result.Skipped) + len(result.Snapped)
+	if err := cmp.Or(work.grow(perStep*len(result.Waypoints)+perRemark*remarks), err); err != nil {
 		return nil, err
 	}
 	text, err := result.MarshalJSON()
-	s.settle(building, cap(text))
+	s.adjust(cap(text))
 	return text, err
 }
 
-// replyBuffer collects a reply of unknown length within a share. It keeps pieces, so growing copies nothing.
+// claim is the part of a share that grows while something is built. Its first refusal is final, and gives all back at
+// once, so that of several that grow together one gets through.
+type claim struct {
+	share   *replyShare
+	mutex   sync.Mutex
+	taken   int
+	refusal error
+}
+
+func (c *claim) grow(bytes int) error {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.refusal != nil {
+		return c.refusal
+	}
+	c.refusal = c.share.take(bytes)
+	if c.refusal != nil {
+		c.share.adjust(-c.taken)
+		c.taken = 0
+		return c.refusal
+	}
+	c.taken += bytes
+	return nil
+}
+
+func (c *claim) release() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.share.adjust(-c.taken)
+	c.taken = 0
+}
+
+// replyBuffer collects a reply of unknown length. It keeps pieces, so growing copies nothing.
 type replyBuffer struct {
-	share  *replyShare
+	claim
 	pieces [][]byte
 }
 
 func (b *replyBuffer) Write(data []byte) (int, error) {
-	if err := b.share.take(len(data)); err != nil {
+	if err := b.grow(len(data)); err != nil {
+		b.pieces = nil
 		return 0, err
 	}
 	b.pieces = append(b.pieces, bytes.Clone(data))

@@ -1,11 +1,15 @@
 package server
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"strings"
 	"testing"
 	"testing/synctest"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/mapfile"
 )
 
 func (s *running) replyBytes() int {
@@ -66,5 +70,24 @@ func TestAStreamLeavesOutRoutesThatHaveNoRoom(t *testing.T) {
 	lines := s.post("/v1/solve?stream=true&time_limit=500ms", scattered(300, 1)).body
 	if strings.Contains(lines, `"path"`) || !strings.Contains(lines, "--max-reply-memory") {
 		t.Errorf("got %.300s", lines)
+	}
+}
+
+func TestARouteIsRefusedWhileItIsDrawn(t *testing.T) {
+	floor, err := mapfile.FromRows([]string{"S" + strings.Repeat(".", 999) + "*"}, mapfile.Options{})
+	must(t, err)
+	problem, err := floor.Problem(nil)
+	must(t, err)
+	budget := &replyBudget{limit: 1 << 20, used: 1 << 20}
+	for _, problem.FewestTurns = range []bool{false, true} {
+		share, drawn := replyShare{budget: budget}, false
+		_, err := share.routeJSON(t.Context(), func(ctx context.Context) (gridtour.Result, error) {
+			result, err := gridtour.Solve(ctx, problem, gridtour.Options{})
+			drawn = result.HasRoute()
+			return result, err
+		})
+		if drawn || err == nil || refusalOf(err).Status != http.StatusServiceUnavailable || share.held != 0 {
+			t.Errorf("fewest turns %v: drawn %v, %d bytes held, %v", problem.FewestTurns, drawn, share.held, err)
+		}
 	}
 }

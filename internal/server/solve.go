@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -47,17 +48,16 @@ func (s *Server) search(x *exchange, options gridtour.Options) ([]byte, error) {
 			return nil, err
 		}
 		options.Threads = min(threads, cmp.Or(options.Threads, threads))
-		result, err := s.store.plannerFor(m, &problem).Solve(ctx, problem, options)
-		if err != nil {
-			return nil, err
-		}
-		if ctx.Err() != nil {
-			if cause := interruption(ctx); cause.Status == statusClientLeft || result.Status == gridtour.Timeout {
-				return nil, cause
+		return x.reply.routeJSON(ctx, func(ctx context.Context) (gridtour.Result, error) {
+			result, err := s.store.plannerFor(m, &problem).Solve(ctx, problem, options)
+			if err == nil && ctx.Err() != nil {
+				if cause := interruption(ctx); cause.Status == statusClientLeft || result.Status == gridtour.Timeout {
+					return gridtour.Result{}, cause
+				}
 			}
-		}
-		x.outcome = result.Status
-		return x.reply.marshal(result)
+			x.outcome = result.Status
+			return result, err
+		})
 	})
 }
 

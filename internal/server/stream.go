@@ -72,17 +72,13 @@ func marshalProgress(p *gridtour.Progress) []byte {
 
 // sendRoute leaves out a route that the budget has no room for.
 func (x *exchange) sendRoute(ctx context.Context, p *gridtour.Progress) error {
-	route, err := p.Result(ctx)
-	if err != nil {
-		return err
-	}
-	text, err := x.reply.marshal(route)
+	text, err := x.reply.routeJSON(ctx, p.Result)
 	if _, full := errors.AsType[*refusal](err); full {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	defer x.reply.settle(cap(text), 0)
+	defer x.reply.adjust(-cap(text))
 	return x.sendLine("route", text)
 }
 
