@@ -22,3 +22,13 @@ func TestWarningsAreHeaders(t *testing.T) {
 		t.Errorf("got %q with %s", warnings, r.body)
 	}
 }
+
+func TestAnUploadIsReadAndNamedWithItsNotation(t *testing.T) {
+	s := start(t, nil)
+	const form = "--b\r\nContent-Disposition: form-data; name=file; filename=m.csv\r\n\r\n0,1,0\r\n--b--\r\n"
+	for query, want := range map[string]string{"walls=1&free=0": `"free":2`, "walls=0&free=1": `"free":1`} {
+		request := s.request(http.MethodPost, "/v1/maps?"+query, form)
+		request.Header.Set("Content-Type", "multipart/form-data; boundary=b")
+		s.do(request).expect(t, http.StatusOK, want)
+	}
+}

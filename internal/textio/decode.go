@@ -37,7 +37,8 @@ func Decode(name string, data []byte) ([]byte, error) {
 		from, data = charmap.Windows1252, bytes.TrimPrefix(data, []byte(byteOrderMark))
 	}
 	if from != nil && len(data) > 4*ListBytes {
-		return nil, Errorf(name, 0, "a file of this size must be saved as UTF-8")
+		return nil, Errorf(name, 0, "the file must be saved as UTF-8: the limit for other encodings is %d MiB",
+			4*ListBytes>>20)
 	}
 	if from != nil {
 		var err error
