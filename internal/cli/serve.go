@@ -173,7 +173,8 @@ func sizeValue(bytes *int, least float64) parsed {
 		unit, known := map[string]float64{"": 1, "B": 1, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}[text[len(number):]]
 		count, err := strconv.ParseFloat(number, 64)
 		if size := count * unit; err != nil || !known || !(size >= least && size <= most) {
-			return fmt.Errorf("give a positive size in bytes, KiB, MiB or GiB, such as 64MiB; the limit is %s", server.Size(most))
+			return fmt.Errorf("give a positive size in bytes, KiB, MiB or GiB, such as 64MiB; the limit is %s",
+				server.Size(most))
 		}
 		*bytes = int(count * unit)
 		return nil

@@ -39,6 +39,8 @@ type exchange struct {
 	began time.Time
 	body  []byte
 	reply replyShare
+	// readBy is when a client at the slowest rate will have read what has been written.
+	readBy time.Time
 	// status is 0 until the reply begins.
 	status int
 	// mapName, stops and outcome are for the log.
@@ -80,12 +82,23 @@ func (x *exchange) Write(data []byte) (written int, err error) {
 	const piece = 4 * slowestRate
 	for len(data) > written && err == nil {
 		next := data[written:min(len(data), written+piece)]
-		_ = http.NewResponseController(x.w).SetWriteDeadline(time.Now().Add(timeFor(len(next)))) // only a writer without a connection fails
+		_ = http.NewResponseController(x.w).SetWriteDeadline(x.allowFor(len(next))) // only a writer without a connection fails
 		var n int
 		n, err = x.w.Write(next)
 		written += n
 	}
 	return written, err
+}
+
+// allowFor returns the deadline for writing more bytes. Time that earlier writes did not need is carried over, up to
+// what a socket can buffer, since the system makes room in bursts however steadily the client reads.
+func (x *exchange) allowFor(bytes int) time.Time {
+	const mostBuffered = 4 << 20
+	now := time.Now()
+	carried := min(max(0, x.readBy.Sub(now)), timeFor(mostBuffered)-patience)
+	deadline := now.Add(carried + timeFor(bytes))
+	x.readBy = deadline.Add(-patience)
+	return deadline
 }
 
 func (x *exchange) writeAll(pieces ...[]byte) error {

@@ -2,11 +2,13 @@ package server
 
 import (
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/mapfile"
@@ -90,4 +92,23 @@ func TestARouteIsRefusedWhileItIsDrawn(t *testing.T) {
 			t.Errorf("fewest turns %v: drawn %v, %d bytes held, %v", problem.FewestTurns, drawn, share.held, err)
 		}
 	}
+}
+
+func TestAClientThatKeepsUpInBurstsGetsItsWholeReply(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const burst = 1 << 20
+		s := startInMemory(t, nil)
+		long := `{"map":"field","start":[0,0],"ordered":true,"stops":[` + strings.Repeat("[199,199],[0,0],", 500) + `[0,0]]}`
+		response, err := s.client.Do(s.request(http.MethodPost, "/v1/solve", long))
+		must(t, err)
+		defer response.Body.Close()
+		bursts := 0
+		for ; err == nil; bursts++ {
+			_, err = io.CopyN(io.Discard, response.Body, burst)
+			time.Sleep(burst / slowestRate * time.Second)
+		}
+		if !errors.Is(err, io.EOF) || bursts < 3 {
+			t.Errorf("%v after %d bursts", err, bursts)
+		}
+	})
 }
