@@ -138,7 +138,8 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestInertFieldsAreRestored(t *testing.T) {
-	for field, want := range map[string]string{"@a": "'@a", " +a": "' +a", "-1.5": "-1.5", "a=b": "a=b", "'a": "'a"} {
+	for _, c := range [][2]string{{"@a", "'@a"}, {" +a", "' +a"}, {"-1.5", "-1.5"}, {"a=b", "a=b"}, {"'a", "'a"}} {
+		field, want := c[0], c[1]
 		if got := Inert(field); got != want || Restore(got) != field {
 			t.Errorf("%q: got %q, restored as %q", field, got, Restore(got))
 		}
