@@ -2,25 +2,33 @@ package gridtour
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/bitmap"
+	"github.com/gridtour/gridtour/internal/distance"
+	"github.com/gridtour/gridtour/internal/precedence"
 	"github.com/gridtour/gridtour/internal/referee"
+	"github.com/gridtour/gridtour/internal/space/site"
 )
 
 // Check walks a result again, step by step, and returns a [FaultError] for the first way in
 // which it breaks the problem's rules or is wrongly priced. It shares no search code with
 // [Solve], so it does not judge whether a cheaper route, or one with fewer turns, exists.
 func Check(problem Problem, result Result) error {
-	l, err := NewPlanner(problem.Grid).lay(&problem)
+	l, err := NewPlanner(problem.Grid).accept(&problem)
 	if err != nil {
+		return err
+	}
+	c := &checker{layout: l, result: &result, referee: referee.Referee{Grid: l.site.Layers().Usable, Rules: l.Rules}}
+	if err := l.lay(context.Background(), c.reach); err != nil {
 		return err
 	}
 	if !result.HasRoute() {
 		return faultError("the result holds no route: its status is %q", result.Status)
 	}
-	c := &checker{layout: l, result: &result, referee: referee.Referee{Grid: l.usable, Rules: l.Rules}}
 	for _, check := range []func() error{c.walk, c.visits, c.skips, c.order, c.ending, c.totals, c.waypoints} {
 		if err := check(); err != nil {
 			return err
@@ -40,21 +48,49 @@ type checker struct {
 	rank []int
 }
 
+// reach lets snapping go by the referee's own search.
+func (c *checker) reach(_ context.Context, from grid.Cell, backward bool) (distance.Area, error) {
+	cells := bitmap.New(c.Grid.Width(), c.Grid.Height())
+	for cell := range c.referee.Reach(from, backward) {
+		cells.Set(cells.Spot(cell.X, cell.Y))
+	}
+	return distance.Area{Cells: cells}, nil
+}
+
+// wanted is the cells at which the route may start or end, or else the blocked one that was given.
+func (c *checker) wanted(at site.Location, given grid.Point) []grid.Cell {
+	if len(at.Cells) > 0 {
+		return at.Cells
+	}
+	cell, _ := c.Grid.Locate(given)
+	return []grid.Cell{cell}
+}
+
+// ends is nil if the route ends at its last stop.
+func (c *checker) ends() []grid.Cell {
+	if c.Return {
+		return c.result.Path[:1]
+	} else if c.End != nil {
+		return c.wanted(c.cells.End, *c.End)
+	}
+	return nil
+}
+
 func (c *checker) walk() error {
-	path := c.result.Path
+	path, starts := c.result.Path, c.wanted(c.cells.Start, c.Start)
 	switch {
 	case len(path) == 0:
 		return faultError("the result has no path")
-	case path[0] != c.start:
-		return faultError("the path begins at cell %v, not at the start's cell %v", path[0], c.start)
+	case !slices.Contains(starts, path[0]):
+		return faultError("the path begins at cell %v, not at the start's cell %v", path[0], starts[0])
 	}
 	c.running = make([]float64, len(path))
 	for step, cell := range path {
 		if !c.Grid.Contains(cell) {
 			return faultError("step %d: cell %v is outside the map", step, cell)
 		}
-		if !c.usable.Free(cell) {
-			return faultError("step %d: cell %v is %s", step, cell, c.explainObstacle(cell))
+		if !c.referee.Grid.Free(cell) {
+			return faultError("step %d: cell %v is %s", step, cell, c.site.Describe(c.site.Layers().At(cell)))
 		}
 		if step == 0 {
 			continue
@@ -87,7 +123,7 @@ func (c *checker) visits() error {
 			return faultError("stop %q is served from cell %v at step %d, but the path is not there then", name, v.Cell, v.Step)
 		case i > 0 && v.Step < c.result.Visits[i-1].Step:
 			return faultError("stop %q is served at step %d, before the visit listed ahead of it", name, v.Step)
-		case !slices.Contains(c.stops[v.Stop], v.Cell):
+		case !slices.Contains(c.cells.Stops[v.Stop].Cells, v.Cell):
 			return faultError("stop %q cannot be served from cell %v", name, v.Cell)
 		case !agree(v.Cost, c.running[v.Step]):
 			return faultError("the cost at stop %q is given as %v, but the path so far costs %.9g", name, v.Cost, c.running[v.Step])
@@ -108,9 +144,9 @@ func (c *checker) skips() error {
 			return faultError("stop %q is skipped, but the problem does not set skip_unreachable", c.stopName(skip.Stop))
 		}
 		if onSomeWay == nil {
-			onSomeWay = c.referee.Between(c.start, c.end)
+			onSomeWay = c.referee.Between(c.result.Path[0], c.ends())
 		}
-		if listed[skip.Stop] = true; slices.ContainsFunc(c.stops[skip.Stop], onSomeWay) {
+		if listed[skip.Stop] = true; slices.ContainsFunc(c.cells.Stops[skip.Stop].Cells, onSomeWay) {
 			return faultError("stop %q is skipped, but it can be reached", c.stopName(skip.Stop))
 		}
 	}
@@ -122,17 +158,16 @@ func (c *checker) skips() error {
 	return nil
 }
 
-// order carries the latest served predecessor through skipped stops, until nothing changes.
+// order carries the latest served predecessor through skipped stops.
 func (c *checker) order() error {
-	latest := slices.Clone(c.rank)
-	for changed := true; changed; {
-		changed = false
-		for _, rule := range c.before {
-			if first, second := rule[0], rule[1]; latest[first] > latest[second] && c.rank[second] != 0 {
+	rules, latest := precedence.New(len(c.Stops), c.before), slices.Clone(c.rank)
+	sorted, _ := rules.Sorted()
+	for _, first := range sorted {
+		for _, second := range rules.Later[first] {
+			if latest[first] > latest[second] && c.rank[second] != 0 {
 				return faultError("stop %q must be served before stop %q", c.result.Visits[latest[first]-1].Name, c.stopName(int(second)))
-			} else if latest[first] > latest[second] {
-				latest[second], changed = latest[first], true
 			}
+			latest[second] = max(latest[second], latest[first])
 		}
 	}
 	return nil
@@ -143,10 +178,11 @@ func (c *checker) ending() error {
 	if visits := c.result.Visits; len(visits) > 0 {
 		lastVisit = visits[len(visits)-1].Step
 	}
-	if c.end != nil && path[len(path)-1] != *c.end {
-		return faultError("the path finishes at cell %v, not at %v", path[len(path)-1], *c.end)
+	ends := c.ends()
+	if ends != nil && !slices.Contains(ends, path[len(path)-1]) {
+		return faultError("the path finishes at cell %v, not at %v", path[len(path)-1], ends[0])
 	}
-	if c.end == nil && lastVisit != len(path)-1 {
+	if ends == nil && lastVisit != len(path)-1 {
 		return faultError("the route has no end, so it finishes at step %d with its last stop, but the path goes on", lastVisit)
 	}
 	return nil

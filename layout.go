@@ -2,35 +2,32 @@ package gridtour
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/clearance"
+	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/distance"
 	"github.com/gridtour/gridtour/internal/precedence"
+	"github.com/gridtour/gridtour/internal/raster"
+	"github.com/gridtour/gridtour/internal/space/site"
 )
 
-// mostStopCells bounds the cells of all stops together.
-const mostStopCells = 1 << 23
-
-// layout is a valid problem with its positions turned into cells. It involves no search, so Solve and Check share it.
+// layout is a valid problem on its site. Once it is laid, its positions are cells.
 type layout struct {
 	*Problem
-	planner *Planner
-	site    *site
-	usable  *grid.Grid
-	// start and end may be blocked. end is nil if the route ends at its last stop.
-	start grid.Cell
-	end   *grid.Cell
-	// stops holds each stop's usable cells, which may be none.
-	stops   [][]grid.Cell
-	before  []precedence.Rule
-	snapped []Snap
+	site   *site.Site
+	before []precedence.Rule
+	cells  *site.Layout
 }
 
-func (p *Planner) lay(problem *Problem) (*layout, error) {
-	if problem.Grid = cmp.Or(problem.Grid, p.grid); problem.Grid != p.grid {
+// accept validates a problem, and finds its site.
+func (p *Planner) accept(problem *Problem) (*layout, error) {
+	problem.Grid = cmp.Or(problem.Grid, p.sites.Map)
+	if problem.Grid != p.sites.Map {
 		return nil, inputError("map", "the problem's map is not the planner's")
 	}
 	if err := problem.validateFields(); err != nil {
@@ -40,99 +37,65 @@ func (p *Planner) lay(problem *Problem) (*layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &layout{Problem: problem, planner: p, before: before, stops: make([][]grid.Cell, len(problem.Stops))}
-	l.site = p.site(l.Rules, clearance.Settings{Radius: l.Radius, KeepOut: l.KeepOut, UnknownFree: l.UnknownFree})
-	l.usable = l.site.layers().Usable
-	if l.start = l.settle("start", l.Start); l.Return {
-		l.end = &l.start
-	} else if l.End != nil {
-		l.end = new(l.settle("end", *l.End))
-	}
-	singles, room := make([]grid.Cell, len(l.Stops)), mostStopCells
-	for stop := range l.Stops {
-		cells, fits := l.cellsOf(stop, singles[stop:stop:stop+1], room)
-		if !fits {
-			return nil, inputError(fmt.Sprintf("stops[%d]", stop), "with stop %q the stops cover more than %d cells in all, which is the limit", l.stopName(stop), mostStopCells)
-		}
-		l.stops[stop], room = cells, room-len(cells)
-	}
-	return l, nil
+	settings := clearance.Settings{Radius: problem.Radius, KeepOut: problem.KeepOut, UnknownFree: problem.UnknownFree}
+	return &layout{Problem: problem, site: p.sites.Site(problem.Rules, settings), before: before}, nil
 }
 
-// settle returns the cell of the start or the end.
-func (l *layout) settle(what string, at grid.Point) grid.Cell {
-	cell, _ := l.Grid.Locate(at)
-	if !l.usable.Free(cell) {
-		if moved, ok := l.snap(Snap{What: what}, []grid.Point{at}); ok {
-			return moved
-		}
+// lay sets the cells. Unless reach is nil, it stands in for the engine's.
+func (l *layout) lay(ctx context.Context, reach site.Reach) (err error) {
+	request := site.Request{Start: l.Start, End: l.End, Return: l.Return, Snap: l.Snap, Reach: reach}
+	request.Stops = make([]site.Target, len(l.Stops))
+	for i := range l.Stops {
+		request.Stops[i] = l.Stops[i].target()
 	}
-	return cell
+	l.cells, err = l.site.Lay(ctx, request)
+	if full, ok := errors.AsType[*site.TooManyCellsError](err); ok {
+		return inputError(fmt.Sprintf("stops[%d]", full.Stop),
+			"with stop %q the stops cover more than %d cells in all, which is the limit", l.stopName(full.Stop), site.MostCells)
+	}
+	return err
 }
 
-// cellsOf appends a stop's usable cells to an empty slice, and returns false if there are more than most.
-func (l *layout) cellsOf(stop int, cells []grid.Cell, most int) (_ []grid.Cell, fits bool) {
-	s := &l.Stops[stop]
-	if s.Within > 0 {
-		centre, _ := l.Grid.Locate(s.At)
-		if cells, fits = clearance.Within(l.usable, centre, s.Within, most); !fits {
-			return nil, false
-		}
-	} else {
-		for _, position := range s.positions() {
-			if cell, _ := l.Grid.Locate(position); l.usable.Free(cell) {
-				cells = append(cells, cell)
-			}
-		}
-		slices.SortFunc(cells, func(a, b grid.Cell) int { return cmp.Or(a.Y-b.Y, a.X-b.X) })
-		cells = slices.Compact(cells)
+// engine rules out overflow: no leg has more steps than the map has cells.
+func (l *layout) engine() (*distance.Engine, error) {
+	e := l.site.Engine()
+	overflows := func(cells int) bool {
+		return float64(len(l.Stops)+2)*float64(cells)*float64(e.DearestStep()) >= float64(cost.Limit)
 	}
-	if len(cells) == 0 {
-		if moved, ok := l.snap(Snap{What: "stop", Name: l.stopName(stop)}, s.positions()); ok {
-			cells = append(cells, moved)
-		}
+	usable := (*raster.Raster)(l.site.Layers().Usable).Open()
+	if overflows(usable.Width*usable.Height) && overflows(usable.Count()) {
+		return nil, inputError("costs", "with so many stops and cells a route's cost could overflow the limit of 2^60 units; "+
+			"lower the costs, or give diagonal_cost fewer digits")
 	}
-	return cells, len(cells) <= most
+	return e, nil
 }
 
-// snap finds the usable cell nearest to any of some blocked positions and, if that is near enough, records the move.
-func (l *layout) snap(move Snap, positions []grid.Point) (grid.Cell, bool) {
-	if l.Snap == 0 {
-		return grid.Cell{}, false
+// snaps lists the moves. Where one is tied, it is to the cell that a result's route takes, or else to the first.
+func (l *layout) snaps(r *Result) (moves []Snap) {
+	if l.Snap == 0 || l.cells == nil {
+		return nil
 	}
-	cell, from, distance := l.nearestUsable(positions)
-	if distance > l.Snap*clearance.Slack {
-		return grid.Cell{}, false
-	}
-	move.From, move.To, move.Distance = from, l.position(cell), tidy(distance)
-	l.snapped = append(l.snapped, move)
-	return cell, true
-}
-
-// nearestUsable returns an infinite distance if no cell is usable.
-func (l *layout) nearestUsable(positions []grid.Point) (nearest grid.Cell, from grid.Point, least float64) {
-	least = math.Inf(1)
-	for _, position := range positions {
-		if cell, distance, found := clearance.Nearest(l.usable, position); found && distance < least {
-			nearest, from, least = cell, position, distance
+	add := func(move Snap, to site.Location, taken grid.Cell) {
+		if to.From != nil {
+			i := max(0, slices.Index(to.Cells, taken))
+			move.From, move.To, move.Distance = to.From[i], l.site.Position(to.Cells[i]), site.Tidy(to.Distance)
+			moves = append(moves, move)
 		}
 	}
-	return nearest, from, least
-}
-
-// position is a cell's centre, without the noise of binary fractions.
-func (l *layout) position(c grid.Cell) grid.Point {
-	p := l.Grid.Centre(c)
-	if l.Grid.CellSize() < 1e-4 {
-		return p
+	nowhere := grid.Cell{X: -1}
+	first, last, served := nowhere, nowhere, slices.Repeat([]grid.Cell{nowhere}, len(l.Stops))
+	if len(r.Path) > 0 {
+		first, last = r.Path[0], r.Path[len(r.Path)-1]
 	}
-	return grid.Point{X: tidy(p.X), Y: tidy(p.Y)}
-}
-
-// tidy rounds to nine decimals, where that loses less than one part in a million or the value is as good as zero.
-func tidy(value float64) float64 {
-	if size := math.Abs(value); size > 1e6 || size < 1e-2 && size > 1e-13 {
-		return value
+	for _, v := range r.Visits {
+		served[v.Stop] = v.Cell
 	}
-	return math.Round(value*1e9)/1e9 + 0
+	add(Snap{What: "start"}, l.cells.Start, first)
+	add(Snap{What: "end"}, l.cells.End, last)
+	for stop, to := range l.cells.Stops {
+		if to.From != nil {
+			add(Snap{What: "stop", Name: l.stopName(stop)}, to, served[stop])
+		}
+	}
+	return moves
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/space/site"
 )
 
 // mostMatrixStops keeps a matrix within about 2 GB.
@@ -16,10 +17,9 @@ type Matrix struct {
 	// Names has one entry for each place. The first is "start", in brackets if a stop has that name.
 	Names []string
 	// Snapped lists the positions that [Problem.Snap] moved.
-	Snapped  []Snap
-	costs    *cost.Matrix
-	unit     cost.Cost
-	cellSize float64
+	Snapped []Snap
+	costs   *cost.Matrix
+	scale   site.Scale
 }
 
 // Cost is in the map's units. It returns false if there is no path, as from or to a blocked place.
@@ -28,7 +28,7 @@ func (m *Matrix) Cost(from, to int) (float64, bool) {
 	if c == cost.None {
 		return 0, false
 	}
-	return inMapUnits(c, m.unit, m.cellSize), true
+	return m.scale.Length(c), true
 }
 
 // Matrix finds the costs among a problem's start and up to 16,000 stops, for other solvers.
@@ -43,7 +43,7 @@ func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) 
 	if len(problem.Stops) > mostMatrixStops {
 		return nil, inputError("stops", "%d stops are too many for a matrix: the limit is %d", len(problem.Stops), mostMatrixStops)
 	}
-	l, err := p.lay(&problem)
+	l, err := p.accept(&problem)
 	if err != nil {
 		return nil, err
 	}
@@ -51,16 +51,20 @@ func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) 
 	if err != nil {
 		return nil, err
 	}
-	m := &Matrix{Names: []string{"start"}, Snapped: l.snapped, unit: engine.Unit(), cellSize: l.Grid.CellSize()}
+	if err := l.lay(ctx, nil); err != nil {
+		return nil, err
+	}
+	if err := l.cells.BreakTies(ctx, options.Threads); err != nil {
+		return nil, err
+	}
+	m := &Matrix{Names: []string{"start"}, Snapped: l.snaps(new(Result)), scale: l.site.Scale()}
+	places := [][]grid.Cell{l.cells.Start.Cells}
 	for stop := range l.Stops {
+		places = append(places, l.cells.Stops[stop].Cells)
 		m.Names = append(m.Names, l.stopName(stop))
 	}
 	for slices.Contains(m.Names[1:], m.Names[0]) {
 		m.Names[0] = "(" + m.Names[0] + ")"
-	}
-	places := slices.Insert(l.stops, 0, nil)
-	if l.usable.Free(l.start) {
-		places[0] = []grid.Cell{l.start}
 	}
 	if m.costs, err = engine.SetMatrix(ctx, places, options.Threads); err != nil {
 		return nil, err

@@ -4,6 +4,8 @@ import (
 	"context"
 	"runtime"
 	"time"
+
+	"github.com/gridtour/gridtour/internal/base/polled"
 )
 
 const (
@@ -59,6 +61,6 @@ func (o *Options) begin(ctx context.Context) (context.Context, context.CancelFun
 	if limit <= 0 {
 		return ctx, func() {}, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := polled.WithDeadline(ctx, time.Now().Add(limit))
 	return ctx, cancel, nil
 }

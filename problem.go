@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/space/site"
 )
 
 // MaxStops is the most stops that a problem may have.
@@ -36,7 +37,8 @@ type Problem struct {
 	KeepOut *grid.Grid
 	// UnknownFree lets the route cross [grid.Unknown] cells.
 	UnknownFree bool
-	// Snap moves a blocked start, end or stop to the nearest usable cell within this distance.
+	// Snap moves a blocked start, end or stop to the nearest usable cell within this distance. It jumps no wall,
+	// lands only where the route can go, and among equally near cells takes the one that suits the route.
 	Snap float64
 }
 
@@ -58,10 +60,4 @@ func (p *Problem) stopName(stop int) string {
 	return strconv.Itoa(stop + 1)
 }
 
-// positions returns AnyOf, or At alone.
-func (s *Stop) positions() []grid.Point {
-	if len(s.AnyOf) > 0 {
-		return s.AnyOf
-	}
-	return []grid.Point{s.At}
-}
+func (s *Stop) target() site.Target { return site.Target{At: s.At, Within: s.Within, AnyOf: s.AnyOf} }

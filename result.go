@@ -41,6 +41,8 @@ type Result struct {
 	Waypoints []grid.Point `json:"waypoints,omitempty"`
 	Skipped   []Skip       `json:"skipped"`
 	Snapped   []Snap       `json:"snapped,omitempty"`
+	// Unserved lists every stop that no route can go to, where that is why the status is [Infeasible].
+	Unserved []Skip `json:"unserved,omitempty"`
 }
 
 // Visit is the serving of one stop.
@@ -55,7 +57,7 @@ type Visit struct {
 	Cost float64 `json:"cost"`
 }
 
-// Skip is a stop that [Problem.SkipUnreachable] left out.
+// Skip is a stop that is not served, and why.
 type Skip struct {
 	Stop   int    `json:"stop"`
 	Name   string `json:"name"`
@@ -100,11 +102,15 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		w.Cells("path", r.Path)
 		w.Points("waypoints", r.Waypoints)
 	}
-	resultjson.Objects(w, "skipped", r.Skipped, func(s *Skip) {
+	writeSkip := func(s *Skip) {
 		w.Whole("stop", s.Stop)
 		w.Text("name", s.Name)
 		w.Text("reason", s.Reason)
-	})
+	}
+	resultjson.Objects(w, "skipped", r.Skipped, writeSkip)
+	if len(r.Unserved) > 0 {
+		resultjson.Objects(w, "unserved", r.Unserved, writeSkip)
+	}
 	if len(r.Snapped) > 0 {
 		resultjson.Objects(w, "snapped", r.Snapped, func(s *Snap) {
 			if w.Text("what", s.What); s.Name != "" {

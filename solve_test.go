@@ -155,7 +155,12 @@ func describe(p gridtour.Problem) string {
 
 func solved(t *testing.T, p gridtour.Problem, options gridtour.Options) gridtour.Result {
 	t.Helper()
-	r, err := gridtour.Solve(t.Context(), p, options)
+	return solvedIn(t.Context(), t, p, options)
+}
+
+func solvedIn(ctx context.Context, t *testing.T, p gridtour.Problem, options gridtour.Options) gridtour.Result {
+	t.Helper()
+	r, err := gridtour.Solve(ctx, p, options)
 	if err == nil && r.HasRoute() {
 		err = gridtour.Check(p, r)
 	}

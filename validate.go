@@ -100,7 +100,8 @@ func (p *Problem) validateStop(stop int) error {
 	case len(s.AnyOf) > 0 && s.Within > 0:
 		return inputError(field("within"), "stop %q has any_of, and within applies only to at", p.stopName(stop))
 	}
-	for _, position := range s.positions() {
+	target := s.target()
+	for _, position := range target.Positions() {
 		if cause := misplaced(p.Grid, position); cause != "" && len(s.AnyOf) > 0 {
 			return inputError(field("any_of"), "stop %q: %s", p.stopName(stop), cause)
 		} else if cause != "" {

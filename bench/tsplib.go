@@ -33,7 +33,7 @@ func (b *bench) tsplibOptima() {
 		p := readTSPLIB(string(must(os.ReadFile(filepath.Join(b.tsplib, c.file)))))
 		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 		var route order.Route
-		taken := seconds(1, func() { route = order.Solve(ctx, p, order.Options{Seed: b.seed}) })
+		taken := seconds(1, func() { route = must(order.Solve(ctx, p, order.Options{Seed: b.seed})) })
 		cancel()
 		at, total := p.Start, cost.Cost(0)
 		for _, v := range route.Visits {

@@ -61,6 +61,11 @@ func (b *Bitmap) Window(s Spot) uint64 {
 	return b.Words[s>>6]>>(s&63) | b.Words[s>>6+1]<<1<<(63-s&63)
 }
 
+// Span returns up to 64 bits of a row, from column x up to and including column last.
+func (b *Bitmap) Span(x, y, last int) uint64 {
+	return b.Window(b.Spot(x, y)) & (^uint64(0) >> max(0, x+63-last))
+}
+
 // Merge sets the 64 bits from a spot onwards that are set in window.
 func (b *Bitmap) Merge(s Spot, window uint64) {
 	b.Words[s>>6] |= window << (s & 63)

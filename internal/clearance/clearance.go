@@ -4,6 +4,7 @@ package clearance
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/bitmap"
@@ -36,7 +37,9 @@ const (
 type Layers struct {
 	Map *grid.Grid
 	// Usable has the map's terrain and frame, and is free only where the settings allow.
-	Usable      *grid.Grid
+	Usable *grid.Grid
+	// Pyramid is that of the usable cells, built when it is first needed.
+	Pyramid     func() bitmap.Pyramid
 	keptOut     *bitmap.Bitmap
 	unknownFree bool
 }
@@ -44,6 +47,7 @@ type Layers struct {
 // Apply takes time linear in the cells.
 func Apply(g *grid.Grid, s Settings) *Layers {
 	l := &Layers{Map: g, Usable: g, unknownFree: s.UnknownFree}
+	l.Pyramid = sync.OnceValue(func() bitmap.Pyramid { return bitmap.NewPyramid((*raster.Raster)(l.Usable).Open()) })
 	if s == (Settings{}) {
 		return l
 	}

@@ -23,24 +23,46 @@ func halfWidth(radius float64, dy int) int {
 	return int(math.Sqrt(room))
 }
 
-// Within lists, in reading order, the free cells whose centres are within a distance of a
-// cell's centre, in the map's units. It gives up and returns false past most cells.
-func Within(g *grid.Grid, centre grid.Cell, distance float64, most int) (cells []grid.Cell, ok bool) {
-	radius, open := distance/g.CellSize(), (*raster.Raster)(g).Open()
+// Within lists, in reading order, the usable cells whose centres are within a distance of a cell's centre,
+// in the map's units. It gives up and returns false past most cells. A wide disc passes over empty blocks.
+func (l *Layers) Within(centre grid.Cell, distance float64, most int) (cells []grid.Cell, ok bool) {
+	const block = 64
+	radius, open := distance/l.Map.CellSize(), (*raster.Raster)(l.Usable).Open()
 	rows := halfWidth(radius, 0)
-	for y := max(0, centre.Y-rows); y <= min(g.Height()-1, centre.Y+rows); y++ {
+	chord := func(y int) (first, last int) {
 		half := halfWidth(radius, y-centre.Y)
-		last := min(g.Width()-1, centre.X+half)
-		for x := max(0, centre.X-half); x <= last; x += 64 {
-			for word := open.Window(open.Spot(x, y)) & (^uint64(0) >> max(0, x+63-last)); word != 0; word &= word - 1 {
-				cells = append(cells, grid.Cell{X: x + bits.TrailingZeros64(word), Y: y})
+		return max(0, centre.X-half), min(open.Width-1, centre.X+half)
+	}
+	var room [4]int
+	lefts := room[:0] // of the blocks to look at in this band of rows
+	for top, bottom := max(0, centre.Y-rows), min(open.Height-1, centre.Y+rows); top <= bottom; top = top/block*block + block {
+		lowest := min(bottom, top/block*block+block-1)
+		first, last := chord(max(top, min(centre.Y, lowest)))
+		lefts = lefts[:0]
+		for column := first / block; column <= last/block; column++ {
+			if rows < block || l.hasBlock(column, top/block) {
+				lefts = append(lefts, column*block)
 			}
 		}
-		if len(cells) > most {
-			return nil, false
+		for y := top; y <= lowest && len(lefts) > 0; y++ {
+			first, last := chord(y)
+			for _, left := range lefts {
+				x := max(left, first)
+				for word := open.Span(x, y, min(last, left+block-1)); word != 0; word &= word - 1 {
+					cells = append(cells, grid.Cell{X: x + bits.TrailingZeros64(word), Y: y})
+				}
+			}
+			if len(cells) > most {
+				return nil, false
+			}
 		}
 	}
 	return cells, true
+}
+
+func (l *Layers) hasBlock(x, y int) bool {
+	blocks := l.Pyramid().Blocks()
+	return blocks.Has(blocks.Spot(x, y))
 }
 
 // grown returns the cells within a radius of a set one. It is an exact distance transform cut
@@ -65,7 +87,7 @@ func grown(solid *bitmap.Bitmap, radius float64) *bitmap.Bitmap {
 				y = solid.Height - 1 - i
 			}
 			for x := 0; x < solid.Width; x += 64 {
-				for word := solid.Window(solid.Spot(x, y)) & (^uint64(0) >> max(0, x+64-solid.Width)); word != 0; word &= word - 1 {
+				for word := solid.Span(x, y, solid.Width-1); word != 0; word &= word - 1 {
 					away[x+bits.TrailingZeros64(word)] = 0
 				}
 			}
@@ -85,42 +107,4 @@ func grown(solid *bitmap.Bitmap, radius float64) *bitmap.Bitmap {
 		}
 	}
 	return result
-}
-
-// Nearest returns the free cell whose centre is nearest a position on the map, and how far
-// that is. Of equally near cells it takes the first in reading order. It returns false if no cell is free.
-func Nearest(g *grid.Grid, p grid.Point) (nearest grid.Cell, distance float64, found bool) {
-	at, _ := g.Locate(p)
-	open, distance := (*raster.Raster)(g).Open(), math.Inf(1)
-	consider := func(x, y int) {
-		cell := grid.Cell{X: x, Y: y}
-		centre := g.Centre(cell)
-		d := math.Hypot(centre.X-p.X, centre.Y-p.Y)
-		if d*Slack < distance || d <= distance*Slack && (y < nearest.Y || y == nearest.Y && x < nearest.X) {
-			nearest, distance, found = cell, d, true
-		}
-	}
-	for away := 0; away < g.Height() && float64(away-1)*g.CellSize() <= distance; away++ {
-		for _, y := range [2]int{at.Y - away, at.Y + away} {
-			if y < 0 || y >= g.Height() {
-				continue
-			}
-			row := open.Words[(y+1)*open.Stride:][:open.Stride]
-			// Cell x is bit x+1, so these masks part the cells left of at.X from the rest.
-			home, leftOf := (at.X+1)/64, uint64(1)<<((at.X+1)%64)-1
-			for i, mask := home, leftOf; i >= 0; i, mask = i-1, ^uint64(0) {
-				if word := row[i] & mask; word != 0 {
-					consider(64*i+bits.Len64(word)-2, y)
-					break
-				}
-			}
-			for i, mask := home, ^leftOf; i < len(row); i, mask = i+1, ^uint64(0) {
-				if word := row[i] & mask; word != 0 {
-					consider(64*i+bits.TrailingZeros64(word)-1, y)
-					break
-				}
-			}
-		}
-	}
-	return nearest, distance, found
 }

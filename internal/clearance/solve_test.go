@@ -35,6 +35,7 @@ func across(t *testing.T, p gridtour.Problem) gridtour.Result {
 func TestAFailureSaysWhatIsInTheWay(t *testing.T) {
 	for want, problem := range map[string]gridtour.Problem{
 		`stop "a" at 2.25,0.25 is on a wall; the nearest usable cell is 0.5 m away, at 1.75,0.25`: {Grid: room("....#")},
+		"no usable cell that the route can go to lies in sight":                                   {Grid: room("..#.?#")},
 		"is on an unknown cell; the nearest usable cell is 1 m away":                              {Grid: room("...??")},
 		"is in a keepout zone":                   {Grid: room("....."), KeepOut: room("....#")},
 		"is within the radius (0.5 m) of a wall": {Grid: room(".....#"), Radius: 0.5},

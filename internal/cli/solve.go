@@ -75,7 +75,8 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 			return "finding distances"
 		}
 		return fmt.Sprintf("cost %s  bound %s  gap %s  (Ctrl-C keeps the best route)",
-			routefile.Length(problem.Grid, p.Cost), routefile.Length(problem.Grid, p.LowerBound), routefile.Percent(p.Gap))
+			routefile.Length(problem.Grid, p.Cost),
+			routefile.Length(problem.Grid, routefile.Floor(p.LowerBound)), routefile.Percent(p.Gap))
 	})
 	result, err := gridtour.Solve(ctx, problem, options)
 	if finish(); err != nil {
@@ -86,11 +87,13 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 		// Only JSON can say that there is no route. Other files stay as they are.
 		outputs = slices.DeleteFunc(outputs, func(o output) bool { return o.format != "json" })
 	} else if n := len(result.Skipped); n > 0 && !slices.Contains(outputs, output{"", "text"}) {
-		c.tell("warning: %s skipped; the first: %s", routefile.Count(n, "stop"), in.stops.located(result.Skipped[0].Reason))
+		c.tell("warning: %s skipped; the first: %s", routefile.Count(n, "stop"), in.stops.locate(result.Skipped[0].Stop, result.Skipped[0].Reason))
 	}
 	scene := render.Scene{Problem: problem, Result: result}
 	err = c.write(outputs, func(w io.Writer, o output) error { return c.writeRoute(w, o, scene, in.stops.Orientations) })
-	result.Reason = in.stops.located(result.Reason)
+	if len(result.Unserved) > 0 {
+		result.Reason = in.stops.locateAll(result.Unserved, result.Reason)
+	}
 	return cmp.Or(err, noRoute(result))
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/internal/problemfile"
 	"github.com/gridtour/gridtour/internal/stopfile"
 	"github.com/gridtour/gridtour/internal/textio"
@@ -55,15 +56,28 @@ func (l listedStops) source(field string) string {
 	return "--stop"
 }
 
-// located adds the file and the line to a reason that is about one of the listed stops.
-func (l listedStops) located(reason string) string {
-	quoted, _ := strconv.QuotedPrefix(strings.TrimPrefix(reason, "stop "))
-	if name, err := strconv.Unquote(quoted); err == nil {
-		for i, stop := range l.Stops {
-			if cmp.Or(stop.Name, strconv.Itoa(i+1)) == name {
-				return l.place(i) + ": " + reason
-			}
+// locate puts a stop's file and line, if it has them, before a remark on it.
+func (l listedStops) locate(stop int, remark string) string {
+	if stop < len(l.Lines) {
+		return l.place(stop) + ": " + remark
+	}
+	return remark
+}
+
+// locateAll does that for some stops, of which it names the first few lines.
+func (l listedStops) locateAll(stops []gridtour.Skip, remark string) string {
+	const mostNamed = 10
+	var lines []string
+	for _, s := range stops[:min(len(stops), mostNamed)] {
+		if s.Stop < len(l.Lines) {
+			lines = append(lines, strconv.Itoa(l.Lines[s.Stop]))
 		}
 	}
-	return reason
+	if len(lines) < 2 {
+		return l.locate(stops[0].Stop, remark)
+	}
+	if len(stops) > mostNamed {
+		lines = append(lines, "...")
+	}
+	return fmt.Sprintf("%s, lines %s: %s", l.file, strings.Join(lines, ", "), remark)
 }

@@ -23,6 +23,10 @@ func Plus(a, b Cost) Cost {
 	return a + b
 }
 
+// RoundUp lifts a lower bound to the next cost that a route can have, given one route's cost and a
+// stride that divides the difference between any two. A bound above that route stays as it is.
+func RoundUp(bound, length, stride Cost) Cost { return bound + max(length-bound, 0)%stride }
+
 // Arc is a way to a place and its cost.
 type Arc struct {
 	To   int32
@@ -39,8 +43,9 @@ type Table interface {
 	Floor(a, b int, enough Cost) Cost
 	// Near lists a few of the cheapest ways out of a, cheapest first. No other way out is cheaper than the first.
 	Near(a int) []Arc
-	// Spanning lists pairs that, where costs are symmetric, include a minimum spanning forest.
-	Spanning() [][2]int32
+	// Spanning lists pairs of some distinct places that, where costs are symmetric, include a
+	// minimum spanning forest of those places alone.
+	Spanning(places []int32) [][2]int32
 	// Fork returns the same table for use by another goroutine.
 	Fork() Table
 }

@@ -1,5 +1,7 @@
 package cost
 
+import "slices"
+
 // NearCount is how many arcs [Table.Near] aims to list.
 const NearCount = 12
 
@@ -58,13 +60,10 @@ func KeepCheapest(sorted []Arc, arc Arc) []Arc {
 	return sorted
 }
 
-// Spanning implements [Table] by Prim's method.
-func (m *Matrix) Spanning() [][2]int32 {
-	outside := make([]int32, m.Rows)
-	nearest := make([]Arc, m.Rows)
-	for i := range outside {
-		outside[i], nearest[i].Cost = int32(i), None
-	}
+// Spanning implements [Table] by Prim's method, in time quadratic in the places.
+func (m *Matrix) Spanning(places []int32) [][2]int32 {
+	outside := slices.Clone(places)
+	nearest := slices.Repeat([]Arc{{Cost: None}}, m.Rows)
 	var pairs [][2]int32
 	for pick := 0; len(outside) > 0; {
 		joined := outside[pick]

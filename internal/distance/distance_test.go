@@ -12,6 +12,7 @@ import (
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/oracle"
+	"github.com/gridtour/gridtour/internal/space"
 )
 
 type sample struct {
@@ -64,6 +65,10 @@ func TestPlainSearchMatchesTheOracle(t *testing.T) {
 				if reached != (got != cost.None) || reached && !oracle.Close(float64(got)/float64(s.Unit()), length) {
 					t.Fatalf("%v to %v costs %d/%d, not %v", from, to, got, s.Unit(), length)
 				}
+				if step, legal := oracle.Step(s.grid, s.rules, from, to); legal != (s.StepCost(from, to) != cost.None) ||
+					legal && !oracle.Close(float64(s.StepCost(from, to))/float64(s.Unit()), step) {
+					t.Fatalf("the step from %v to %v costs %d/%d, not %v", from, to, s.StepCost(from, to), s.Unit(), step)
+				}
 				if forward.Has(to) != reached || backward.Has(to) != (m.Between(b, a) != cost.None) {
 					t.Fatalf("wrong reach between %v and %v", from, to)
 				}
@@ -109,10 +114,13 @@ func TestWalksAreLegalAndShortest(t *testing.T) {
 			t.Fatalf("the chain costs %d, not %d", chain, total)
 		}
 		walk, err := s.Walk(t.Context(), s.cells, 2)
-		if missing := (*NoLegError)(nil); errors.As(err, &missing) && twin.Between(missing.Index-1, missing.Index) == cost.None {
+		if missing := (*space.NoLegError)(nil); errors.As(err, &missing) && twin.Between(missing.Index-1, missing.Index) == cost.None {
 			return
 		} else if err != nil {
 			t.Fatal(err)
+		}
+		if walk.Cost != total {
+			t.Fatalf("the walk is said to cost %d, not %d", walk.Cost, total)
 		}
 		for i := 1; i < len(walk.Path); i++ {
 			if _, legal := oracle.Step(s.grid, s.rules, walk.Path[i-1], walk.Path[i]); !legal {
@@ -149,14 +157,18 @@ func TestLazyTableMatchesTheMatrix(t *testing.T) {
 				t.Fatalf("the nearest to %v are %v, not %v", s.cells[a], lazy.Near(a), want.Near(a))
 			}
 		}
-		if s.Symmetric() && forestCost(want, lazy.Spanning()) != forestCost(want, want.Spanning()) {
+		var some []int32
+		for _, i := range random.Perm(len(s.cells))[:oracle.Pick(random, len(s.cells), 1+len(s.cells)/2)] {
+			some = append(some, int32(i))
+		}
+		if s.Symmetric() && forestCost(want, some, lazy.Spanning(some)) != forestCost(want, some, want.Spanning(some)) {
 			t.Fatal("the adjacent pairs include no minimum spanning forest")
 		}
 	})
 }
 
 // forestCost is the cost of the cheapest spanning forest that uses only the given pairs.
-func forestCost(m *cost.Matrix, pairs [][2]int32) (total cost.Cost) {
+func forestCost(m *cost.Matrix, places []int32, pairs [][2]int32) (total cost.Cost) {
 	only := cost.NewMatrix(m.Rows, m.Rows)
 	for i := range only.Values {
 		only.Values[i] = cost.None
@@ -165,7 +177,7 @@ func forestCost(m *cost.Matrix, pairs [][2]int32) (total cost.Cost) {
 		only.Set(int(p[0]), int(p[1]), m.Between(int(p[0]), int(p[1])))
 		only.Set(int(p[1]), int(p[0]), m.Between(int(p[0]), int(p[1])))
 	}
-	for _, p := range only.Spanning() {
+	for _, p := range only.Spanning(places) {
 		total += only.Between(int(p[0]), int(p[1]))
 	}
 	return total

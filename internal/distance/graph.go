@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/kernel"
 	"github.com/gridtour/gridtour/internal/parallel"
@@ -42,9 +43,6 @@ func (e *Engine) builtGraph(ctx context.Context, threads int) (*graph, error) {
 	}
 	return e.graph.Load(), nil
 }
-
-// nodesPerPart is how many nodes one goroutine scans at a time.
-const nodesPerPart = 2048
 
 // part is the edges of some consecutive nodes.
 type part struct {
@@ -93,7 +91,7 @@ func (s *partScanner) scanPart(c *corners, first int32, degrees []uint32) (p par
 }
 
 func newGraph(ctx context.Context, c *corners, threads int) (*graph, error) {
-	nodes := len(c.positions)
+	nodes, nodesPerPart := len(c.positions), threshold.Of(ctx).NodesPerPart
 	g := &graph{first: make([]uint32, nodes+1)}
 	parts, scanners := make([]part, (nodes+nodesPerPart-1)/nodesPerPart), make([]partScanner, threads)
 	err := parallel.Each(ctx, threads, len(parts), func(worker, i int) {
@@ -111,6 +109,6 @@ func newGraph(ctx context.Context, c *corners, threads int) (*graph, error) {
 		g.edges, g.longest = append(g.edges, p.edges...), max(g.longest, p.longest)
 	}
 	g.clipped = g.longest >= kernel.Unreached
-	g.arrange(c)
+	g.arrange(c, threshold.Of(ctx))
 	return g, nil
 }

@@ -76,6 +76,23 @@ func (t *lazyTable) Fork() cost.Table {
 	return &lazyTable{neighbourhood: t.neighbourhood, searcher: t.searcher.borrow(), fromLandmarks: t.fromLandmarks, anchors: t.anchors}
 }
 
+// Spanning takes one search over the map, unless it is asked for all the places.
+func (t *lazyTable) Spanning(places []int32) [][2]int32 {
+	if len(places) == len(t.cells) {
+		return t.adjacent
+	}
+	cells := make([]grid.Cell, len(places))
+	for i, place := range places {
+		cells[i] = t.cells[place]
+	}
+	t.searcher.plain.begin(context.Background(), false)
+	pairs := t.searcher.adjacentRegions(cells)
+	for i, pair := range pairs {
+		pairs[i] = [2]int32{places[pair[0]], places[pair[1]]}
+	}
+	return pairs
+}
+
 func (t *lazyTable) Floor(a, b int, enough cost.Cost) cost.Cost {
 	span := t.searcher.spanBetween(t.cells[a], t.cells[b])
 	if span >= enough {

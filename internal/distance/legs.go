@@ -2,33 +2,14 @@ package distance
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"sync/atomic"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/parallel"
+	"github.com/gridtour/gridtour/internal/space"
 )
-
-// Walk is a path through given cells in order.
-type Walk struct {
-	Path []grid.Cell
-	// Arrivals is the index in Path of each given cell.
-	Arrivals []int
-}
-
-// NoLegError reports that there is no path to the cell at Index from the one before it.
-type NoLegError struct{ Index int }
-
-func (e *NoLegError) Error() string { return fmt.Sprintf("no path for leg %d", e.Index) }
-
-// MostSteps bounds a walk, which then takes 512 MiB.
-const MostSteps = 1 << 25
-
-// ErrTooLong is a walk of more than [MostSteps].
-var ErrTooLong = errors.New("the walk is too long")
 
 // Walk joins cells by shortest paths. The result does not depend on the thread count.
 func (e *Engine) Walk(ctx context.Context, cells []grid.Cell, threads int) (Walk, error) {
@@ -63,29 +44,34 @@ func (e *Engine) Walk(ctx context.Context, cells []grid.Cell, threads int) (Walk
 			whole.Arrivals = append(whole.Arrivals, len(whole.Path)-1+arrival)
 		}
 		whole.Path = append(whole.Path, part.Path[1:]...)
+		whole.Cost += part.Cost
 	}
 	return whole, nil
 }
 
 // walk joins cells, the first of which has the given index in the whole walk, and adds to its count of steps.
 func (s *searcher) walk(ctx context.Context, cells []grid.Cell, first int, steps *atomic.Int64) (Walk, error) {
-	if steps.Load() > MostSteps {
-		return Walk{}, ErrTooLong
+	if steps.Load() > space.MostSteps {
+		return Walk{}, space.ErrTooLong
 	}
 	length := 1
 	for i := 1; i < len(cells); i++ {
 		length += abs(cells[i].X-cells[i-1].X) + abs(cells[i].Y-cells[i-1].Y)
 	}
-	w := Walk{Path: append(make([]grid.Cell, 0, min(length+length/8, MostSteps/8)), cells[0]), Arrivals: make([]int, 1, len(cells))}
+	w := Walk{Path: append(make([]grid.Cell, 0, min(length+length/8, space.MostSteps/8)), cells[0]), Arrivals: make([]int, 1, len(cells))}
 	for i := 1; i < len(cells); i++ {
 		from, to, drawn := cells[i-1], cells[i], false
 		if s.diagonals && s.uniform() {
 			w.Path, drawn = s.corners().drawElbow(w.Path, to)
 		}
+		leg := s.spanBetween(from, to)
+		if !drawn {
+			leg = s.distance(ctx, from, to)
+		}
 		switch {
 		case drawn:
-		case s.distance(ctx, from, to) == cost.None:
-			return Walk{}, &NoLegError{first + i}
+		case leg == cost.None:
+			return Walk{}, &space.NoLegError{Index: first + i}
 		case !s.uniform():
 			w.Path = s.plain.trace(w.Path, s.spot(to))
 		case s.byCorners():
@@ -93,12 +79,13 @@ func (s *searcher) walk(ctx context.Context, cells []grid.Cell, first int, steps
 		default:
 			w.Path = s.flood.trace(w.Path, from, to)
 		}
-		if steps.Add(int64(len(w.Path)-1-w.Arrivals[i-1])) > MostSteps {
-			return Walk{}, ErrTooLong
+		if steps.Add(int64(len(w.Path)-1-w.Arrivals[i-1])) > space.MostSteps {
+			return Walk{}, space.ErrTooLong
 		}
-		if err := meterSteps(ctx, len(w.Path)-1-w.Arrivals[i-1]); err != nil {
+		if err := space.Meter(ctx, len(w.Path)-1-w.Arrivals[i-1]); err != nil {
 			return Walk{}, err
 		}
+		w.Cost += leg
 		s.straighten(w.Path[w.Arrivals[i-1]:])
 		w.Arrivals = append(w.Arrivals, len(w.Path)-1)
 	}

@@ -3,9 +3,9 @@ package distance
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/kernel"
 )
@@ -83,12 +83,13 @@ type pairRace struct {
 	*searcher
 	ctx          context.Context
 	sweepWork    work
+	headStart    work
 	spent        work
 	pairs, asked int
 }
 
 func (e *Engine) racePairs(ctx context.Context, sources, pairs int) pairRace {
-	race := pairRace{searcher: e.borrow(), ctx: ctx, pairs: pairs}
+	race := pairRace{searcher: e.borrow(), ctx: ctx, pairs: pairs, headStart: work(threshold.Of(ctx).PairHeadStart)}
 	if e.uniform() {
 		race.sweepWork = e.sweepWork(sources)
 	}
@@ -105,38 +106,13 @@ func (e *Engine) sweepWork(sources int) work {
 	return total
 }
 
-// MatrixWork estimates the seconds that Matrix takes on one thread. It depends only on the map and the count.
-func (e *Engine) MatrixWork(cells int) float64 {
-	const perSource, perSpot, perPair = 5e-9, 12e-9, 25e-9
-	each := float64(e.open.Spots()) * perSpot
-	if e.uniform() {
-		each = float64(e.cornerCount()) * perSource
-	}
-	return float64(cells) * (each + float64(cells)*perPair)
-}
-
-// WalkWork estimates the seconds that it takes one thread to draw a walk. Its length may be 0 if that is not known.
-func (e *Engine) WalkWork(legs int, length cost.Cost, fewestTurns bool) float64 {
-	const perSpot, perSpotSearched, leastPasses = 10e-9, 100e-9, 3
-	spots, perLeg := float64(e.open.Spots()), 10e-6
-	if e.diagonals {
-		perLeg = 30e-6
-	}
-	if e.uniform() && !fewestTurns {
-		return float64(legs)*perLeg + spots*perSpot
-	}
-	meanLeg := float64(length) / float64(e.straight*slices.Min(e.prices)) / float64(legs)
-	return float64(legs)*perLeg + max(leastPasses*spots, float64(legs)*min(spots, 3*meanLeg*meanLeg))*perSpotSearched
-}
-
 // pair returns a distance, or false once the pairs have used more than their share of what sweeps would cost.
 func (r *pairRace) pair(from, to grid.Cell) (cost.Cost, bool) {
 	if !r.uniform() {
 		return r.distance(r.ctx, from, to), true
 	}
-	const headStart = 20e3
 	r.asked++
-	budget := min(r.sweepWork, r.sweepWork/work(r.pairs)*work(r.asked)+headStart) - r.spent
+	budget := min(r.sweepWork, r.sweepWork/work(r.pairs)*work(r.asked)+r.headStart) - r.spent
 	c, done := r.uniformPair(r.ctx, from, to, r.diagonals, budget)
 	r.spent += done
 	return c, done <= budget

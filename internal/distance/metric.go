@@ -217,7 +217,11 @@ func (m *metric) classCost(class int) cost.Cost {
 	return m.prices[class/2] * m.diagonal
 }
 
-// StepCost is the cost of a legal step between two neighbouring cells.
+// StepCost is the cost of a step from an open cell, or None if that is not legal.
 func (e *Engine) StepCost(from, to grid.Cell) cost.Cost {
-	return e.classCost(e.stepClass(e.spot(to), toward(to.X-from.X, to.Y-from.Y)))
+	d := toward(to.X-from.X, to.Y-from.Y)
+	if e.exitsAt(e.spot(from), false)>>d&1 == 0 || stepped(from, d, 1) != to {
+		return cost.None
+	}
+	return e.classCost(e.stepClass(e.spot(to), d))
 }

@@ -20,7 +20,6 @@ type neighbourhood struct {
 
 func (n *neighbourhood) Len() int              { return len(n.cells) }
 func (n *neighbourhood) Near(a int) []cost.Arc { return n.near[a] }
-func (n *neighbourhood) Spanning() [][2]int32  { return n.adjacent }
 
 // neighbourhood searches from each cell until it has met a few others. Each spot is passed
 // by about that many searches, however many cells there are.

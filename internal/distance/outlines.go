@@ -10,6 +10,7 @@ import (
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/kernel"
 	"github.com/gridtour/gridtour/internal/parallel"
+	"github.com/gridtour/gridtour/internal/space"
 )
 
 // Set is some cells, made ready for [Engine.SetRows]. It is never changed.
@@ -120,4 +121,51 @@ func (c *corners) directBelow(from, to *Set, least cost.Cost) cost.Cost {
 		}
 	}
 	return least
+}
+
+// regionTable implements [space.RegionTable].
+type regionTable struct {
+	*Engine
+	sets  []*Set
+	costs *cost.Matrix
+}
+
+// RegionTable implements [space.Regional].
+func (e *Engine) RegionTable() space.RegionTable[grid.Cell] {
+	return &regionTable{Engine: e, costs: new(cost.Matrix)}
+}
+
+func (t *regionTable) Update(ctx context.Context, regions [][]grid.Cell, changed []int32, threads int) (*cost.Matrix, error) {
+	cells := make([][]grid.Cell, len(changed))
+	for i, index := range changed {
+		cells[i] = regions[index]
+	}
+	fresh, err := t.Sets(ctx, cells, threads)
+	if err != nil {
+		return nil, err
+	}
+	t.sets = append(t.sets, make([]*Set, len(regions)-len(t.sets))...)
+	for i, index := range changed {
+		t.sets[index] = fresh[i]
+	}
+	from, err := t.SetRows(ctx, fresh, t.sets, false, threads)
+	to := from
+	if err == nil && !t.Symmetric() && len(changed) < len(regions) {
+		to, err = t.SetRows(ctx, fresh, t.sets, true, threads)
+	}
+	if err != nil {
+		return nil, err
+	}
+	costs := cost.NewMatrix(len(regions), len(regions))
+	for row := range t.costs.Rows {
+		copy(costs.Row(row), t.costs.Row(row))
+		for i, index := range changed {
+			costs.Set(row, int(index), to.Between(i, row))
+		}
+	}
+	for i, index := range changed {
+		copy(costs.Row(int(index)), from.Row(i))
+	}
+	t.costs = costs
+	return costs, nil
 }

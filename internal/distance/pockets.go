@@ -7,14 +7,10 @@ import (
 	"github.com/gridtour/gridtour/internal/bitmap"
 )
 
-// PocketsWork estimates the seconds that Pockets takes.
-func (e *Engine) PocketsWork() float64 { return 15e-9 * float64(e.open.Spots()) }
+// PocketsWork implements [space.Pocketed].
+func (e *Engine) PocketsWork() int64 { return 15 * int64(e.open.Spots()) }
 
-// Pockets finds the groups of two or more cells that a single cut cell shuts off from the first
-// cell. It lists the cells' indexes so that each group is a range of them, and gives inner ranges
-// before outer ones. No group holds the index end. Steps must be legal both ways.
-//
-// The search is Hopcroft and Tarjan's (1973). It finds no groups if ctx ends.
+// Pockets implements [space.Pocketed] by Hopcroft and Tarjan's search for cut vertices (1973), in time linear in the cells.
 func (e *Engine) Pockets(ctx context.Context, cells []grid.Cell, end int) (order []int32, groups [][2]int32) {
 	type frame struct {
 		spot   bitmap.Spot

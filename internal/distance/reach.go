@@ -8,12 +8,12 @@ import (
 )
 
 // Area is a set of cells.
-type Area struct{ cells *bitmap.Bitmap }
+type Area struct{ Cells *bitmap.Bitmap }
 
 // Has reports whether a cell of the map is in the area.
-func (a Area) Has(c grid.Cell) bool { return a.cells.Has(a.cells.Spot(c.X, c.Y)) }
+func (a Area) Has(c grid.Cell) bool { return a.Cells.Has(a.Cells.Spot(c.X, c.Y)) }
 
-// Entrances returns the cells of a set that have a step into them from outside it. A walk that comes to the set meets one of those first.
+// Entrances implements [space.Regional]: the cells of a set that have a step into them from outside it.
 func (e *Engine) Entrances(set []grid.Cell) (entrances []grid.Cell) {
 	s := e.borrow()
 	defer s.release()

@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/parallel"
+	"github.com/gridtour/gridtour/internal/space"
 )
 
 // plainRows is SetRows by plain search.
@@ -51,21 +53,29 @@ func singletons(cells []grid.Cell) [][]grid.Cell {
 	return sets
 }
 
-// Detour is at least the cost of going from any cell of a set to via and back, or None.
-func (e *Engine) Detour(ctx context.Context, via grid.Cell, set []grid.Cell) (total cost.Cost) {
+// Detours implements [space.Regional].
+func (e *Engine) Detours(ctx context.Context, sets [][]grid.Cell, centres []grid.Cell, work int64) (cost.Cost, bool) {
+	const perSpot = 50
 	s := e.borrow()
 	defer s.release()
-	for _, backward := range [2]bool{false, true} {
-		s.plain.begin(ctx, backward)
-		s.plain.seed(e.spot(via), 0)
-		s.plain.settleAll(set)
-		var dearest cost.Cost
-		for _, cell := range set {
-			dearest = max(dearest, s.plain.costAt(e.spot(cell)))
+	var total cost.Cost
+	before := s.plain.settled
+	for i, set := range sets {
+		for _, backward := range [2]bool{false, true} {
+			s.plain.begin(ctx, backward)
+			s.plain.seed(e.spot(centres[i]), 0)
+			s.plain.settleAll(set)
+			var dearest cost.Cost
+			for _, cell := range set {
+				dearest = max(dearest, s.plain.costAt(e.spot(cell)))
+			}
+			total = cost.Plus(total, dearest)
+			if ctx.Err() != nil || total > cost.Limit || int64(s.plain.settled-before)*perSpot > work {
+				return 0, false
+			}
 		}
-		total = cost.Plus(total, dearest)
 	}
-	return total
+	return total, true
 }
 
 // reached is a cell and the least cost of a walk that ends there.
@@ -76,7 +86,7 @@ type reached struct {
 
 // Choose picks one cell from each set so that the walk through them in order is cheapest,
 // and returns its cost. Each search starts from all cells of one set at their costs so
-// far, so the work does not grow with the sets' sizes. It may fail with a [NoLegError].
+// far, so the work does not grow with the sets' sizes. It may fail with a [space.NoLegError].
 func (e *Engine) Choose(ctx context.Context, sets [][]grid.Cell) ([]grid.Cell, cost.Cost, error) {
 	s := e.borrow()
 	defer s.release()
@@ -88,7 +98,7 @@ func (e *Engine) Choose(ctx context.Context, sets [][]grid.Cell) ([]grid.Cell, c
 		if layers[i] = s.nextLayer(ctx, layers[i-1], sets[i]); ctx.Err() != nil {
 			return nil, cost.None, ctx.Err()
 		} else if len(layers[i]) == 0 {
-			return nil, cost.None, &NoLegError{i}
+			return nil, cost.None, &space.NoLegError{Index: i}
 		}
 	}
 	last := len(sets) - 1
@@ -100,12 +110,9 @@ func (e *Engine) Choose(ctx context.Context, sets [][]grid.Cell) ([]grid.Cell, c
 	return chosen, layers[last][0].cost, ctx.Err()
 }
 
-// fewPairs is how many fast single queries are quicker than one plain search.
-const fewPairs = 25
-
 // nextLayer returns the cells of a set that a layer reaches, cheapest first.
 func (s *searcher) nextLayer(ctx context.Context, from []reached, set []grid.Cell) (layer []reached) {
-	byPairs := s.uniform() && len(from)*len(set) <= fewPairs
+	byPairs := s.uniform() && len(from)*len(set) <= threshold.Of(ctx).FewPairs
 	if !byPairs {
 		s.spreadLayer(ctx, from, set)
 	}
@@ -150,7 +157,7 @@ func (s *searcher) origin(ctx context.Context, from []reached, to grid.Cell) gri
 	if len(from) == 1 {
 		return from[0].cell
 	}
-	if s.uniform() && len(from) <= fewPairs {
+	if s.uniform() && len(from) <= threshold.Of(ctx).FewPairs {
 		return s.cheapestPair(ctx, from, to).cell
 	}
 	s.spreadLayer(ctx, from, []grid.Cell{to})

@@ -4,10 +4,8 @@ import (
 	"math"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 )
-
-// A large graph is cut into tiles whose labels fit the processor's cache.
-const fewestTiled, nodesPerTile = 30_000, 8000
 
 // tile is the nodes in a square of the map, in the orders that sweeps take in turn.
 // Rows and columns suit open ground. A breadth-first order suits mazes: it settles a tree in one sweep each way.
@@ -16,16 +14,16 @@ type tile struct {
 	orders [][]uint32
 }
 
-// arrange sets the graph's tiles.
-func (g *graph) arrange(c *corners) {
+// arrange sets the graph's tiles. A large graph is cut into tiles whose labels fit the processor's cache.
+func (g *graph) arrange(c *corners, limits *threshold.Set) {
 	switch treeLike := len(g.edges) < 5*g.nodes()/2; {
 	case treeLike:
 		hops := g.byHops()
 		g.tiles = []tile{{orders: [][]uint32{hops, hops, c.byRow()}}}
-	case g.nodes() < fewestTiled:
+	case g.nodes() < limits.FewestTiled:
 		g.tiles = []tile{{orders: [][]uint32{c.byRow(), c.byColumn(), g.byHops()}}}
 	default:
-		g.tiles = c.tiles(int(math.Sqrt(float64(c.nodes.Spots()) * nodesPerTile / float64(g.nodes()))))
+		g.tiles = c.tiles(1 + int(math.Sqrt(float64(c.nodes.Spots())*float64(limits.NodesPerTile)/float64(g.nodes()+1))))
 	}
 }
 

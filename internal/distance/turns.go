@@ -8,6 +8,8 @@ import (
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/bitmap"
+	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/space"
 )
 
 // turning is the fewest turns of any cheapest path to a spot, and the directions in which
@@ -23,36 +25,38 @@ type legWay struct {
 	before    direction
 }
 
-// WalkWithFewestTurns joins cells by the cheapest paths that change direction least often, counting changes at the cells too.
-func (e *Engine) WalkWithFewestTurns(ctx context.Context, cells []grid.Cell) (Walk, error) {
+// walkWithFewestTurns joins cells by the cheapest paths that change direction least often, counting changes at the cells too.
+func (e *Engine) walkWithFewestTurns(ctx context.Context, cells []grid.Cell) (Walk, error) {
 	s := e.borrow()
 	defer s.release()
 	if s.turnings == nil {
 		s.turnings = make([]turning, e.open.Spots())
 	}
 	ways, backs := make([][8]legWay, len(cells)), uint8(math.MaxUint8)
+	var total cost.Cost
 	for i, steps := 1, 0; i < len(cells); i++ {
 		from, to := e.spot(cells[i-1]), e.spot(cells[i])
 		if !s.countTurns(ctx, from, to, backs) {
 			if ctx.Err() != nil {
 				return Walk{}, ctx.Err()
 			}
-			return Walk{}, &NoLegError{i}
+			return Walk{}, &space.NoLegError{Index: i}
 		}
+		total += s.plain.costAt(to)
 		backs = s.turnings[to].backs
 		for rest := backs; rest != 0; rest &= rest - 1 {
 			ways[i][lowest(rest)] = s.wayBack(from, to, lowest(rest))
 		}
 		for _, run := range ways[i][lowest(backs)].stretches {
-			if steps += run.steps; steps > MostSteps {
-				return Walk{}, ErrTooLong
+			if steps += run.steps; steps > space.MostSteps {
+				return Walk{}, space.ErrTooLong
 			}
-			if err := meterSteps(ctx, run.steps); err != nil {
+			if err := space.Meter(ctx, run.steps); err != nil {
 				return Walk{}, err
 			}
 		}
 	}
-	w := Walk{Path: []grid.Cell{cells[len(cells)-1]}, Arrivals: make([]int, len(cells))}
+	w := Walk{Path: []grid.Cell{cells[len(cells)-1]}, Arrivals: make([]int, len(cells)), Cost: total}
 	for i, back := len(cells)-1, lowest(backs); i > 0; i, back = i-1, ways[i][back].before {
 		for _, run := range ways[i][back].stretches {
 			w.Path = walked(w.Path, run)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 
+	"github.com/gridtour/gridtour/internal/base/polled"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/order/branchcut"
 	"github.com/gridtour/gridtour/internal/order/kopt"
@@ -15,15 +17,15 @@ import (
 //
 // One goroutine leads: it raises the bound, and gives local search a share of its time that
 // is counted, not timed, so that it does the same on every run. The other threads search,
-// and join the branch-and-cut tree once there is one. Where the search stops at a gap,
+// and join the branch-and-cut tree once there is one. Where the search may stop short of a proof,
 // what they find is used only if time runs out, so the cost does not depend on the thread count.
 type team struct {
 	*reduction
-	// ctx ends once the gap is closed.
-	ctx     context.Context
-	finish  context.CancelFunc
-	options Options
-	record  *tour.Record
+	// ctx ends with outer, or once the gap is closed or the work is spent.
+	ctx, outer context.Context
+	finish     context.CancelFunc
+	options    Options
+	record     *tour.Record
 	// helped is the record that the other threads improve.
 	helped  *tour.Record
 	proof   branchcut.Problem
@@ -40,20 +42,38 @@ type improver interface {
 }
 
 func newTeam(ctx context.Context, p *Problem, options Options) *team {
-	t := &team{reduction: reduce(p), options: options}
-	t.ctx, t.finish = context.WithCancel(ctx)
+	t := &team{reduction: reduce(p, threshold.Of(ctx).MostDense), outer: ctx, options: options}
+	t.ctx, t.finish = polled.WithCancel(ctx)
 	t.record = tour.NewRecord(p.Stride, func(cycle []int32, length, bound cost.Cost) {
-		if options.Progress(length, bound, func() []Visit { return t.routeOf(cycle) }); options.closes(length, bound) {
+		options.Progress(length, bound, func() []Visit { return t.routeOf(cycle) })
+		if options.closes(length, bound) {
 			t.finish()
 		}
 	})
-	if t.record.Raise(t.firstBound()); options.method == byCutsAlone {
-		t.proof.MostWaiting = 2
-	}
-	if t.proof.Record, t.helped = t.record, t.record; options.Gap > 0 {
+	t.record.Raise(t.firstBound())
+	t.proof.Record, t.helped = t.record, t.record
+	if options.Gap > 0 || options.MostWork > 0 {
 		t.helped = tour.NewRecord(p.Stride, func([]int32, cost.Cost, cost.Cost) {})
 	}
 	return t
+}
+
+// leader is the partner of the leading goroutine, whose work it adds up.
+type leader struct {
+	branchcut.Partner
+	*team
+	spent int64
+}
+
+func (l *leader) Rest(work int64) {
+	l.Partner.Rest(work)
+	l.spent += work
+	if l.options.interlude != nil {
+		l.options.interlude(l.spent)
+	}
+	if l.options.MostWork > 0 && l.spent > l.options.MostWork {
+		l.finish()
+	}
 }
 
 func (t *team) offer(record *tour.Record, route []Visit) {
@@ -79,47 +99,49 @@ func (t *team) startHelpers(newImprover func(g *tour.Graph, seed uint64) improve
 }
 
 // prove runs branch and cut, starting from some ranked edges, and then ends the search.
-func (t *team) prove(ranked []tour.Edge, partner branchcut.Partner) Route {
-	if t.ctx.Err() == nil {
-		t.proof.Runs = t.rings()
-		t.proof.Prove(t.ctx, t.graph, kopt.Shortlist(t.graph, ranked), partner, t.options.Seed)
+func (l *leader) prove(ranked []tour.Edge) Route {
+	if l.ctx.Err() == nil {
+		l.proof.Runs = l.rings()
+		l.proof.Prove(l.ctx, l.graph, kopt.Shortlist(l.graph, ranked), l, l.options.Seed)
 	}
-	t.finish()
-	t.helpers.Wait()
-	if _, length, bound := t.record.Best(); !t.options.closes(length, bound) {
-		cycle, length, _ := t.helped.Best()
-		t.record.Offer(cycle, length)
+	l.finish()
+	l.helpers.Wait()
+	helpersBest, helpersLength, _ := l.helped.Best()
+	_, length, bound := l.record.Best()
+	// A helper's cycle below the bound shows a fault, which must not stay hidden.
+	if l.outer.Err() != nil && !l.options.closes(length, bound) || helpersLength < bound {
+		l.record.Offer(helpersBest, helpersLength)
 	}
-	cycle, length, bound := t.record.Best()
-	return Route{Visits: t.routeOf(cycle), Cost: length, Bound: bound}
+	cycle, length, bound := l.record.Best()
+	return Route{Visits: l.routeOf(cycle), Cost: length, Bound: bound}
 }
 
-// From this many nodes on, the LP takes so long that 1-trees give the first good bound and candidates.
-const fewestForAscent = 1500
-
 // solveAsCycle is for problems with no rules.
-func solveAsCycle(ctx context.Context, p *Problem, options Options) Route {
-	t := newTeam(ctx, p, options)
+func solveAsCycle(ctx context.Context, p *Problem, options Options) (Route, error) {
+	t, limits := newTeam(ctx, p, options), threshold.Of(ctx)
 	defer t.finish()
 	// Over stored costs the first route takes a moment, and is worth having even if time is up.
 	building := ctx
 	if _, stored := p.Costs.(*cost.Matrix); stored {
 		building = context.WithoutCancel(ctx)
 	}
-	if cycle := t.graph.Greedy(building, t.graph.Sparse); cycle == nil {
-		return Route{Cost: cost.None}
-	} else if options.method != byCutsAlone {
+	cycle := t.graph.Greedy(building, t.graph.Sparse)
+	if cycle == nil {
+		return Route{}, unfinished(ctx)
+	}
+	if !limits.NoLocalSearch {
 		t.record.Offer(cycle, t.graph.Length(cycle))
 	}
 	if t.record.Length() == cost.None {
-		first, conflict := anyRoute(ctx, p)
-		if first == nil {
-			return Route{Cost: cost.None, Conflict: conflict}
+		first, err := anyRoute(ctx, p)
+		if err != nil {
+			return Route{}, err
 		}
 		t.offer(t.record, first)
 	}
-	if options.method == byCutsAlone || t.ctx.Err() != nil {
-		return t.prove(nil, idle{})
+	lead := &leader{Partner: idle{}, team: t}
+	if limits.NoLocalSearch || t.ctx.Err() != nil {
+		return lead.prove(nil), nil
 	}
 	hints, ranked := new(kopt.Hints), t.graph.Sparse
 	hints.Publish(t.graph, ranked)
@@ -127,25 +149,28 @@ func solveAsCycle(ctx context.Context, p *Problem, options Options) Route {
 	search.Start()
 	search.Relieved = options.Threads > 1 && t.helped == t.record
 	t.startHelpers(func(g *tour.Graph, seed uint64) improver { return kopt.NewImprover(t.ctx, g, t.helped, hints, seed) })
-	if t.graph.Len() >= fewestForAscent || options.method == byAscentThenCuts {
-		ranked = t.ascend(search, hints)
+	lead.Partner = search
+	lead.Rest(0)
+	if t.graph.Len() >= limits.FewestForAscent {
+		ranked = lead.ascend(hints)
 	}
-	return t.prove(ranked, search)
+	return lead.prove(ranked), nil
 }
 
 // ascend raises the bound by 1-trees, and returns the edges ranked by them.
-func (t *team) ascend(search *kopt.Improver, hints *kopt.Hints) []tour.Edge {
-	ranked := t.graph.Sparse
-	ascent := onetree.New(t.graph, t.record)
+func (l *leader) ascend(hints *kopt.Hints) []tour.Edge {
+	ranked := l.graph.Sparse
+	ascent := onetree.New(l.graph, l.record)
 	for stage, steps := range [...]int{200, 400, 600} {
-		if ascent == nil || t.ctx.Err() != nil {
+		if ascent == nil || l.ctx.Err() != nil {
 			break
 		}
 		// Local search gets little time until there is a first bound and better candidates.
-		ascent.Climb(t.ctx, steps, func(work int64) { search.Rest(work * int64(min(1+3*stage, 4)) / 4) })
-		if ascent.Certify(t.ctx); t.ctx.Err() == nil {
+		ascent.Climb(l.ctx, steps, func(work int64) { l.Rest(work * int64(min(1+3*stage, 4)) / 4) })
+		ascent.Certify(l.ctx)
+		if l.ctx.Err() == nil {
 			ranked = ascent.Ranked()
-			hints.Publish(t.graph, ranked)
+			hints.Publish(l.graph, ranked)
 		}
 	}
 	return ranked

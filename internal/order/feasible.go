@@ -9,12 +9,12 @@ import (
 	"github.com/gridtour/gridtour/internal/precedence"
 )
 
-// anyRoute returns a route, however dear, or else stops that are in conflict. Both are nil if ctx ends first.
-func anyRoute(ctx context.Context, p *Problem) (route []Visit, conflict []int32) {
+// anyRoute returns a route, however dear. With none, the error is a [ConflictError] or ctx's.
+func anyRoute(ctx context.Context, p *Problem) ([]Visit, error) {
 	rules := precedence.New(len(p.Stops), p.Before)
 	sorted, _ := rules.Sorted()
-	route = make([]Visit, len(sorted))
-	for i, stop := range sorted {
+	route := make([]Visit, len(p.Stops))
+	for i, stop := range rules.StopsOf(sorted) {
 		route[i] = Visit{Stop: stop, Place: p.Stops[stop][0]}
 	}
 	m, stored := p.Costs.(*cost.Matrix)
@@ -22,13 +22,16 @@ func anyRoute(ctx context.Context, p *Problem) (route []Visit, conflict []int32)
 		return route, nil
 	}
 	d := &descent{Problem: p, costs: m, rules: rules, sorted: sorted, served: make([]bool, len(sorted))}
-	if conflict = d.conflictingPair(ctx); conflict != nil {
-		return nil, conflict
+	conflict := d.conflictingPair(ctx)
+	if conflict != nil {
+		return nil, &ConflictError{conflict}
 	}
-	if d.findZones(); d.goOn(ctx, int32(p.Start)) {
+	d.findZones()
+	if d.goOn(ctx, int32(p.Start)) {
 		return d.route, nil
-	} else if ctx.Err() != nil {
-		return nil, nil
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	// A stop with a place in every zone cannot be what stands in the way, unless it is in a rule.
 	for stop, places := range p.Stops {
@@ -37,7 +40,7 @@ func anyRoute(ctx context.Context, p *Problem) (route []Visit, conflict []int32)
 			conflict = append(conflict, int32(stop))
 		}
 	}
-	return nil, conflict
+	return nil, &ConflictError{conflict}
 }
 
 // descent searches for a route where some places have no way to others. A zone is places
@@ -49,7 +52,8 @@ type descent struct {
 	rules  precedence.Graph
 	sorted []int32
 	// zones holds one place of each, and none reaches an earlier one.
-	zones  []int32
+	zones []int32
+	// served is by stop and junction.
 	served []bool
 	route  []Visit
 }
@@ -70,7 +74,7 @@ func (d *descent) canFollow(first, second int32) bool {
 
 func (d *descent) conflictingPair(ctx context.Context) []int32 {
 	for _, rule := range d.Before {
-		if !d.canFollow(rule[0], rule[1]) {
+		if !d.rules.IsJunction(max(rule[0], rule[1])) && !d.canFollow(rule[0], rule[1]) {
 			return rule[:]
 		}
 	}
@@ -109,21 +113,36 @@ func (d *descent) goOn(ctx context.Context, from int32) bool {
 			continue
 		}
 		before := len(d.route)
-		for _, stop := range d.sorted {
-			waits := slices.ContainsFunc(d.rules.Earlier[stop], func(earlier int32) bool { return !d.served[earlier] })
-			if i := slices.IndexFunc(d.Stops[stop], d.inZone(zone)); i >= 0 && !d.served[stop] && !waits {
-				d.served[stop], d.route = true, append(d.route, Visit{Stop: stop, Place: d.Stops[stop][i]})
-			}
-		}
+		passed := d.serveIn(zone)
 		if len(d.route) == len(d.Stops) || len(d.route) > before && d.goOn(ctx, zone) {
 			return true
 		}
-		for _, v := range d.route[before:] {
-			d.served[v.Stop] = false
+		for _, node := range passed {
+			d.served[node] = false
 		}
 		d.route = d.route[:before]
 	}
 	return false
+}
+
+// serveIn serves all that can be served in a zone, and returns those stops and the junctions that they free.
+func (d *descent) serveIn(zone int32) (passed []int32) {
+	unserved := func(node int32) bool { return !d.served[node] }
+	for _, node := range d.sorted {
+		if d.served[node] || slices.ContainsFunc(d.rules.Earlier[node], unserved) {
+			continue
+		}
+		if !d.rules.IsJunction(node) {
+			i := slices.IndexFunc(d.Stops[node], d.inZone(zone))
+			if i < 0 {
+				continue
+			}
+			d.route = append(d.route, Visit{Stop: node, Place: d.Stops[node][i]})
+		}
+		d.served[node] = true
+		passed = append(passed, node)
+	}
+	return passed
 }
 
 // strands reports whether going to a zone puts some stop out of reach.

@@ -3,8 +3,6 @@ package order
 import (
 	"cmp"
 	"slices"
-
-	"github.com/gridtour/gridtour/internal/cost"
 )
 
 // merger turns the answer to a merged problem into one to the whole. The zero value changes nothing.
@@ -77,12 +75,14 @@ func (m merger) visits(merged []Visit) []Visit {
 	return all
 }
 
-func (m merger) route(merged Route) Route {
-	if merged.Cost != cost.None {
-		merged.Visits = m.visits(merged.Visits)
+// stopsOf turns some of the merged problem's stops into the whole one's.
+func (m merger) stopsOf(merged []int32) []int32 {
+	if m.parties == nil {
+		return merged
 	}
-	for i := 0; i < len(merged.Conflict) && m.parties != nil; i++ {
-		merged.Conflict[i] = m.parties[firstKept+merged.Conflict[i]][0]
+	stops := make([]int32, len(merged))
+	for i, stop := range merged {
+		stops[i] = m.parties[firstKept+stop][0]
 	}
-	return merged
+	return stops
 }

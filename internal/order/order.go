@@ -8,10 +8,14 @@ package order
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"math"
 
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/order/subset"
+	"github.com/gridtour/gridtour/internal/precedence"
 )
 
 // Open, as [Problem.End], lets the route stop at its last stop.
@@ -29,8 +33,8 @@ type Problem struct {
 	// Stops lists the places from which each stop can be served. Stops may share places only
 	// where no detour through a place is cheaper than the direct way, as on a map.
 	Stops [][]int32
-	// Before holds pairs of stops, the first to be served before the second. They form no cycle.
-	Before [][2]int32
+	// Before forms no cycle, and may have junctions.
+	Before []precedence.Rule
 	// Stride, if above 1, divides the difference between any two routes' costs.
 	Stride cost.Cost
 	// Pockets, if not nil, is called if they could help. The costs must be symmetric.
@@ -42,53 +46,59 @@ type Problem struct {
 // Options steer the search. The zero value works.
 type Options struct {
 	// Gap ends the search once the bound is within this share of the cost.
-	Gap     float64
-	Threads int
-	Seed    uint64
+	Gap float64
+	// MostWork, if not 0, ends the search once it has done that much, in nanoseconds that are counted and never timed.
+	MostWork int64
+	Threads  int
+	Seed     uint64
 	// Progress hears of each better cost or bound, one call at a time. Any goroutine may call visits, at any time.
 	Progress func(length, bound cost.Cost, visits func() []Visit)
-	// method, if set, overrides the choice by size. Tests use it to try every method on small inputs.
-	method method
+	// interlude, if not nil, may borrow the leading goroutine. It is told of all the work done so far.
+	interlude func(spent int64)
 	// settled is the cost of the parts of the route that are solved already. It counts towards the gap.
 	settled cost.Cost
 }
 
-type method int
-
-const (
-	bySize method = iota
-	bySmallSubsets
-	bySubsets
-	byCuts
-	byAscentThenCuts
-	// byCutsAlone has no local search, so it starts from a poor route and must find the best itself. It soon goes depth first.
-	byCutsAlone
-	// byRelaxing treats a problem with rules as too large for branch and cut.
-	byRelaxing
-)
-
 // Visit is a stop and the place from which it is served.
 type Visit = subset.Visit
 
-// Route is the best found. Its Cost is cost.None if there is none.
+// Route is the best found, and a bound that no route is below.
 type Route struct {
 	Visits      []Visit
 	Cost, Bound cost.Cost
-	// Conflict, if not nil, lists stops that no route can serve together.
-	Conflict []int32
 }
 
-// Solve works until the route is proven within the gap or ctx ends.
-func Solve(ctx context.Context, p Problem, options Options) Route {
+// ConflictError proves that there is no route.
+type ConflictError struct {
+	// Stops cannot all be served, in any order that the rules allow.
+	Stops []int32
+}
+
+func (e *ConflictError) Error() string { return fmt.Sprint("no route serves stops ", e.Stops) }
+
+// Solve works until the route is proven within the gap or ctx ends. With no route, the error
+// is a [ConflictError] or ctx's. A bound that the route refutes is a [cost.ContradictionError].
+func Solve(ctx context.Context, p Problem, options Options) (Route, error) {
 	options.Threads = max(options.Threads, 1)
 	merged, unmerge := mergeShared(p)
 	listener := options.Progress
 	options.Progress = func(length, bound cost.Cost, visits func() []Visit) {
-		if listener != nil {
+		if listener != nil && bound <= length {
 			listener(length, bound, func() []Visit { return unmerge.visits(visits()) })
 		}
 	}
-	return unmerge.route(solveMerged(ctx, &merged, options))
+	route, err := solveMerged(ctx, &merged, options)
+	if conflict, ok := errors.AsType[*ConflictError](err); ok {
+		return Route{}, &ConflictError{unmerge.stopsOf(conflict.Stops)}
+	}
+	if err == nil {
+		err = cost.CheckBound(route.Bound, route.Cost)
+	}
+	if err != nil {
+		return Route{}, err
+	}
+	route.Visits = unmerge.visits(route.Visits)
+	return route, nil
 }
 
 // closes reports whether a bound is within the gap of a cost.
@@ -96,37 +106,40 @@ func (o *Options) closes(length, bound cost.Cost) bool {
 	return float64(length-bound) <= o.Gap*float64(length+o.settled)
 }
 
-// Past these, branch and cut is quicker than each dynamic program.
-const (
-	mostForSmallSubsets = 13
-	mostSubsetWork      = 1e6
-)
-
-func solveMerged(ctx context.Context, p *Problem, options Options) Route {
-	if len(p.Stops) == 0 {
-		return Route{Cost: p.price(nil), Bound: p.price(nil)}
+// unfinished is the error of a search that has neither a route nor a conflict, which only ctx's end excuses.
+func unfinished(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	if !p.ruled() && (options.method == bySmallSubsets || options.method == bySize && len(p.Stops) <= mostForSmallSubsets) {
+	return cost.Contradiction("the search ended with no route and no reason")
+}
+
+func solveMerged(ctx context.Context, p *Problem, options Options) (Route, error) {
+	limits := threshold.Of(ctx)
+	if len(p.Stops) == 0 {
+		return Route{Cost: p.price(nil), Bound: p.price(nil)}, nil
+	}
+	if !p.ruled() && len(p.Stops) <= min(limits.MostForSmallSubsets, subset.SmallStops) {
 		if route, solved := solveSmall(p); solved {
-			return route
+			return route, nil
 		}
 	}
-	allowed := int64(mostSubsetWork)
-	if options.method == bySubsets || len(p.Stops) == 1 {
+	// The exact methods know no junctions.
+	if len(p.Before) > 0 && len(p.Stops) <= max(limits.MostInRings, subset.MostStops) {
+		p.Before = precedence.New(len(p.Stops), p.Before).Flattened()
+	}
+	allowed := limits.MostSubsetWork
+	if len(p.Stops) == 1 {
 		allowed = math.MaxInt64
-	} else if options.method != bySize {
-		allowed = 0
 	}
 	if route, solved := solveBySubsets(context.WithoutCancel(ctx), p, allowed); solved {
-		return route
+		return route, nil
 	}
-	if p.ruled() {
+	switch {
+	case p.ruled():
 		return solveWithRules(ctx, p, options)
-	}
-	if p.Pockets != nil {
-		if route, solved := solveByPockets(ctx, p, options); solved {
-			return route
-		}
+	case p.Pockets != nil:
+		return solveByPockets(ctx, p, options)
 	}
 	return solveAsCycle(ctx, p, options)
 }

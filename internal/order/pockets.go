@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/order/subset"
 	"github.com/gridtour/gridtour/internal/unionfind"
@@ -22,13 +23,6 @@ type Pockets struct {
 	Among func(places []int32) *cost.Matrix
 }
 
-const (
-	// mostInPocket is the most members that a group may have, once its inner groups stand as one each.
-	mostInPocket = 9
-	// mostAmong is the most places for which a matrix is asked.
-	mostAmong = 2000
-)
-
 // member is a stop, or a group that is solved.
 type member struct {
 	// place stands for the member in all costs to the outside.
@@ -45,23 +39,24 @@ type folding struct {
 	*Problem
 	// saved is the cost within the groups solved, over what their places stand for.
 	saved cost.Cost
-	plans [mostInPocket + 1]*subset.Plan
+	plans []*subset.Plan // by the count of members
 }
 
-// solveByPockets takes a symmetric problem with no rules. It returns false if the pockets are no help.
-func solveByPockets(ctx context.Context, p *Problem, options Options) (Route, bool) {
-	pockets, f := p.Pockets(), &folding{Problem: p}
+// solveByPockets takes a symmetric problem with no rules. Where pockets are no help, it solves the whole.
+func solveByPockets(ctx context.Context, p *Problem, options Options) (Route, error) {
+	limits, pockets := threshold.Of(ctx), p.Pockets()
+	f := &folding{Problem: p, plans: make([]*subset.Plan, limits.MostInPocket+1)}
 	left := f.foldAll(ctx, pockets)
 	if len(left) == len(p.Stops) || len(left) == 0 {
-		return Route{}, false
+		return solveAsCycle(ctx, p, options)
 	}
-	if len(left) <= mostInPocket {
+	if len(left) <= limits.MostInPocket {
 		order, total := f.order(int32(p.Start), left, int32(p.End))
-		return Route{Visits: unfold(nil, order, p.End == Open), Cost: total + f.saved, Bound: total + f.saved}, true
+		return Route{Visits: unfold(nil, order, p.End == Open), Cost: total + f.saved, Bound: total + f.saved}, nil
 	}
-	rest := f.among(left, pockets)
+	rest := f.among(left, pockets, limits.MostOutside)
 	if rest == nil {
-		return Route{}, false
+		return solveAsCycle(ctx, p, options)
 	}
 	visitsOf := func(visits []Visit) []Visit {
 		order := make([]*member, len(visits))
@@ -75,8 +70,11 @@ func solveByPockets(ctx context.Context, p *Problem, options Options) (Route, bo
 	options.Progress = func(length, bound cost.Cost, visits func() []Visit) {
 		outer.Progress(length+f.saved, bound+f.saved, func() []Visit { return visitsOf(visits()) })
 	}
-	route := solveAsCycle(ctx, rest, options)
-	return Route{Visits: visitsOf(route.Visits), Cost: route.Cost + f.saved, Bound: route.Bound + f.saved}, true
+	route, err := solveAsCycle(ctx, rest, options)
+	if err != nil {
+		return Route{}, err
+	}
+	return Route{Visits: visitsOf(route.Visits), Cost: route.Cost + f.saved, Bound: route.Bound + f.saved}, nil
 }
 
 // foldAll solves each group that is small enough, and returns the members that are left.
@@ -84,6 +82,7 @@ func (f *folding) foldAll(ctx context.Context, pockets Pockets) []*member {
 	if len(pockets.Groups) == 0 {
 		return nil
 	}
+	mostInPocket := len(f.plans) - 1
 	byPlace := make([]*member, f.Costs.Len())
 	for stop, places := range f.Stops {
 		byPlace[places[0]] = &member{place: places[0], stop: int32(stop)}
@@ -156,14 +155,14 @@ func (f *folding) order(start int32, members []*member, end int32) ([]*member, c
 }
 
 // among returns the problem whose stops are some members, or nil if no matrix can be had for them.
-func (f *folding) among(members []*member, pockets Pockets) *Problem {
+func (f *folding) among(members []*member, pockets Pockets, mostPlaces int) *Problem {
 	rest := &Problem{Costs: f.Costs, Symmetric: true, Start: f.Start, End: f.End, Stride: f.Stride}
 	for _, m := range members {
 		rest.Stops, rest.toEnd = append(rest.Stops, []int32{m.place}), append(rest.toEnd, m.toEnd)
 	}
 	if _, stored := f.Costs.(*cost.Matrix); stored {
 		return rest
-	} else if len(members) > mostAmong {
+	} else if len(members) > mostPlaces {
 		return nil
 	}
 	var places []int32

@@ -6,9 +6,6 @@ import (
 	"github.com/gridtour/gridtour/internal/order/tour"
 )
 
-// firstSubsetWork is the work after which branch and cut first lets the dynamic program try.
-const firstSubsetWork = 8e6
-
 // rebuilder is the local search of a team whose problem has rules.
 type rebuilder struct {
 	*team

@@ -27,7 +27,8 @@ type reduction struct {
 	firstChoice []int32 // by stop, and one more
 }
 
-func reduce(p *Problem) *reduction {
+// reduce copies the costs of up to mostDense nodes out of a matrix.
+func reduce(p *Problem, mostDense int) *reduction {
 	r := &reduction{Problem: p, directed: !p.Symmetric || p.ruled(), firstChoice: make([]int32, 1, len(p.Stops)+1)}
 	// otherWay is for a node that is only left, or only entered, if the cycle is directed.
 	otherWay := func(place int32) int32 {
@@ -65,7 +66,7 @@ func reduce(p *Problem) *reduction {
 	if p.ruled() {
 		r.graph = tour.Dense(nodes, r.ruledEdges(nodes))
 	} else {
-		r.graph = tour.Over(p.Costs, nodes)
+		r.graph = tour.Over(p.Costs, nodes, mostDense)
 	}
 	return r
 }

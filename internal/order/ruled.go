@@ -2,10 +2,11 @@ package order
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
-	"time"
 
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/order/cuts"
 	"github.com/gridtour/gridtour/internal/order/rebuild"
@@ -14,30 +15,22 @@ import (
 	"github.com/gridtour/gridtour/internal/precedence"
 )
 
-const (
-	// mostInRings is the most places for which branch and cut with rules is worth its memory.
-	mostInRings = 1000
-	// fewestRelaxed is the fewest stops for which the problem without its rules is solved first.
-	fewestRelaxed = 30
-)
-
 // solveWithRules is for problems with before-rules or stops that have several places.
-func solveWithRules(ctx context.Context, p *Problem, options Options) Route {
-	first, conflict := anyRoute(ctx, p)
-	if first == nil {
-		return Route{Cost: cost.None, Conflict: conflict}
+func solveWithRules(ctx context.Context, p *Problem, options Options) (Route, error) {
+	first, err := anyRoute(ctx, p)
+	if err != nil {
+		return Route{}, err
 	}
+	limits := threshold.Of(ctx)
 	shape := &rebuild.Problem{Start: p.Start, End: p.End, Stops: p.Stops, Rules: precedence.New(len(p.Stops), p.Before)}
 	_, stored := p.Costs.(*cost.Matrix)
-	inRings := stored && p.places() <= mostInRings && options.method != byRelaxing
+	inRings := stored && p.places() <= limits.MostInRings
 	search, bound := rebuild.New(shape, p.Costs, options.Seed), cost.Cost(0)
-	if !inRings || len(p.Stops) >= fewestRelaxed && p.places() == len(p.Stops) && options.method == bySize {
-		relaxed := solveRelaxed(ctx, p, options, inRings)
-		if search.Repair(ctx, relaxed.Visits); p.Symmetric && p.End == p.Start {
-			slices.Reverse(relaxed.Visits)
-			search.Repair(ctx, relaxed.Visits)
+	if !inRings || len(p.Stops) >= limits.FewestRelaxed && p.places() == len(p.Stops) {
+		bound, err = solveRelaxed(ctx, p, options, search, inRings)
+		if err != nil {
+			return Route{}, err
 		}
-		bound = relaxed.Bound
 	}
 	if _, length := search.Best(); length == cost.None {
 		search.Load(ctx, first)
@@ -48,46 +41,62 @@ func solveWithRules(ctx context.Context, p *Problem, options Options) Route {
 	t := newTeam(ctx, p, options)
 	defer t.finish()
 	t.proof.Rules = &ringRules{t.reduction, shape.Rules, rulecuts.New(t.graph, t.firstChoice, shape.Rules, t.apart)}
-	if t.record.Raise(bound); options.method == byCutsAlone {
+	t.record.Raise(bound)
+	if limits.NoLocalSearch {
 		t.offer(t.record, first)
-		return t.prove(nil, idle{})
+		return (&leader{Partner: idle{}, team: t}).prove(nil), nil
 	}
 	best, _ := search.Best()
 	t.offer(t.record, best)
-	lead := &rebuilder{team: t, search: search, record: t.record}
-	if lead.Improve(int64(1500 * len(p.Stops) * p.places())); options.method == bySize {
-		lead.nextSubsets = firstSubsetWork
-	}
+	lead := &rebuilder{team: t, search: search, record: t.record, nextSubsets: limits.FirstSubsetWork}
+	lead.Improve(int64(1500 * len(p.Stops) * p.places()))
 	t.startHelpers(func(_ *tour.Graph, seed uint64) improver {
 		return &rebuilder{team: t, search: rebuild.New(shape, p.Costs, seed), record: t.helped}
 	})
-	return t.prove(t.graph.Sparse, lead)
+	return (&leader{Partner: lead, team: t}).prove(t.graph.Sparse), nil
 }
 
-// solveRelaxed drops the before-rules, and lets the route leave a stop from another place than it came to. It leaves time for the rest.
-func solveRelaxed(ctx context.Context, p *Problem, options Options, proofFollows bool) Route {
-	const mostProven, share = 300, 0.4
-	if deadline, limited := ctx.Deadline(); limited {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Duration(share*float64(time.Until(deadline))))
-		defer cancel()
-	}
-	relaxed := *p
-	if relaxed.Before = nil; p.places() > len(p.Stops) {
+// solveRelaxed drops the before-rules, and lets the route leave a stop from another place than it came to.
+// It returns that problem's bound, and has the search repair its routes: now and then on the way, so that
+// there is a legal one whenever time runs out, and at the end.
+func solveRelaxed(ctx context.Context, p *Problem, options Options, search *rebuild.Search, proofFollows bool) (cost.Cost, error) {
+	const firstPause = 1e8
+	limits, relaxed := threshold.Of(ctx), *p
+	relaxed.Before = nil
+	if p.places() > len(p.Stops) {
 		relaxed = *p.betweenStops()
 	}
-	steering := Options{Gap: options.Gap, Threads: options.Threads, Seed: options.Seed}
-	if len(p.Stops) > mostProven {
+	repair := func(visits []Visit) {
+		for i, v := range visits {
+			visits[i].Place = p.Stops[v.Stop][0]
+		}
+		search.Repair(ctx, visits)
+		if p.Symmetric && p.End == p.Start {
+			slices.Reverse(visits)
+			search.Repair(ctx, visits)
+		}
+	}
+	var latest func() []Visit
+	var nextPause int64
+	steering := Options{Gap: options.Gap, MostWork: max(1, limits.MostRelaxedWork), Threads: 1, Seed: options.Seed}
+	steering.Progress = func(_, _ cost.Cost, visits func() []Visit) { latest = visits }
+	steering.interlude = func(spent int64) {
+		if spent >= nextPause && latest != nil && !proofFollows {
+			nextPause = max(firstPause, 4*spent)
+			repair(latest())
+		}
+	}
+	if len(p.Stops) > limits.MostRelaxedExactly {
 		steering.Gap = max(options.Gap, min(0.02, 1e-5*float64(len(p.Stops))))
-	} else if !proofFollows {
-		// Threads would pick among equally good routes, and the final cost depends on which.
-		steering.Threads = 1
 	}
-	route := Solve(ctx, relaxed, steering)
-	for i, v := range route.Visits {
-		route.Visits[i].Place = p.Stops[v.Stop][0]
+	route, err := Solve(ctx, relaxed, steering)
+	if err != nil && errors.Is(err, ctx.Err()) {
+		return 0, nil
+	} else if err != nil {
+		return 0, err
 	}
-	return route
+	repair(route.Visits)
+	return route.Bound, nil
 }
 
 // betweenStops returns a problem with one place for each stop, at the least cost between any of theirs.
@@ -120,19 +129,21 @@ func (p *Problem) betweenStops() *Problem {
 }
 
 // rebuildAlone improves the route until that stalls. The bound stays as it is.
-func rebuildAlone(ctx context.Context, search *rebuild.Search, bound cost.Cost, options Options) Route {
+func rebuildAlone(ctx context.Context, search *rebuild.Search, bound cost.Cost, options Options) (Route, error) {
 	const slice = 2e7
-	for told := cost.None; ; search.Run(ctx, slice) {
+	var spent int64
+	for told := cost.None; ; spent += search.Run(ctx, slice) {
 		visits, length := search.Best()
 		if length == cost.None {
-			return Route{Cost: cost.None}
+			return Route{}, unfinished(ctx)
 		}
 		if length < told {
 			told = length
 			options.Progress(length, bound, func() []Visit { return visits })
 		}
-		if ctx.Err() != nil || options.closes(length, bound) || search.Stalled() {
-			return Route{Visits: visits, Cost: length, Bound: bound}
+		tired := options.MostWork > 0 && spent > options.MostWork
+		if ctx.Err() != nil || options.closes(length, bound) || search.Stalled() || tired {
+			return Route{Visits: visits, Cost: length, Bound: bound}, nil
 		}
 	}
 }

@@ -17,6 +17,7 @@ type floor struct {
 	// roundTrip has no stops, and a start that is free.
 	roundTrip          gridtour.Problem
 	start              grid.Cell
+	layers             *clearance.Layers
 	usable             *grid.Grid
 	fromStart, toStart distance.Area
 	// A site is the cells from which some bins can be picked. Each lies on a round trip.
@@ -42,7 +43,8 @@ func newFloor(ctx context.Context, p gridtour.Problem) (*floor, error) {
 	}
 	f.start, f.snapped = standing.Path[0], standing.Snapped
 	f.roundTrip.Start = p.Grid.Centre(f.start)
-	f.usable = clearance.Apply(p.Grid, clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree}).Usable
+	f.layers = clearance.Apply(p.Grid, clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree})
+	f.usable = f.layers.Usable
 	engine := distance.New(f.usable, p.Rules)
 	if f.fromStart, err = engine.Reach(ctx, f.start, false); err == nil {
 		f.toStart, err = engine.Reach(ctx, f.start, true)
@@ -72,7 +74,7 @@ func (f *floor) stopFor(b *bin) gridtour.Stop {
 // locate returns a bin's site, or a [NoRouteError].
 func (f *floor) locate(ctx context.Context, b *bin) (int32, error) {
 	cell, _ := f.usable.Locate(b.at)
-	cells, _ := clearance.Within(f.usable, cell, f.usable.CellSize(), cellAndSides)
+	cells, _ := f.layers.Within(cell, f.usable.CellSize(), cellAndSides)
 	cells = slices.DeleteFunc(cells, func(c grid.Cell) bool { return !f.fromStart.Has(c) || !f.toStart.Has(c) })
 	if len(cells) > 0 {
 		return f.site(cells), nil

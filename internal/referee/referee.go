@@ -4,6 +4,7 @@ package referee
 
 import (
 	"cmp"
+	"iter"
 	"math"
 
 	"github.com/gridtour/gridtour/grid"
@@ -44,35 +45,43 @@ func (r Referee) Step(from, to grid.Cell) (cost float64, objection string) {
 	return 0, "passes a blocked corner that the corner rule forbids"
 }
 
-// Between returns a test for the cells that start reaches and that reach end, if that is not nil.
-func (r Referee) Between(start grid.Cell, end *grid.Cell) func(grid.Cell) bool {
-	reached := r.flood(start, false)
-	reaching := reached
-	if end != nil {
-		reaching = r.flood(*end, true)
+// Between returns a test for the cells that start reaches and that reach the first of ends, if there are any.
+func (r Referee) Between(start grid.Cell, ends []grid.Cell) func(grid.Cell) bool {
+	floods, want := make([]uint8, r.Grid.Width()*r.Grid.Height()), uint8(1)
+	for cell := range r.Reach(start, false) {
+		floods[r.index(cell)]++
 	}
-	return func(c grid.Cell) bool { return reached[r.index(c)] && reaching[r.index(c)] }
+	if len(ends) > 0 {
+		want++
+		for cell := range r.Reach(ends[0], true) {
+			floods[r.index(cell)]++
+		}
+	}
+	return func(c grid.Cell) bool { return floods[r.index(c)] == want }
 }
 
 func (r Referee) index(c grid.Cell) int { return c.Y*r.Grid.Width() + c.X }
 
-func (r Referee) flood(source grid.Cell, backward bool) []bool {
-	seen := make([]bool, r.Grid.Width()*r.Grid.Height())
-	seen[r.index(source)] = true
-	for queue := []grid.Cell{source}; len(queue) > 0; queue = queue[1:] {
-		for k := range 9 {
-			next := grid.Cell{X: queue[0].X + k%3 - 1, Y: queue[0].Y + k/3 - 1}
-			if !r.Grid.Free(next) || seen[r.index(next)] {
-				continue
-			}
-			from, to := queue[0], next
-			if backward {
-				from, to = to, from
-			}
-			if _, objection := r.Step(from, to); objection == "" {
-				seen[r.index(next)], queue = true, append(queue, next)
+// Reach yields, once each, the cells that can be reached from a cell or, backward, that can reach it.
+func (r Referee) Reach(source grid.Cell, backward bool) iter.Seq[grid.Cell] {
+	return func(yield func(grid.Cell) bool) {
+		seen := make([]bool, r.Grid.Width()*r.Grid.Height())
+		seen[r.index(source)] = true
+		for queue := []grid.Cell{source}; len(queue) > 0 && yield(queue[0]); queue = queue[1:] {
+			for k := range 9 {
+				next := grid.Cell{X: queue[0].X + k%3 - 1, Y: queue[0].Y + k/3 - 1}
+				if !r.Grid.Free(next) || seen[r.index(next)] {
+					continue
+				}
+				from, to := queue[0], next
+				if backward {
+					from, to = to, from
+				}
+				if _, objection := r.Step(from, to); objection == "" {
+					seen[r.index(next)] = true
+					queue = append(queue, next)
+				}
 			}
 		}
 	}
-	return seen
 }

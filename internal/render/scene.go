@@ -1,6 +1,8 @@
 package render
 
 import (
+	"cmp"
+	"math"
 	"strings"
 
 	"github.com/gridtour/gridtour"
@@ -44,8 +46,11 @@ func (s *Scene) caption() string {
 	case gridtour.Optimal:
 		parts = []string{"Optimal route", cost}
 	case gridtour.Feasible:
+		// The bound is rounded down and the gap up, so that both are still true in print.
+		scale := cmp.Or(s.CellSize, 1)
+		bound := shownAs(r.LowerBound*scale, math.Floor) / scale
 		parts = []string{"Feasible route", cost,
-			"lower bound " + walk(&s.Problem, s.CellSize, r.LowerBound), "gap " + amount(100*r.Gap) + "%"}
+			"lower bound " + walk(&s.Problem, s.CellSize, bound), "gap " + amount(shownAs(100*r.Gap, math.Ceil)) + "%"}
 	case gridtour.Infeasible:
 		return strings.TrimSuffix("No route (infeasible): "+r.Reason, ": ")
 	case gridtour.Timeout:

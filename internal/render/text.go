@@ -1,6 +1,7 @@
 package render
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"sync"
@@ -131,4 +132,14 @@ func span(low, high int) string {
 		return amount(float64(low))
 	}
 	return amount(float64(low)) + "–" + amount(float64(high))
+}
+
+// shownAs rounds a value, in a given direction, to the digits that amount writes.
+func shownAs(value float64, whole func(float64) float64) float64 {
+	const noise = 1e9
+	parts := 100.0
+	for value > 0 && value*parts < 100 {
+		parts *= 10
+	}
+	return whole(math.Round(value*parts*noise)/noise) / parts
 }

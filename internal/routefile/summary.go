@@ -20,6 +20,9 @@ func Length(g *grid.Grid, value float64) string {
 	return Rounded(value, 3)
 }
 
+// Floor cuts a lower bound down to the decimals that [Length] writes, so that it is still true in print.
+func Floor(bound float64) float64 { return math.Floor(bound*1e3*(1+1e-15)) / 1e3 }
+
 // Percent writes a gap, rounded up so that one that is not closed never shows as 0.
 func Percent(gap float64) string { return Rounded(math.Ceil(gap*1e4)/100, 2) + "%" }
 
@@ -42,7 +45,7 @@ func Summary(w io.Writer, problem gridtour.Problem, result gridtour.Result, cell
 	verdict := "proven shortest"
 	if result.Status != gridtour.Optimal {
 		verdict = fmt.Sprintf("within %s of the shortest (lower bound %s)",
-			Percent(result.Gap), Length(g, result.LowerBound)+unit)
+			Percent(result.Gap), Length(g, Floor(result.LowerBound))+unit)
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "%s: cost %s, %s\n", result.Status, Length(g, result.Cost)+unit, verdict)

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/internal/distance"
+	"github.com/gridtour/gridtour/internal/space"
 )
 
 // replyBudget bounds the memory of replies, from before they are built until their clients have read them.
@@ -70,7 +70,7 @@ func (s *replyShare) routeJSON(ctx context.Context, draw resultFunc) ([]byte, er
 	const perStep, perRemark = 32, 256
 	work := claim{share: s}
 	defer work.release()
-	result, err := draw(distance.WithMeter(ctx, func(steps int) error { return work.grow(perStep * steps) }))
+	result, err := draw(space.WithMeter(ctx, func(steps int) error { return work.grow(perStep * steps) }))
 	remarks := 1 + len(result.Visits) + len(result.Skipped) + len(result.Snapped)
 	if err := cmp.Or(work.grow(perStep*len(result.Waypoints)+perRemark*remarks), err); err != nil {
 		return nil, err

@@ -25,7 +25,7 @@ func TestSolve(t *testing.T) {
 		{"?stream=true", `{"rows": ["S.*"]}`, 200, `{"result":{"status":"optimal","cost":2,`},
 		{"", `{"rows": ["S#*"]}`, 200, `"status":"infeasible"`},
 		{"", `{"rows": ["S#*"], "skip_unreachable": true}`, 200, "walls shut it off"},
-		{"?time_limit=1ns", `{"map": "field", "start": [0, 0], "stops": [[9, 9], [99, 199], [199, 5]]}`, 200, `"status":"timeout"`},
+		{"?time_limit=1ns", `{"map": "field", "start": [0, 0], "stops": [[9, 9], [99, 199], [199, 5]]}`, 200, `"status":"feasible"`},
 
 		{"", "", 400, "there is no JSON here"},
 		{"", "{\n\"map\": }", 400, "request, line 2: this is not valid JSON"},

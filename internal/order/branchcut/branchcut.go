@@ -10,7 +10,9 @@ import (
 	"math/rand/v2"
 	"sync/atomic"
 
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/lp"
 	"github.com/gridtour/gridtour/internal/order/cuts"
 	"github.com/gridtour/gridtour/internal/order/tour"
 )
@@ -26,9 +28,16 @@ type Problem struct {
 	Runs [][]int32
 	// Rules, if not nil, allows only some cycles.
 	Rules Rules
-	// MostWaiting, if not 0, replaces the usual bound on the nodes that wait in memory.
-	MostWaiting int
-	tree        atomic.Pointer[tree]
+	tree  atomic.Pointer[tree]
+	// sabotage, if not nil, spoils what the LP says. Tests use it to show that no claim rests on that.
+	sabotage *sabotage
+}
+
+// sabotage is given each solve's status, each certificate's duals, and the edges that a node might be split on.
+type sabotage struct {
+	status func(lp.Status) lp.Status
+	duals  func([]float64)
+	splits func([]trial) []trial
 }
 
 // Rules restricts the cycles. It must be safe for concurrent use.
@@ -50,6 +59,30 @@ type Partner interface {
 // Prove searches until the record's bound meets its cost, ctx ends, or numerical trouble
 // leaves part of the tree unsearched. Its LP starts with the record's edges and the given ones.
 func (p *Problem) Prove(ctx context.Context, g *tour.Graph, start []Edge, partner Partner, seed uint64) {
+	root := p.newRoot(ctx, g, start, partner, seed)
+	var bound cost.Cost
+	if root.tighten(func(b cost.Cost) { bound = max(bound, b); p.Record.RaiseForBetter(b) }) != fractional {
+		return
+	}
+	for most := max(1, threshold.Of(ctx).ReserveEach*g.Len()); ; most *= 4 {
+		reserve, beyond := root.shortlist(most)
+		if reserve == nil {
+			return
+		}
+		t := newTree(root, reserve, bound, beyond)
+		p.tree.Store(t)
+		t.search(ctx, g, partner, seed)
+		if ctx.Err() != nil || beyond > p.Record.Cutoff() || len(reserve.edges) < most {
+			return
+		}
+		root = &worker{Problem: p, relaxation: root.clone(g), ctx: ctx, partner: partner, separator: root.separator}
+		if root.solve(1); ctx.Err() != nil {
+			return
+		}
+	}
+}
+
+func (p *Problem) newRoot(ctx context.Context, g *tour.Graph, start []Edge, partner Partner, seed uint64) *worker {
 	root := &worker{Problem: p, relaxation: newRelaxation(g), ctx: ctx, partner: partner, separator: cuts.NewSeparator(seed)}
 	var first edgeList
 	cycle, _, _ := p.Record.Best()
@@ -67,26 +100,7 @@ func (p *Problem) Prove(ctx context.Context, g *tour.Graph, start []Edge, partne
 			root.addRow(row{cut: cut, hash: cut.Hash(), exact: true})
 		}
 	}
-	var bound cost.Cost
-	if root.tighten(func(b cost.Cost) { bound = max(bound, b); p.Record.Raise(b) }) != fractional {
-		return
-	}
-	for most := 30 * g.Len(); ; most *= 4 {
-		reserve, beyond := root.shortlist(most)
-		if reserve == nil {
-			return
-		}
-		t := newTree(root, reserve, bound, beyond)
-		p.tree.Store(t)
-		t.search(ctx, g, partner, seed)
-		if ctx.Err() != nil || beyond > p.Record.Cutoff() || len(reserve.edges) < most {
-			return
-		}
-		root = &worker{Problem: p, relaxation: root.clone(g), ctx: ctx, partner: partner, separator: root.separator}
-		if root.solve(1); ctx.Err() != nil {
-			return
-		}
-	}
+	return root
 }
 
 // Help joins the search of the tree, if Prove has come that far, until that search ends.

@@ -105,6 +105,9 @@ type trial struct {
 func (w *worker) chooseSplit() (chosen *split, upFirst bool) {
 	const edgesTried, setsTried = 16, 8
 	trials := w.edgeTrials(edgesTried)
+	if w.sabotage != nil {
+		trials = w.sabotage.splits(trials)
+	}
 	if len(trials) == 0 {
 		return nil, false
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/order/tour"
 )
@@ -37,10 +38,9 @@ const (
 )
 
 // certify bounds the cycles that use only core edges, within the LP's current bounds.
-func (r *relaxation) certify(record cost.Cost) *certificate {
+func (r *relaxation) certify(duals []float64, record cost.Cost) *certificate {
 	n := r.graph.Len()
 	c := &certificate{relaxation: r, dearest: min(record, 1<<roomBits), record: record}
-	duals := r.lp.Duals(nil)
 	sides := slices.Repeat([]float64{2}, len(duals))
 	weight := 0.0
 	for i := range duals {
@@ -120,8 +120,7 @@ func (c *certificate) reduce(list *edgeList) []scaled {
 // eachOutside visits every edge of the graph outside the core whose reduced cost is below
 // *limit, which visit may lower. It reports whether it finished before ctx ended.
 func (c *certificate) eachOutside(ctx context.Context, limit *scaled, visit func(tour.Edge, scaled)) bool {
-	const batchSize = 1 << 17
-	n := c.graph.Len()
+	n, batchSize := c.graph.Len(), threshold.Of(ctx).PricingBatch
 	// No edge's reduced cost is below its cost less the credits of its ends.
 	credits := slices.Clone(c.multipliers[:n])
 	for k, multiplier := range c.multipliers[n:] {

@@ -3,6 +3,7 @@ package branchcut
 import (
 	"context"
 
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/lp"
 	"github.com/gridtour/gridtour/internal/order/cuts"
@@ -49,6 +50,9 @@ func (w *worker) solve(caution float64) lp.Status {
 	const pivotsPerRest = 1000
 	for allowed := 100 + len(w.core.edges)/5; allowed > 0 && w.ctx.Err() == nil; allowed-- {
 		status := w.lp.Solve(w.lpCutoff(caution), pivotsPerRest)
+		if w.sabotage != nil {
+			return w.sabotage.status(status)
+		}
 		if status != lp.Unfinished {
 			return status
 		}
@@ -142,7 +146,7 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 	most := 30 + w.graph.Len()/20
 	found = append(found, w.pool.takeViolated(&w.solution, w.expander, most)...)
 	found = append(found, w.ruleCuts()...)
-	if len(found) < most/2 && (w.Rules == nil || len(found) == 0) && w.graph.Len() <= mostNodesForCombs {
+	if len(found) < most/2 && (w.Rules == nil || len(found) == 0) && w.graph.Len() <= threshold.Of(w.ctx).MostForCombs {
 		combs := w.separator.Combs(w.ctx, &w.solution, effort, most)
 		if len(found)+len(combs) == 0 && atRoot {
 			combs = w.separator.Combs(w.ctx, &w.solution, 5*effort, most)
@@ -151,9 +155,6 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 	}
 	return found, true
 }
-
-// mostNodesForCombs bounds the comb search's memory, which grows with the square of the support's cycles.
-const mostNodesForCombs = 20000
 
 func (w *worker) ruleCuts() []*cuts.Cut {
 	if w.Rules == nil {

@@ -23,7 +23,11 @@ func cheapest(edges []priced, count int) []priced {
 
 // price bounds every cycle that the current node allows, and lists the edges that would most lower the LP. It returns nil if the context ends.
 func (w *worker) price() (*certificate, []priced) {
-	c := w.certify(w.Record.Length())
+	duals := w.lp.Duals(nil)
+	if w.sabotage != nil {
+		w.sabotage.duals(duals)
+	}
+	c := w.certify(duals, w.Record.Length())
 	most := 100 + w.graph.Len()/2
 	var wanted []priced
 	visit := func(p priced) {

@@ -1,12 +1,12 @@
 package branchcut
 
 import (
-	"cmp"
 	"container/heap"
 	"context"
 	"slices"
 	"sync"
 
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/order/cuts"
 	"github.com/gridtour/gridtour/internal/order/tour"
@@ -36,8 +36,8 @@ func (f *frontier) Pop() any {
 	return last
 }
 
-// mostWaiting bounds the frontier. Past it, each worker finishes its subtree depth first, in memory that grows only with depth.
-const mostWaiting = 50000
+// closed is the bound of a part of the tree that is proven to hold no cycle better than the record.
+const closed = cost.Limit
 
 // tree is the search that workers share. Each starts from a copy of the root's LP.
 type tree struct {
@@ -91,14 +91,15 @@ func (t *tree) trade(old, kept *node, floor cost.Cost, waiting ...*node) {
 	for _, n := range slices.Concat(t.held, t.waiting[:min(1, len(t.waiting))]) {
 		bound = min(bound, n.bound)
 	}
-	t.record.Raise(bound)
+	t.record.RaiseForBetter(bound)
 	t.changed.Broadcast()
 }
 
-func (t *tree) crowded() bool {
+// crowded reports whether a worker should finish its subtree depth first, in memory that grows only with depth.
+func (t *tree) crowded(ctx context.Context) bool {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	return len(t.waiting) >= cmp.Or(t.root.MostWaiting, mostWaiting)
+	return len(t.waiting) >= threshold.Of(ctx).MostWaiting
 }
 
 // search works on the tree until it is finished or ctx ends.
@@ -115,11 +116,11 @@ func (t *tree) search(ctx context.Context, g *tour.Graph, partner Partner, seed 
 			switch {
 			case first == nil:
 				t.trade(n, nil, floor)
-			case t.crowded():
+			case t.crowded(ctx):
 				t.trade(n, nil, min(w.exhaust(first), w.exhaust(second)))
 				first = nil
 			default:
-				t.trade(n, first, cost.None, second)
+				t.trade(n, first, closed, second)
 			}
 			n = first
 		}
@@ -129,12 +130,12 @@ func (t *tree) search(ctx context.Context, g *tour.Graph, partner Partner, seed 
 // expand works on a node. It returns two children, or else a bound on whatever of the node it left unsearched.
 func (w *worker) expand(n *node) (first, second *node, floor cost.Cost) {
 	if n.bound > w.Record.Cutoff() || !w.enter(n) {
-		return nil, nil, cost.None
+		return nil, nil, closed
 	}
 	bound := n.bound
 	switch w.tighten(func(b cost.Cost) { bound = max(bound, b) }) {
 	case pruned:
-		return nil, nil, cost.None
+		return nil, nil, closed
 	case abandoned:
 		return nil, nil, bound
 	case fractional:
@@ -143,11 +144,11 @@ func (w *worker) expand(n *node) (first, second *node, floor cost.Cost) {
 	s, upFirst := w.chooseSplit()
 	if s == nil {
 		if w.offerFixedEdges() {
-			bound = cost.None
+			bound = closed
 		}
 		return nil, nil, bound
 	}
-	return &node{n, s, upFirst, bound, estimate}, &node{n, s, !upFirst, bound, estimate}, cost.None
+	return &node{n, s, upFirst, bound, estimate}, &node{n, s, !upFirst, bound, estimate}, closed
 }
 
 // offerFixedEdges reports whether so many edges are fixed that the node holds no other cycle

@@ -18,7 +18,7 @@ import (
 // Visit is a stop and the place from which it is served.
 type Visit = subset.Visit
 
-// Problem has two or more stops. Its End may be subset.Open.
+// Problem has two or more stops. Its End may be subset.Open. Choices of place need a matrix.
 type Problem struct {
 	Start, End int
 	Stops      [][]int32
@@ -31,7 +31,7 @@ type Search struct {
 	costs  cost.Table
 	matrix *cost.Matrix // costs, if they are stored
 	random *rand.Rand
-	// ruledStops lists the stops in some rule, in an order that keeps the rules.
+	// ruledStops lists the junctions and the stops in some rule, in an order that keeps the rules.
 	ruledStops []int32
 	// pairs is about how many pairs of places choosePlaces looks at, or 0 if there are no choices.
 	pairs int
@@ -50,7 +50,7 @@ func New(p *Problem, costs cost.Table, seed uint64) *Search {
 	n := len(p.Stops)
 	s := &Search{Problem: p, costs: costs, random: rand.New(rand.NewPCG(seed, 2)), bestLength: cost.None, rounds: firstRoundsEach * n}
 	s.matrix, _ = costs.(*cost.Matrix)
-	s.position, s.seen = make([]int32, n), make([]uint64, n)
+	s.position, s.seen = slices.Repeat([]int32{out}, len(p.Rules.Later)), make([]uint64, len(p.Rules.Later))
 	sorted, _ := p.Rules.Sorted()
 	s.ruledStops = slices.DeleteFunc(sorted, func(stop int32) bool { return len(p.Rules.Earlier[stop])+len(p.Rules.Later[stop]) == 0 })
 	if slices.ContainsFunc(p.Stops, func(places []int32) bool { return len(places) > 1 }) {

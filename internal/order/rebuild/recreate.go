@@ -97,39 +97,19 @@ func (s *Search) insert(stop int32) bool {
 	return true
 }
 
-// choice is a place of a visit, the least cost of coming there, and the index of the choice before.
-type choice struct {
-	cost          cost.Cost
-	place, before int32
-}
-
 // choosePlaces gives the draft's order its best places, and returns its cost.
 func (s *Search) choosePlaces(length cost.Cost) cost.Cost {
 	if s.pairs == 0 {
 		return length
 	}
 	s.work += int64(3*s.pairs + 10*len(s.route))
-	s.choices = append(s.choices[:0], choice{place: int32(s.Start)})
-	begin, end := 0, 1
-	arrive := func(place int32) choice {
-		best := choice{cost: cost.None, place: place}
-		for k := begin; k < end; k++ {
-			if c := cost.Plus(s.choices[k].cost, s.between(s.choices[k].place, place)); c < best.cost {
-				best.cost, best.before = c, int32(k)
-			}
-		}
-		return best
-	}
+	s.layers = s.layers[:0]
 	for _, v := range s.route {
-		for _, place := range s.Stops[v.Stop] {
-			s.choices = append(s.choices, arrive(place))
-		}
-		begin, end = end, len(s.choices)
+		s.layers = append(s.layers, s.Stops[v.Stop])
 	}
-	last := arrive(int32(s.End))
-	for i, at := len(s.route)-1, last; i >= 0; i-- {
-		at = s.choices[at.before]
-		s.route[i].Place = at.place
+	places, length := s.chooser.Choose(s.matrix, s.Start, s.End, s.layers)
+	for i, place := range places {
+		s.route[i].Place = place
 	}
-	return last.cost
+	return length
 }

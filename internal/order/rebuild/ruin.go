@@ -1,15 +1,17 @@
 package rebuild
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/solve/layered"
 )
 
 // draft is the route being changed.
 type draft struct {
 	route []Visit
-	// position is each stop's index in route, or out.
+	// position is each stop's index in route, or out. A junction is always out.
 	position []int32
 	removed  []int32
 	// legs[i] is the cost of coming to index i of the route, or after it to the end.
@@ -19,7 +21,8 @@ type draft struct {
 	seen    []uint64
 	stamp   uint64
 	stack   []int32
-	choices []choice
+	layers  [][]int32
+	chooser layered.Chooser
 }
 
 const out = -1
@@ -139,8 +142,8 @@ func (s *Search) evictRuleBreakers() {
 		blockers = s.Rules.Later
 	}
 	// reach is how far along, in that direction, a stop or its farthest blocker is.
-	s.stack = slices.Grow(s.stack[:0], len(s.Stops))
-	reach := s.stack[:len(s.Stops)]
+	s.stack = slices.Grow(s.stack[:0], len(s.position))
+	reach := s.stack[:len(s.position)]
 	for i := range s.ruledStops {
 		if !forwards {
 			i = len(s.ruledStops) - 1 - i
@@ -151,6 +154,9 @@ func (s *Search) evictRuleBreakers() {
 			own = -own
 		}
 		reach[stop] = own
+		if s.Rules.IsJunction(stop) {
+			own, reach[stop] = math.MaxInt32, math.MinInt32
+		}
 		for _, blocker := range blockers[stop] {
 			reach[stop] = max(reach[stop], reach[blocker])
 		}

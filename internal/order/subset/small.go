@@ -8,10 +8,11 @@ import (
 
 	"github.com/gridtour/gridtour/internal/cost"
 	"github.com/gridtour/gridtour/internal/kernel"
+	"github.com/gridtour/gridtour/internal/solve/layered"
 )
 
 // Open, as an end, lets the route stop at its last stop.
-const Open = -1
+const Open = layered.Open
 
 // SmallStops is the most stops that [Small] takes.
 const SmallStops = kernel.SubsetLanes - 1

@@ -34,17 +34,18 @@ func (e Edge) Key() uint64 { return uint64(min(e.A, e.B))<<32 | uint64(max(e.A, 
 // Graph is for use by one goroutine; see Fork.
 type Graph struct {
 	Nodes []Node
-	// Sparse lists the edges most likely to be in a good tour, mates included, cheapest first.
+	// Sparse lists the edges most likely to be in a good tour, mates included, cheapest first. Where
+	// costs are symmetric they include a minimum spanning tree of the nodes, less one entered from Anywhere.
 	Sparse []Edge
 	dense  []cost.Cost // every edge's cost, or nil to ask the table
 	table  cost.Table
 }
 
-// Over builds the graph of some nodes on a table. It needs at least three nodes.
-func Over(table cost.Table, nodes []Node) *Graph {
+// Over builds the graph of some nodes on a table. It needs at least three nodes, and no two that
+// leave, or enter, the same place. Up to mostDense nodes, it copies their costs out of a matrix.
+func Over(table cost.Table, nodes []Node, mostDense int) *Graph {
 	g := &Graph{Nodes: nodes, table: table}
-	const mostCopied = 3000
-	if _, stored := table.(*cost.Matrix); stored && len(nodes) <= mostCopied {
+	if _, stored := table.(*cost.Matrix); stored && len(nodes) <= mostDense {
 		return Dense(nodes, func(a, b int32) cost.Cost { return g.fromTable(a, b, cost.None) })
 	}
 	g.Sparse = g.sparseFromTable()

@@ -9,6 +9,7 @@ import (
 )
 
 // Record is the best cycle and the best lower bound so far, shared by all who work on one problem.
+// The cost only falls and the bound only rises. A false bound is never cut down to the cost, so it shows.
 type Record struct {
 	stride  cost.Cost
 	changed func(cycle []int32, length, bound cost.Cost)
@@ -36,16 +37,7 @@ func (r *Record) Cutoff() cost.Cost { return r.Length() - r.stride }
 func (r *Record) Best() (cycle []int32, length, bound cost.Cost) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return r.cycle, r.Length(), r.rounded()
-}
-
-// rounded lifts the bound to the next cost that a cycle can have.
-func (r *Record) rounded() cost.Cost {
-	length := r.Length()
-	if length == cost.None {
-		return r.bound
-	}
-	return length - max(length-r.bound, 0)/r.stride*r.stride
+	return r.cycle, r.Length(), r.bound
 }
 
 // Offer keeps a copy of a cycle if it is the best so far.
@@ -58,16 +50,36 @@ func (r *Record) Offer(cycle []int32, length cost.Cost) {
 	if length < r.Length() {
 		r.cycle = slices.Clone(cycle)
 		r.length.Store(int64(length))
-		r.changed(r.cycle, length, r.rounded())
+		r.announce()
 	}
 }
 
-// Raise records that no cycle cheaper than the best costs less than bound.
+// Raise records that no cycle costs less than bound.
 func (r *Record) Raise(bound cost.Cost) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	before := r.rounded()
-	if r.bound = max(r.bound, bound); r.rounded() > before && r.cycle != nil {
-		r.changed(r.cycle, r.Length(), r.rounded())
+	r.raise(bound)
+}
+
+// RaiseForBetter records that no cycle cheaper than the best costs less than bound.
+// The optimum is such a cycle or the best one itself, so it is at least the lesser of the two.
+func (r *Record) RaiseForBetter(bound cost.Cost) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.raise(min(bound, r.Length()))
+}
+
+func (r *Record) raise(bound cost.Cost) {
+	if bound <= r.bound {
+		return
 	}
+	r.bound = bound
+	if r.cycle != nil {
+		r.announce()
+	}
+}
+
+func (r *Record) announce() {
+	r.bound = cost.RoundUp(r.bound, r.Length(), r.stride)
+	r.changed(r.cycle, r.Length(), r.bound)
 }

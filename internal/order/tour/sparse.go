@@ -34,11 +34,14 @@ func (g *Graph) sparseFromDense() []Edge {
 			}
 		}
 	}
-	// The node that ends an open route comes last, and would make every spanning tree a star.
-	if g.Nodes[n-1].Enter == Anywhere {
-		matrix.Rows--
+	// The node that ends an open route would make every spanning tree a star.
+	var spanned []int32
+	for a, node := range g.Nodes {
+		if node.Enter != Anywhere {
+			spanned = append(spanned, int32(a))
+		}
 	}
-	for _, pair := range matrix.Spanning() {
+	for _, pair := range matrix.Spanning(spanned) {
 		edges = append(edges, Edge{pair[0], pair[1], g.Cost(pair[0], pair[1])})
 	}
 	return Distinct(edges)
@@ -62,12 +65,18 @@ func (g *Graph) sparseFromTable() []Edge {
 			}
 		}
 	}
+	// The table may have places that no node stands for. A tree through those is no tree of the nodes.
+	var used []int32
 	for from := range g.table.Len() {
+		if leaving[from] == Nowhere && entering[from] == Nowhere {
+			continue
+		}
+		used = append(used, int32(from))
 		for _, arc := range g.table.Near(from) {
 			add(int32(from), arc.To, func() cost.Cost { return arc.Cost })
 		}
 	}
-	for _, pair := range g.table.Spanning() {
+	for _, pair := range g.table.Spanning(used) {
 		for _, way := range [2][2]int32{pair, {pair[1], pair[0]}} {
 			add(way[0], way[1], func() cost.Cost { return g.table.Between(int(way[0]), int(way[1])) })
 		}

@@ -16,6 +16,9 @@ const STATUSES = {
   failed: "Cannot solve",
 };
 
+/** Keeps a bound true in print. @param {number} bound */
+const roundedDown = (bound) => Math.floor(bound * 100 * (1 + 1e-15)) / 100;
+
 /** Rounds up, so that a gap that is not closed never shows as 0. @param {number} gap */
 const percent = (gap) => `${formatted(Math.ceil(gap * 1e4) / 100)}%`;
 
@@ -32,7 +35,7 @@ function showHeadline() {
   setText("#reason", reason);
   const facts = route ? [counted(route.visits.length, "stop"), route.skipped.length && `${formatted(route.skipped.length)} unreachable`, counted(route.turns, "turn")] : [];
   setText("#facts", [...facts, route && latest && latest.seconds >= 1 && `${formatted(latest.seconds, 1)} s`].filter(Boolean).join(" · "));
-  setText("#bound", best ? `Lower bound ${formatted(best.lower_bound)}` : "");
+  setText("#bound", best ? `Lower bound ${formatted(best.gap > 0 ? roundedDown(best.lower_bound) : best.lower_bound)}` : "");
   setText("#gap", best ? `Gap ${percent(best.gap)}` : "");
   find("#halt", HTMLElement).hidden = status !== "searching" || !fresh;
   for (const part of document.querySelectorAll("#course, #proof")) part.toggleAttribute("hidden", Boolean(reason));

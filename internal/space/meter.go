@@ -1,4 +1,4 @@
-package distance
+package space
 
 import "context"
 
@@ -10,7 +10,8 @@ func WithMeter(ctx context.Context, meter func(steps int) error) context.Context
 	return context.WithValue(ctx, meterKey{}, meter)
 }
 
-func meterSteps(ctx context.Context, steps int) error {
+// Meter tells the meter, if there is one, of some more steps.
+func Meter(ctx context.Context, steps int) error {
 	if meter, metered := ctx.Value(meterKey{}).(func(int) error); metered {
 		return meter(steps)
 	}

@@ -1,0 +1,110 @@
+// Package threshold holds every size at which the planner changes method. They travel in the
+// context, so that a test can send a small input down each path that only large ones take.
+// No threshold may change an optimum.
+package threshold
+
+import "context"
+
+// Set is one value for each threshold. Work is in about nanoseconds, counted and never timed.
+type Set struct {
+	Distance
+	Plan
+	Tour
+}
+
+// Distance chooses among the methods that find costs on a grid.
+type Distance struct {
+	// FewestTiled is the count of corners from which sweeps go tile by tile, with about NodesPerTile in each.
+	FewestTiled, NodesPerTile int
+	// NodesPerPart is how many corners one goroutine scans at a time.
+	NodesPerPart int
+	// PairHeadStart is the work that single searches get before sweeps may take over a matrix.
+	PairHeadStart int64
+	// FewPairs is how many single searches are quicker than one search over cells.
+	FewPairs int
+}
+
+// Plan chooses how costs reach the solver.
+type Plan struct {
+	// MostStored is the most places for which a matrix is stored by choice, and MostMatrixWork the most
+	// work that it may take. Fewer than FewestOnDemand places always get one. Past both
+	// QuickMatrixWork and LazyShare times their own work, costs on demand give a first route before it.
+	MostStored, FewestOnDemand                 int
+	MostMatrixWork, QuickMatrixWork, LazyShare int64
+	// Stops are regions if they have more than MostChoices places in all, or more than both FewChoices
+	// in all and ChoicesEach on average.
+	MostChoices, FewChoices, ChoicesEach int
+	// MostClusters bounds the parts into which regions are split. Up to MostFirstClusters are made at the outset.
+	MostClusters, MostFirstClusters int
+	// FarStops is how many far-apart regions give a bound of their own.
+	FarStops int
+	// PocketWorkEach is the work that each place is likely to save where pockets are known.
+	PocketWorkEach int64
+	// MostScanned is the most places that are told apart without a hash table.
+	MostScanned int
+}
+
+// Tour chooses among the methods that order stops.
+type Tour struct {
+	// MostForSmallSubsets and MostSubsetWork are where branch and cut overtakes each dynamic program.
+	MostForSmallSubsets int
+	MostSubsetWork      int64
+	// FirstSubsetWork is the work after which branch and cut with rules first lets the dynamic program try.
+	FirstSubsetWork int64
+	// MostDense is the most nodes whose edges' costs are copied out of a matrix.
+	MostDense int
+	// FewestForAscent is the count of nodes from which 1-trees give the first good bound.
+	FewestForAscent int
+	// MostInPocket is the most members of a pocket that is solved alone, up to 16. MostOutside is the
+	// most places, once pockets are folded, for which a matrix is asked.
+	MostInPocket, MostOutside int
+	// MostInRings is the most places for which branch and cut with rules is worth its memory.
+	MostInRings int
+	// FewestRelaxed is the fewest stops for which the problem without its rules is solved first. Up to
+	// MostRelaxedExactly it is solved to the optimum, and always within MostRelaxedWork.
+	FewestRelaxed, MostRelaxedExactly int
+	MostRelaxedWork                   int64
+	// ReserveEach is how many edges for each node the first branch-and-cut tree may draw on.
+	ReserveEach int
+	// MostWaiting is the count of waiting nodes from which the tree is searched depth first.
+	MostWaiting int
+	// MostForCombs bounds the comb search, whose memory grows with the square of the nodes.
+	MostForCombs int
+	// PricingBatch is how many edges are priced at a time.
+	PricingBatch int
+	// NoLocalSearch leaves branch and cut to find the best route itself, from a poor one.
+	NoLocalSearch bool
+}
+
+var usual = Set{
+	Distance{FewestTiled: 30_000, NodesPerTile: 8000, NodesPerPart: 2048, PairHeadStart: 20e3, FewPairs: 25},
+	Plan{
+		MostStored: 2000, FewestOnDemand: 60, MostMatrixWork: 3e9, QuickMatrixWork: 3e8, LazyShare: 4,
+		MostChoices: 4096, FewChoices: 240, ChoicesEach: 6,
+		MostClusters: 2500, MostFirstClusters: 150, FarStops: 10,
+		PocketWorkEach: 40e3, MostScanned: 32,
+	},
+	Tour{
+		MostForSmallSubsets: 13, MostSubsetWork: 1e6, FirstSubsetWork: 8e6,
+		MostDense: 3000, FewestForAscent: 1500, MostInPocket: 9, MostOutside: 2000,
+		MostInRings: 1000, FewestRelaxed: 30, MostRelaxedExactly: 300, MostRelaxedWork: 4e9,
+		ReserveEach: 30, MostWaiting: 50_000, MostForCombs: 20_000, PricingBatch: 1 << 17,
+	},
+}
+
+type key struct{}
+
+// Of returns the thresholds in force, which must not be changed.
+func Of(ctx context.Context) *Set {
+	if set, ok := ctx.Value(key{}).(*Set); ok {
+		return set
+	}
+	return &usual
+}
+
+// With returns a context in which some thresholds are changed.
+func With(ctx context.Context, change func(*Set)) context.Context {
+	set := *Of(ctx)
+	change(&set)
+	return context.WithValue(ctx, key{}, &set)
+}

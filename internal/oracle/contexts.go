@@ -1,0 +1,62 @@
+package oracle
+
+import (
+	"context"
+	"math/rand/v2"
+	"sync/atomic"
+
+	"github.com/gridtour/gridtour/internal/base/threshold"
+)
+
+// Thresholds returns a context in which every size threshold is drawn so that inputs with up to a dozen
+// stops fall on either side of it.
+func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
+	const never = 1 << 30
+	size := func() int { return Pick(random, 0, 0, 3, 6, never) }
+	work := func() int64 { return Pick[int64](random, 0, 0, 3000, 1e5, never) }
+	return threshold.With(ctx, func(s *threshold.Set) {
+		s.Distance = threshold.Distance{
+			FewestTiled: size(), NodesPerTile: 1 + random.IntN(8), NodesPerPart: 1 + random.IntN(8),
+			PairHeadStart: Pick[int64](random, -never, 0, never), FewPairs: size(),
+		}
+		s.Plan = threshold.Plan{
+			MostStored: size(), FewestOnDemand: size(), MostMatrixWork: Pick[int64](random, 0, never, never), QuickMatrixWork: work(),
+			LazyShare: Pick[int64](random, 0, 4), MostChoices: size(), FewChoices: size(), ChoicesEach: random.IntN(3),
+			MostClusters: Pick(random, 0, 9, never, never), MostFirstClusters: size(), FarStops: 2 + random.IntN(4),
+			PocketWorkEach: Pick[int64](random, 0, never), MostScanned: size(),
+		}
+		s.Tour = threshold.Tour{
+			MostForSmallSubsets: Pick(random, 0, 0, 0, 13), MostSubsetWork: Pick[int64](random, 0, 0, 0, 1e6), FirstSubsetWork: work(),
+			MostDense: size(), FewestForAscent: size(), MostInPocket: 2 + random.IntN(3), MostOutside: size(),
+			MostInRings: Pick(random, 0, never, never), FewestRelaxed: size(), MostRelaxedExactly: size(), MostRelaxedWork: work(),
+			ReserveEach: Pick(random, 0, 1, 30), MostWaiting: Pick(random, 0, 2, never), MostForCombs: size(),
+			PricingBatch: Pick(random, 1, 5, never), NoLocalSearch: random.IntN(2) == 0,
+		}
+	})
+}
+
+// Polls is a context that counts the calls of its Err, and ends at a given one.
+type Polls struct {
+	context.Context
+	cancel context.CancelFunc
+	last   int64
+	count  atomic.Int64
+}
+
+// StopAt returns a context that is cancelled once it has been polled the given number of times.
+func StopAt(ctx context.Context, polls int64) *Polls {
+	p := &Polls{last: polls}
+	p.Context, p.cancel = context.WithCancel(ctx)
+	return p
+}
+
+// Err counts a poll.
+func (p *Polls) Err() error {
+	if p.count.Add(1) > p.last {
+		p.cancel()
+	}
+	return p.Context.Err()
+}
+
+// Count is the number of polls so far.
+func (p *Polls) Count() int64 { return p.count.Load() }

@@ -1,0 +1,201 @@
+package site
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/clearance"
+	"github.com/gridtour/gridtour/internal/distance"
+)
+
+// Request is a problem's positions, each of which is on the map.
+type Request struct {
+	Start grid.Point
+	// End is nil if the route returns, or ends at its last stop.
+	End    *grid.Point
+	Return bool
+	Stops  []Target
+	// Snap is how far a blocked position may be moved.
+	Snap float64
+	// Reach, if not nil, stands in for the engine's.
+	Reach Reach
+}
+
+// Reach finds the cells that can be reached from a cell or, backward, that can reach it.
+type Reach func(ctx context.Context, from grid.Cell, backward bool) (distance.Area, error)
+
+// Target is where a stop can be served: within a distance of At, or else from any of AnyOf.
+type Target struct {
+	At     grid.Point
+	Within float64
+	AnyOf  []grid.Point
+}
+
+// Positions returns AnyOf, or At alone.
+func (t *Target) Positions() []grid.Point {
+	if len(t.AnyOf) > 0 {
+		return t.AnyOf
+	}
+	return []grid.Point{t.At}
+}
+
+// Location is the usable cells of a start, an end or a stop, in reading order. It has none if it is blocked.
+type Location struct {
+	Cells []grid.Cell
+	// From, if not nil, says that the cells were snapped to: it has the given position for each, which is Distance away.
+	From     []grid.Point
+	Distance float64
+}
+
+// Layout is a request in cells. It is for one goroutine.
+type Layout struct {
+	*Site
+	Request Request
+	// The cells of Start reach each other, as do those of End. There are several where a snap is tied.
+	Start, End Location
+	Stops      []Location
+	// bounds and loosened are found when they are first needed.
+	bounds   *bounds
+	loosened []loosened
+	hints    int
+}
+
+// MostCells bounds the cells of all stops together.
+const MostCells = 1 << 23
+
+// TooManyCellsError says that, with the given one, the stops have more than [MostCells].
+type TooManyCellsError struct{ Stop int }
+
+func (e *TooManyCellsError) Error() string {
+	return fmt.Sprintf("with stop %d the stops have more than %d cells", e.Stop, MostCells)
+}
+
+// Lay finds a request's cells. It searches the map only if something has to be snapped.
+// The error is a [TooManyCellsError] or ctx's.
+func (s *Site) Lay(ctx context.Context, r Request) (*Layout, error) {
+	l := &Layout{Site: s, Request: r, Stops: make([]Location, len(r.Stops))}
+	singles, room := make([]grid.Cell, len(r.Stops)+2), MostCells
+	for stop := range r.Stops {
+		if r.Stops[stop].Within > 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		cells, fits := l.usableCells(&r.Stops[stop], singles[stop:stop:stop+1], room)
+		if !fits {
+			return nil, &TooManyCellsError{stop}
+		}
+		l.Stops[stop].Cells = cells
+		room -= len(cells)
+	}
+	ends := singles[len(r.Stops):]
+	l.Start.Cells, _ = l.usableCells(&Target{At: r.Start}, ends[:0:1], 1)
+	if r.End != nil {
+		l.End.Cells, _ = l.usableCells(&Target{At: *r.End}, ends[1:1], 1)
+	}
+	if r.Snap == 0 {
+		return l, nil
+	}
+	return l, l.snap(ctx)
+}
+
+// usableCells appends to an empty slice, and returns false if there are more than most.
+func (l *Layout) usableCells(t *Target, cells []grid.Cell, most int) (_ []grid.Cell, fits bool) {
+	layers := l.Layers()
+	if t.Within > 0 {
+		centre, _ := l.Map.Locate(t.At)
+		return layers.Within(centre, t.Within, most)
+	}
+	for _, position := range t.Positions() {
+		if cell, _ := l.Map.Locate(position); layers.Usable.Free(cell) {
+			cells = append(cells, cell)
+		}
+	}
+	slices.SortFunc(cells, clearance.ReadingOrder)
+	cells = slices.Compact(cells)
+	return cells, len(cells) <= most
+}
+
+// bounds are the cells where a route can go: those that the start reaches, and that reach the end.
+type bounds struct{ fromStart, toEnd distance.Area }
+
+func (b *bounds) has(c grid.Cell) bool { return b.fromStart.Has(c) && b.toEnd.Has(c) }
+
+func (l *Layout) reach(ctx context.Context, from grid.Cell, backward bool) (distance.Area, error) {
+	if l.Request.Reach != nil {
+		return l.Request.Reach(ctx, from, backward)
+	}
+	return l.Engine().Reach(ctx, from, backward)
+}
+
+// boundsFrom takes an end that is blocked, or out of reach, as no bound.
+func (l *Layout) boundsFrom(ctx context.Context, start grid.Cell, ends []grid.Cell) (*bounds, error) {
+	fromStart, err := l.reach(ctx, start, false)
+	if err != nil {
+		return nil, err
+	}
+	b := &bounds{fromStart, fromStart}
+	if l.Request.Return {
+		b.toEnd, err = l.reach(ctx, start, true)
+	} else if len(ends) > 0 && fromStart.Has(ends[0]) {
+		b.toEnd, err = l.reach(ctx, ends[0], true)
+	}
+	return b, err
+}
+
+// ownBounds needs a start that is not blocked.
+func (l *Layout) ownBounds(ctx context.Context) (*bounds, error) {
+	if l.bounds != nil {
+		return l.bounds, nil
+	}
+	b, err := l.boundsFrom(ctx, l.Start.Cells[0], l.End.Cells)
+	if err == nil {
+		l.bounds = b
+	}
+	return b, err
+}
+
+// Servable returns the cells of a stop that lie on some way from the start to the end.
+// If there are none, it gives the reason. If the start is blocked, that of a stop can only be that it is too.
+func (l *Layout) Servable(ctx context.Context, stop int) ([]grid.Cell, *Reason, error) {
+	cells := l.Stops[stop].Cells
+	if len(cells) > 0 && len(l.Start.Cells) > 0 {
+		b, err := l.ownBounds(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		outside := func(c grid.Cell) bool { return !b.has(c) }
+		if slices.ContainsFunc(cells, outside) {
+			cells = slices.DeleteFunc(slices.Clone(cells), outside)
+		}
+	}
+	if len(cells) > 0 {
+		return cells, nil, nil
+	}
+	reason, err := l.explainStop(ctx, stop)
+	return nil, reason, cmp.Or(err, ctx.Err())
+}
+
+// Parted reports whether one of some servable cells has no way to another.
+func (l *Layout) Parted(ctx context.Context, stops [][]grid.Cell) (bool, error) {
+	if len(stops) == 0 || l.Request.Return || !l.Engine().OneWay() {
+		return false, nil
+	}
+	around, err := l.strongArea(ctx, stops[0][0])
+	if err != nil {
+		return false, err
+	}
+	outside := func(c grid.Cell) bool { return !around.has(c) }
+	return slices.ContainsFunc(stops, func(cells []grid.Cell) bool { return slices.ContainsFunc(cells, outside) }), nil
+}
+
+// strongArea is the cells that a cell both reaches and is reached from.
+func (l *Layout) strongArea(ctx context.Context, cell grid.Cell) (*bounds, error) {
+	forward, err := l.reach(ctx, cell, false)
+	if err != nil {
+		return nil, err
+	}
+	backward, err := l.reach(ctx, cell, true)
+	return &bounds{forward, backward}, err
+}

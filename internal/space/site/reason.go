@@ -1,0 +1,141 @@
+package site
+
+import (
+	"context"
+	"slices"
+
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/clearance"
+	"github.com/gridtour/gridtour/internal/distance"
+	"github.com/gridtour/gridtour/internal/raster"
+)
+
+// Cause is why a route cannot go to a position.
+type Cause int
+
+// The causes. All but the first and the last are what shuts a usable cell off from the start.
+const (
+	Blocked Cause = iota
+	TooNarrow
+	KeptOut
+	UnknownCells
+	AgainstOneWay
+	Walled
+	// NoWayOn is a cell that can be reached, but from which the end cannot.
+	NoWayOn
+)
+
+// Reason is a cause and its particulars. Its text is what follows the name of the stop, the start or the end.
+type Reason struct {
+	Cause  Cause
+	Target Target
+	// At is the position to blame, Obstacle what stands there, and Hint where a longer snap would move it.
+	// They are set if the cause is Blocked. Hint is empty if no cell is in sight within Looked, or that is 0.
+	At       grid.Point
+	Obstacle clearance.Obstacle
+	Hint     Location
+	Looked   float64
+	layout   *Layout
+}
+
+// ExplainStart returns nil unless the start is blocked.
+func (l *Layout) ExplainStart(ctx context.Context) (*Reason, error) {
+	if len(l.Start.Cells) > 0 {
+		return nil, nil
+	}
+	return l.blocked(Target{At: l.Request.Start}, func(within float64) (Location, error) { return l.nearestStart(ctx, within) })
+}
+
+// ExplainEnd returns nil unless there is an end, and it is blocked or the start has no way to it.
+func (l *Layout) ExplainEnd(ctx context.Context) (*Reason, error) {
+	switch {
+	case l.Request.End == nil:
+		return nil, nil
+	case len(l.End.Cells) == 0:
+		return l.blocked(Target{At: *l.Request.End}, func(within float64) (Location, error) { return l.nearestEnd(ctx, within) })
+	case len(l.Start.Cells) == 0:
+		return nil, nil
+	}
+	b, err := l.ownBounds(ctx)
+	if err != nil || b.fromStart.Has(l.End.Cells[0]) {
+		return nil, err
+	}
+	return l.shutOff(ctx, Target{At: *l.Request.End}, l.End.Cells)
+}
+
+func (l *Layout) explainStop(ctx context.Context, stop int) (*Reason, error) {
+	target, cells := l.Request.Stops[stop], l.Stops[stop].Cells
+	switch {
+	case len(cells) == 0:
+		return l.blocked(target, func(within float64) (Location, error) { return l.nearestForStop(ctx, stop, within) })
+	case slices.ContainsFunc(cells, l.bounds.fromStart.Has):
+		return &Reason{Cause: NoWayOn, Target: target, layout: l}, nil
+	}
+	return l.shutOff(ctx, target, cells)
+}
+
+// blocked looks for a hint for the first few positions, and not very far, since each may take a search of all that is near.
+func (l *Layout) blocked(target Target, nearest func(within float64) (Location, error)) (r *Reason, err error) {
+	const mostHints, hintCells = 200, 200
+	r = &Reason{Cause: Blocked, Target: target, At: target.Positions()[0], layout: l}
+	l.hints++
+	if l.hints <= mostHints {
+		r.Looked = max(hintCells*l.Map.CellSize(), l.Request.Snap)
+		r.Hint, err = nearest(r.Looked)
+	}
+	if len(r.Hint.Cells) > 0 {
+		r.At = r.Hint.From[0]
+	}
+	cell, _ := l.Map.Locate(r.At)
+	r.Obstacle = l.Layers().At(cell)
+	return r, err
+}
+
+// loosened is what the start reaches once a cause, and all before it, are out of the way.
+type loosened struct {
+	cause Cause
+	area  distance.Area
+}
+
+// shutOff finds the first cause without which the start has a way to some usable cells.
+func (l *Layout) shutOff(ctx context.Context, target Target, cells []grid.Cell) (*Reason, error) {
+	if l.loosened == nil {
+		if err := l.loosen(ctx); err != nil {
+			return nil, err
+		}
+	}
+	r := &Reason{Cause: Walled, Target: target, layout: l}
+	if i := slices.IndexFunc(l.loosened, func(o loosened) bool { return slices.ContainsFunc(cells, o.area.Has) }); i >= 0 {
+		r.Cause = l.loosened[i].cause
+	}
+	return r, nil
+}
+
+func (l *Layout) loosen(ctx context.Context) error {
+	start, settings, steps := l.Start.Cells[0], l.Settings, []loosened{}
+	hasUnknown := slices.Contains((*raster.Raster)(l.Map).Symbols(), rune(grid.Unknown))
+	for _, cause := range [...]Cause{TooNarrow, KeptOut, UnknownCells} {
+		before := settings
+		switch cause {
+		case TooNarrow:
+			settings.Radius = 0
+		case KeptOut:
+			settings.KeepOut = nil
+		default:
+			settings.UnknownFree = settings.UnknownFree || hasUnknown
+		}
+		if settings == before {
+			continue
+		}
+		area, err := l.cache.Site(l.Rules, settings).Engine().Reach(ctx, start, false)
+		if err != nil {
+			return err
+		}
+		steps = append(steps, loosened{cause, area})
+	}
+	if l.Engine().OneWay() {
+		steps = append(steps, loosened{AgainstOneWay, l.Engine().Joined(start)})
+	}
+	l.loosened = steps
+	return nil
+}

@@ -1,0 +1,47 @@
+package site
+
+import (
+	"math"
+
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/cost"
+)
+
+// Position is a cell's centre, without the noise of binary fractions.
+func (s *Site) Position(c grid.Cell) grid.Point {
+	p := s.Map.Centre(c)
+	if s.Map.CellSize() < 1e-4 {
+		return p
+	}
+	return grid.Point{X: Tidy(p.X), Y: Tidy(p.Y)}
+}
+
+// Tidy rounds to nine decimals, where that loses less than one part in a million or the value is as good as zero.
+func Tidy(value float64) float64 {
+	if size := math.Abs(value); size > 1e6 || size < 1e-2 && size > 1e-13 {
+		return value
+	}
+	return math.Round(value*1e9)/1e9 + 0
+}
+
+// Scale turns the engine's whole numbers into the map's units.
+type Scale struct{ unit, cellSize float64 }
+
+// Scale needs the engine.
+func (s *Site) Scale() Scale { return Scale{float64(s.Engine().Unit()), s.Map.CellSize()} }
+
+// Length drops the decimals past one part in a million. It rounds down, so that a bound stays true
+// and is still equal to the cost that it proves. Only the noise of binary fractions is forgiven.
+func (s Scale) Length(c cost.Cost) float64 {
+	const noise = 1 + 1e-15
+	value, parts := float64(c)/s.unit*s.cellSize, 1e6
+	switch {
+	case value > 1e8 || value < 1e-2:
+		return value
+	case value < 1:
+		parts = 1e9
+	case value < 2:
+		parts = 1e7
+	}
+	return math.Floor(value*parts*noise) / parts
+}

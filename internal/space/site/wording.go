@@ -1,0 +1,89 @@
+package site
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/gridtour/gridtour/internal/clearance"
+)
+
+func (r *Reason) String() string {
+	if r.Cause == Blocked {
+		return r.blockedText()
+	}
+	l, where := r.layout, ""
+	if len(r.Target.AnyOf) == 0 {
+		where = "at " + r.Target.At.String() + " "
+	}
+	switch {
+	case r.Cause == NoWayOn && l.Request.Return:
+		return where + "can be reached, but one-way cells leave no way from it back to the start"
+	case r.Cause == NoWayOn:
+		return where + "can be reached, but one-way cells leave no way from it to the end"
+	}
+	where += "cannot be reached from the start: "
+	switch r.Cause {
+	case TooNarrow:
+		return where + "every way there is too narrow for the radius (" + l.length(l.Settings.Radius) + ")"
+	case KeptOut:
+		return where + "keepout zones shut it off"
+	case UnknownCells:
+		return where + "unknown cells shut it off"
+	case AgainstOneWay:
+		return where + "every way there runs against one-way cells"
+	default:
+		return where + "walls shut it off"
+	}
+}
+
+func (r *Reason) blockedText() string {
+	l := r.layout
+	text := "at " + r.At.String() + " is " + l.Describe(r.Obstacle)
+	if len(r.Target.AnyOf) > 1 {
+		text += ", and its other places are blocked too"
+	} else if r.Target.Within > 0 {
+		text += ", and no cell within " + l.length(r.Target.Within) + " is usable"
+	}
+	switch {
+	case r.Looked == 0:
+		return text
+	case l.Layers().Pyramid().Empty():
+		return text + "; the map has no usable cell at all"
+	case len(r.Hint.Cells) == 0:
+		return text + "; no usable cell that the route can go to lies in sight within " + l.length(Tidy(r.Looked))
+	}
+	// Rounded up, the distance works as a snap.
+	distance := math.Ceil(r.Hint.Distance*1000/clearance.Slack) / 1000
+	text += fmt.Sprintf("; the nearest usable cell is %s away, at %v", l.length(distance), l.Position(r.Hint.Cells[0]))
+	if l.Request.Snap > 0 {
+		text += ", which is beyond the snap distance"
+	}
+	return text
+}
+
+// Describe says where a cell with an obstacle is, as in "on a wall".
+func (s *Site) Describe(obstacle clearance.Obstacle) string {
+	switch obstacle {
+	case clearance.KeptOut:
+		return "in a keepout zone"
+	case clearance.Unknown:
+		return "on an unknown cell"
+	case clearance.TooNear:
+		text := "within the radius (" + s.length(s.Settings.Radius) + ") of a wall"
+		if s.Settings.KeepOut != nil {
+			text += " or a keepout zone"
+		}
+		return text
+	default:
+		return "on a wall"
+	}
+}
+
+func (s *Site) length(distance float64) string {
+	if _, placed := s.Map.Frame(); placed {
+		return fmt.Sprintf("%g m", distance)
+	} else if distance == 1 {
+		return "1 cell"
+	}
+	return fmt.Sprintf("%g cells", distance)
+}
