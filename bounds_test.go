@@ -13,7 +13,7 @@ import (
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/threshold"
-	"github.com/gridtour/gridtour/internal/oracle"
+	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
 
 // requireTrue solves on one thread, and holds every claim against the optimum, which may be infinite.

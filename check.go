@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/bitmap"
-	"github.com/gridtour/gridtour/internal/distance"
-	"github.com/gridtour/gridtour/internal/precedence"
-	"github.com/gridtour/gridtour/internal/referee"
+	"github.com/gridtour/gridtour/internal/base/bitmap"
+	"github.com/gridtour/gridtour/internal/base/precedence"
+	"github.com/gridtour/gridtour/internal/space/distance"
 	"github.com/gridtour/gridtour/internal/space/site"
+	"github.com/gridtour/gridtour/internal/verify/referee"
 )
 
 // Check walks a result again, step by step, and returns a [FaultError] for the first way in

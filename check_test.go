@@ -9,7 +9,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/oracle"
+	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
 
 func at(x, y float64) grid.Point { return grid.Point{X: x, Y: y} }

@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/clearance"
-	"github.com/gridtour/gridtour/internal/cost"
-	"github.com/gridtour/gridtour/internal/distance"
-	"github.com/gridtour/gridtour/internal/precedence"
-	"github.com/gridtour/gridtour/internal/raster"
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/precedence"
+	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/space/distance"
 	"github.com/gridtour/gridtour/internal/space/site"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/space/site"
 )
 

@@ -2,7 +2,7 @@ package gridtour
 
 import (
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/resultjson"
+	"github.com/gridtour/gridtour/internal/syntax/resultjson"
 )
 
 // Status says what a search found.

@@ -2,7 +2,7 @@ package gridtour
 
 import (
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/plan"
 )
 

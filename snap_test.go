@@ -9,7 +9,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/oracle"
+	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
 
 func stopsAt(points ...grid.Point) (stops []gridtour.Stop) {

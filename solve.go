@@ -5,11 +5,11 @@ import (
 	"errors"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/cost"
-	"github.com/gridtour/gridtour/internal/distance"
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/precedence"
 	"github.com/gridtour/gridtour/internal/plan"
-	"github.com/gridtour/gridtour/internal/precedence"
 	"github.com/gridtour/gridtour/internal/space"
+	"github.com/gridtour/gridtour/internal/space/distance"
 )
 
 // Solve plans one route. It returns when the route is proven within the gap, the time limit

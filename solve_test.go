@@ -14,7 +14,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/oracle"
+	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
 
 func cellAt(p grid.Point) grid.Cell { return grid.Cell{X: int(p.X), Y: int(p.Y)} }

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/precedence"
-	"github.com/gridtour/gridtour/internal/raster"
+	"github.com/gridtour/gridtour/internal/base/precedence"
+	"github.com/gridtour/gridtour/internal/base/raster"
 )
 
 // Validate returns an [InputError] for the first field that makes no sense. [Solve] does the same itself.

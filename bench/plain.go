@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/minheap"
+	"github.com/gridtour/gridtour/internal/base/minheap"
 )
 
 // plain is the usual searches, written with care: flat arrays, a border in place of edge checks, and no allocation.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/internal/clearance"
+	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/mapfile"
 )
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gridtour/gridtour/internal/cost"
-	"github.com/gridtour/gridtour/internal/order"
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/solve/tour"
 )
 
 // tsplibOptima runs the ordering core on one thread against the optima published with Reinelt's TSPLIB.
@@ -32,8 +32,8 @@ func (b *bench) tsplibOptima() {
 	} {
 		p := readTSPLIB(string(must(os.ReadFile(filepath.Join(b.tsplib, c.file)))))
 		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-		var route order.Route
-		taken := seconds(1, func() { route = must(order.Solve(ctx, p, order.Options{Seed: b.seed})) })
+		var route tour.Route
+		taken := seconds(1, func() { route = must(tour.Solve(ctx, p, tour.Options{Seed: b.seed})) })
 		cancel()
 		at, total := p.Start, cost.Cost(0)
 		for _, v := range route.Visits {
@@ -46,7 +46,7 @@ func (b *bench) tsplibOptima() {
 }
 
 // readTSPLIB reads the kinds of instance listed above.
-func readTSPLIB(text string) order.Problem {
+func readTSPLIB(text string) tour.Problem {
 	fields, lines := map[string]string{}, strings.Split(text, "\n")
 	for ; !strings.Contains(lines[0], "_SECTION"); lines = lines[1:] {
 		key, value, _ := strings.Cut(lines[0], ":")
@@ -62,7 +62,7 @@ func readTSPLIB(text string) order.Problem {
 	}
 	n := must(strconv.Atoi(fields["DIMENSION"]))
 	m := cost.NewMatrix(n, n)
-	p, last := order.Problem{Costs: m, Symmetric: fields["TYPE"] == "TSP"}, n-1
+	p, last := tour.Problem{Costs: m, Symmetric: fields["TYPE"] == "TSP"}, n-1
 	if fields["TYPE"] == "SOP" {
 		p.End, last, numbers = n-1, n-2, numbers[1:]
 	}

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"math"
 
-	"github.com/gridtour/gridtour/internal/raster"
+	"github.com/gridtour/gridtour/internal/base/raster"
 )
 
 // Frame places a map in the world as ROS does: y grows upwards, so the top row of

@@ -3,7 +3,7 @@
 // goroutines may share it.
 package grid
 
-import "github.com/gridtour/gridtour/internal/raster"
+import "github.com/gridtour/gridtour/internal/base/raster"
 
 // Terrain is what a cell holds, named by the character that draws it in a text map.
 // Any character not listed here is floor that [Rules.Costs] can price.

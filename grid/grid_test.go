@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/oracle"
+	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
 
 func TestCellsKeepTheirTerrain(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/kernel"
-	"github.com/gridtour/gridtour/internal/raster"
+	"github.com/gridtour/gridtour/internal/base/kernel"
+	"github.com/gridtour/gridtour/internal/base/raster"
 )
 
 // paintRows opens the plain floor of rows that fill a raster, and calls other for each

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/gridtour/gridtour/internal/raster"
-	"github.com/gridtour/gridtour/internal/table"
-	"github.com/gridtour/gridtour/internal/textio"
+	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/syntax/table"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
 // floorPlan is a spreadsheet being turned into the rows of a text map.

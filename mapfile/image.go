@@ -12,8 +12,8 @@ import (
 	"golang.org/x/image/bmp"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/raster"
-	"github.com/gridtour/gridtour/internal/textio"
+	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
 // mostPixelBytes bounds a PNG or JPEG image once it is decoded. It takes 16384x16384 pixels of 8-bit colour.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/textio"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
 // Error is a file that cannot be read as a map. Its File, Line, Column and Cause say where

@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/kernel"
-	"github.com/gridtour/gridtour/internal/textio"
+	"github.com/gridtour/gridtour/internal/base/kernel"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
 // readMovingAI reads the format of Sturtevant's benchmarks (2012), for a walker on land.

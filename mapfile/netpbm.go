@@ -3,7 +3,7 @@ package mapfile
 import (
 	"bytes"
 
-	"github.com/gridtour/gridtour/internal/textio"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
 // netpbm is a PGM image being read, or one of its kin: PBM has bits and PPM colours.

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/raster"
+	"github.com/gridtour/gridtour/internal/base/raster"
 )
 
 // shade is a pixel's grey, from 0 to 255, plus seeThrough unless it is opaque.

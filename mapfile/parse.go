@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gridtour/gridtour/internal/raster"
-	"github.com/gridtour/gridtour/internal/table"
-	"github.com/gridtour/gridtour/internal/textio"
+	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/syntax/table"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
 // Parse reads a map from memory, and touches no file itself. The name is for messages, and its extension helps to tell the format.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/textio"
-	"github.com/gridtour/gridtour/internal/yamldoc"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
+	"github.com/gridtour/gridtour/internal/syntax/yamldoc"
 )
 
 // rosHeader is what a ROS map's YAML file says.

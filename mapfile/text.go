@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/gridtour/gridtour/internal/textio"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
 // row is one line of a map, a character to a cell.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/oracle"
+	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
 
 // drawn writes a grid's rows with / between them, and ? for unknown.

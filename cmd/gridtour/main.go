@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/gridtour/gridtour/internal/cli"
+	"github.com/gridtour/gridtour/internal/app/cli"
 )
 
 func main() {

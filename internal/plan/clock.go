@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/polled"
-	"github.com/gridtour/gridtour/internal/cost"
 )
 
 // Clock shares out one run's time. The search stops at the limit, less what the drawing is likely to take.

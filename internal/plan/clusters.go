@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/gridtour/gridtour/internal/order"
+	"github.com/gridtour/gridtour/internal/solve/tour"
 	"github.com/gridtour/gridtour/internal/space"
 )
 
@@ -12,7 +12,7 @@ const partsPerSplit = 3
 
 // clusters is an ordering problem whose places are sets of the ground's places. No two stops share one.
 type clusters[Place comparable] struct {
-	problem    order.Problem
+	problem    tour.Problem
 	members    [][]Place // by cluster
 	table      space.RegionTable[Place]
 	stale      []int32 // clusters whose costs are out of date
@@ -22,7 +22,7 @@ type clusters[Place comparable] struct {
 // newClusters splits each stop at once if that makes no more than most clusters.
 func (r *regionSearch[Place]) newClusters(stops [][]Place, most int) *clusters[Place] {
 	c := &clusters[Place]{table: r.regions.RegionTable(), squaredGap: r.squaredGap}
-	c.problem = order.Problem{Symmetric: r.Ground.Traits().Symmetric, End: order.Open, Before: r.Before}
+	c.problem = tour.Problem{Symmetric: r.Ground.Traits().Symmetric, End: tour.Open, Before: r.Before}
 	c.problem.Start = int(c.add([]Place{r.start}))
 	if r.end != nil {
 		c.problem.End = int(c.add([]Place{*r.end}))
@@ -80,11 +80,11 @@ func (c *clusters[Place]) split(stop, cluster int32) bool {
 }
 
 // solve brings the costs up to date, and orders the clusters.
-func (c *clusters[Place]) solve(ctx context.Context, options order.Options) (order.Route, error) {
+func (c *clusters[Place]) solve(ctx context.Context, options tour.Options) (tour.Route, error) {
 	costs, err := c.table.Update(ctx, c.members, c.stale, options.Threads)
 	if err != nil {
-		return order.Route{}, err
+		return tour.Route{}, err
 	}
 	c.problem.Costs, c.stale = costs, nil
-	return order.Solve(ctx, c.problem, options)
+	return tour.Solve(ctx, c.problem, options)
 }

@@ -3,9 +3,9 @@ package plan
 import (
 	"math/bits"
 
-	"github.com/gridtour/gridtour/internal/cost"
-	"github.com/gridtour/gridtour/internal/minheap"
-	"github.com/gridtour/gridtour/internal/precedence"
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/minheap"
+	"github.com/gridtour/gridtour/internal/base/precedence"
 )
 
 // alongCurve is the route of last resort, which needs no costs: it takes the stops along a space-filling curve

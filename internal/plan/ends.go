@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/base/cost"
 )
 
 // withEnds returns the search with one of the pairs of a start and an end, which are numbered from 0.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridtour/gridtour/internal/cost"
-	"github.com/gridtour/gridtour/internal/precedence"
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/precedence"
 )
 
 // boundByFarStops bounds the route by the best one through a few stops that lie far apart. Where regions

@@ -1,6 +1,6 @@
 package plan
 
-import "github.com/gridtour/gridtour/internal/cost"
+import "github.com/gridtour/gridtour/internal/base/cost"
 
 // incumbent is the best route and the best bound that any method has found for one task.
 // Its cost only falls and its bound only rises, so a false bound stays to be seen. Calls must not overlap.

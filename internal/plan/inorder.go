@@ -5,7 +5,7 @@ import (
 	"errors"
 	"sort"
 
-	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/solve/layered"
 	"github.com/gridtour/gridtour/internal/space"
 )

@@ -11,9 +11,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gridtour/gridtour/internal/cost"
-	"github.com/gridtour/gridtour/internal/order"
-	"github.com/gridtour/gridtour/internal/precedence"
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/precedence"
+	"github.com/gridtour/gridtour/internal/solve/tour"
 	"github.com/gridtour/gridtour/internal/space"
 )
 
@@ -51,7 +51,7 @@ type Route[Place comparable] struct {
 }
 
 // ConflictError proves that there is no route, where some places have no way to others.
-type ConflictError = order.ConflictError
+type ConflictError = tour.ConflictError
 
 // TooLargeError says that the stops have more places than can be ordered where they are parted.
 type TooLargeError struct{ Places, Most int }

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/threshold"
-	"github.com/gridtour/gridtour/internal/cost"
-	"github.com/gridtour/gridtour/internal/distance"
-	"github.com/gridtour/gridtour/internal/oracle"
 	"github.com/gridtour/gridtour/internal/space"
+	"github.com/gridtour/gridtour/internal/space/distance"
+	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
 
 // drawTask puts each stop on up to most cells that lie close together, and from which the start can be reached again.

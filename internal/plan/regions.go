@@ -8,9 +8,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/threshold"
-	"github.com/gridtour/gridtour/internal/cost"
-	"github.com/gridtour/gridtour/internal/order"
+	"github.com/gridtour/gridtour/internal/solve/tour"
 	"github.com/gridtour/gridtour/internal/space"
 )
 
@@ -107,7 +107,7 @@ func (r *regionSearch[Place]) refine(ctx, ordering context.Context, needed [][]P
 			r.consider(ctx, r.best.build().stops, bound)
 		}
 		// While the clusters are coarse, a proof among them is not worth its time.
-		options := order.Options{Gap: min(loosest, r.best.gap()/4), MostWork: roundWork, Threads: r.threads, Seed: r.seed}
+		options := tour.Options{Gap: min(loosest, r.best.gap()/4), MostWork: roundWork, Threads: r.threads, Seed: r.seed}
 		route, err := c.solve(ordering, options)
 		if err != nil && errors.Is(err, ordering.Err()) {
 			return nil

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/threshold"
-	"github.com/gridtour/gridtour/internal/cost"
-	"github.com/gridtour/gridtour/internal/order"
+	"github.com/gridtour/gridtour/internal/solve/tour"
 	"github.com/gridtour/gridtour/internal/space"
 )
 
@@ -91,30 +91,30 @@ func (s search[Place]) amongPlaces(ctx context.Context, stops [][]Place, mostWor
 }
 
 // order runs the tour solver.
-func (s search[Place]) order(ctx context.Context, p order.Problem, costs cost.Table, places []Place, mostWork int64) error {
+func (s search[Place]) order(ctx context.Context, p tour.Problem, costs cost.Table, places []Place, mostWork int64) error {
 	p.Costs = costs
 	if s.end != nil {
 		p.Stride = s.Ground.Traits().Stride
 	}
 	ground, pocketed := s.Ground.(space.Pocketed[Place])
 	if pocketed && p.Symmetric && ground.PocketsWork() < int64(len(places))*threshold.Of(ctx).PocketWorkEach {
-		p.Pockets = func() order.Pockets { return s.pockets(ctx, ground, places, p.End) }
+		p.Pockets = func() tour.Pockets { return s.pockets(ctx, ground, places, p.End) }
 	}
-	offer := func(length, bound cost.Cost, visits func() []order.Visit) {
+	offer := func(length, bound cost.Cost, visits func() []tour.Visit) {
 		s.best.offer(length, bound, func() draft[Place] {
 			route := visits()
 			return s.draftOf(stopsOf(route), func(i int) Place { return places[route[i].Place] })
 		})
 	}
-	options := order.Options{Gap: s.gap, MostWork: mostWork, Threads: s.threads, Seed: s.seed, Progress: offer}
-	route, err := order.Solve(ctx, p, options)
+	options := tour.Options{Gap: s.gap, MostWork: mostWork, Threads: s.threads, Seed: s.seed, Progress: offer}
+	route, err := tour.Solve(ctx, p, options)
 	if err == nil {
-		offer(route.Cost, route.Bound, func() []order.Visit { return route.Visits })
+		offer(route.Cost, route.Bound, func() []tour.Visit { return route.Visits })
 	}
 	return err
 }
 
-func stopsOf(visits []order.Visit) []int32 {
+func stopsOf(visits []tour.Visit) []int32 {
 	stops := make([]int32, len(visits))
 	for i, v := range visits {
 		stops[i] = v.Stop
@@ -122,8 +122,8 @@ func stopsOf(visits []order.Visit) []int32 {
 	return stops
 }
 
-func (s search[Place]) pockets(ctx context.Context, ground space.Pocketed[Place], places []Place, end int) order.Pockets {
-	var pockets order.Pockets
+func (s search[Place]) pockets(ctx context.Context, ground space.Pocketed[Place], places []Place, end int) tour.Pockets {
+	var pockets tour.Pockets
 	pockets.Places, pockets.Groups = ground.Pockets(ctx, places, end)
 	pockets.Among = func(numbers []int32) *cost.Matrix {
 		some := make([]Place, len(numbers))
@@ -153,7 +153,7 @@ func (s search[Place]) quickMatrix(ctx context.Context, places int) bool {
 }
 
 // number returns the ordering problem, less its costs, and the distinct places by number. The start is number 0.
-func (s search[Place]) number(ctx context.Context, stops [][]Place) (order.Problem, []Place) {
+func (s search[Place]) number(ctx context.Context, stops [][]Place) (tour.Problem, []Place) {
 	count := placeCount(stops)
 	places := make([]Place, 0, count+2)
 	var numbers map[Place]int32
@@ -175,7 +175,7 @@ func (s search[Place]) number(ctx context.Context, stops [][]Place) (order.Probl
 		}
 		return int32(len(places) - 1)
 	}
-	p := order.Problem{Symmetric: s.Ground.Traits().Symmetric, Start: int(numberOf(s.start)), End: order.Open, Before: s.Before}
+	p := tour.Problem{Symmetric: s.Ground.Traits().Symmetric, Start: int(numberOf(s.start)), End: tour.Open, Before: s.Before}
 	if s.end != nil {
 		p.End = int(numberOf(*s.end))
 	}

@@ -10,7 +10,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/base/cost"
 )
 
 // Ground gives costs among places and the paths that have them. It is safe for concurrent use.

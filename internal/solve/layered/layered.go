@@ -1,7 +1,7 @@
 // Package layered chooses each stop's place for a given order of stops: a shortest path through layers.
 package layered
 
-import "github.com/gridtour/gridtour/internal/cost"
+import "github.com/gridtour/gridtour/internal/base/cost"
 
 // Open, as an end, lets the route stop at its last stop.
 const Open = -1

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/clearance"
-	"github.com/gridtour/gridtour/internal/distance"
+	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/space/distance"
 )
 
 // Request is a problem's positions, each of which is on the map.

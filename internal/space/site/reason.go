@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/clearance"
-	"github.com/gridtour/gridtour/internal/distance"
-	"github.com/gridtour/gridtour/internal/raster"
+	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/space/distance"
 )
 
 // Cause is why a route cannot go to a position.

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/clearance"
-	"github.com/gridtour/gridtour/internal/distance"
+	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/space/distance"
 )
 
 // Site is one map under one set of rules. Each part is built when it is first needed.

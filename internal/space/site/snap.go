@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/bitmap"
-	"github.com/gridtour/gridtour/internal/clearance"
-	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/base/bitmap"
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/space/clearance"
 )
 
 // snap moves what is blocked: first the start, then the end, and then the stops to where a route between those can go.

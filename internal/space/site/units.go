@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/cost"
+	"github.com/gridtour/gridtour/internal/base/cost"
 )
 
 // Position is a cell's centre, without the noise of binary fractions.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gridtour/gridtour/internal/clearance"
+	"github.com/gridtour/gridtour/internal/space/clearance"
 )
 
 func (r *Reason) String() string {

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/format/routefile"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
+)
+
+func (c *console) checkCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "check INPUT RESULT",
+		Short: "Walk a result again and check it against the rules",
+		Long: `Walk a JSON result step by step, with none of the search code. The exit code is 0
+if the route is legal and rightly priced, and otherwise 3, with the first fault.
+Give the same INPUT and flags as to solve. This does not repeat the proof.`,
+		Example: `  gridtour solve floor.txt --return -o route.json
+  gridtour check floor.txt route.json --return`,
+		Args: inputArguments("INPUT", "RESULT"),
+	}
+	flags := addProblemFlags(command)
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		in, err := c.load(inputPath(args[:len(args)-1]), flags)
+		if err != nil {
+			return err
+		}
+		return c.check(in, args[len(args)-1])
+	}
+	return command
+}
+
+func (c *console) check(in *input, resultPath string) error {
+	problem, err := in.problem()
+	if err != nil {
+		return err
+	}
+	name, data, err := c.read(resultPath, textio.MapBytes)
+	if err != nil {
+		return err
+	}
+	result, err := routefile.ParseResult(name, data)
+	if err != nil {
+		return err
+	}
+	err = gridtour.Check(problem, result)
+	if fault, ok := errors.AsType[*gridtour.FaultError](err); ok {
+		return exitWith(exitNoRoute, "%s: %v", name, fault)
+	} else if err != nil {
+		return in.blame(err)
+	}
+	_, err = fmt.Fprintf(c.out, "ok: a legal route that serves %s at cost %s\n",
+		routefile.Count(len(result.Visits), "stop"), routefile.Length(problem.Grid, result.Cost))
+	return err
+}

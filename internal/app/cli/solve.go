@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/format/pose"
+	"github.com/gridtour/gridtour/internal/format/render"
+	"github.com/gridtour/gridtour/internal/format/routefile"
+)
+
+func (c *console) solveCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "solve INPUT",
+		Short: "Plan one route",
+		Long: `Plan the shortest route from a start through every stop. INPUT is a problem
+(JSON), a map, or - for standard input. A flag beats the problem file.
+
+In a text map . is floor, # a wall, S the start, E the end, * a stop, 1-9 stops
+to serve in that order, and < > ^ v one-way floor. Positions are X,Y: cells from
+0 at the top left, or metres on a ROS map. The nav2 formats need a ROS map.
+
+The time limit, --gap and Ctrl-C all end the search with the best route so far.`,
+		Example: `  gridtour solve floor.txt
+  gridtour solve city.map --start 10,20 --stop 40,7 --stop dock=90,33 --return
+  gridtour solve problem.json --time-limit 1m -o route.json -o route.svg
+  gridtour solve map.yaml --start 0,0 --stops poses.csv --radius 0.22 -o waypoints.yaml`,
+		Args: inputArguments("INPUT"),
+	}
+	flags, options := addProblemFlags(command), addSearchFlags(command, "all planning")
+	yaml := []string{".yaml", ".yml"}
+	outputs := addOutputFlags(command,
+		format{"text", []string{".txt"}}, format{"json", []string{".json"}}, format{"csv", []string{".csv"}},
+		format{"svg", []string{".svg"}}, format{"png", []string{".png"}},
+		format{"nav2-waypoints", yaml}, format{"nav2-goal", yaml}, format{"nav2-path", yaml})
+	command.RunE = func(command *cobra.Command, args []string) error {
+		in, err := c.load(inputPath(args), flags)
+		if err != nil {
+			return err
+		}
+		planned, err := outputs.plan(in.files, "text")
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(planned, func(o output) bool { return strings.HasPrefix(o.format, "nav2-") }) {
+			if err := routefile.CheckNav2(in.floor.Grid); err != nil {
+				return in.blame(err)
+			}
+		}
+		return c.solve(command.Context(), in, *options, planned)
+	}
+	return command
+}
+
+func (c *console) solve(ctx context.Context, in *input, options gridtour.Options, outputs []output) error {
+	problem, err := in.problem()
+	if err != nil {
+		return err
+	}
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	var latest atomic.Pointer[gridtour.Progress]
+	options.Progress = func(p gridtour.Progress) { latest.Store(&p) }
+	finish := c.showProgress(func() string {
+		p := latest.Load()
+		if p == nil {
+			return "finding distances"
+		}
+		return fmt.Sprintf("cost %s  bound %s  gap %s  (Ctrl-C keeps the best route)",
+			routefile.Length(problem.Grid, p.Cost),
+			routefile.Length(problem.Grid, routefile.Floor(p.LowerBound)), routefile.Percent(p.Gap))
+	})
+	result, err := gridtour.Solve(ctx, problem, options)
+	if finish(); err != nil {
+		return in.blame(err)
+	}
+	c.tellOfSnaps(result.Snapped)
+	if !result.HasRoute() {
+		// Only JSON can say that there is no route. Other files stay as they are.
+		outputs = slices.DeleteFunc(outputs, func(o output) bool { return o.format != "json" })
+	} else if n := len(result.Skipped); n > 0 && !slices.Contains(outputs, output{"", "text"}) {
+		c.tell("warning: %s skipped; the first: %s", routefile.Count(n, "stop"), in.stops.locate(result.Skipped[0].Stop, result.Skipped[0].Reason))
+	}
+	scene := render.Scene{Problem: problem, Result: result}
+	err = c.write(outputs, func(w io.Writer, o output) error { return c.writeRoute(w, o, scene, in.stops.Orientations) })
+	if len(result.Unserved) > 0 {
+		result.Reason = in.stops.locateAll(result.Unserved, result.Reason)
+	}
+	return cmp.Or(err, noRoute(result))
+}
+
+func (c *console) writeRoute(w io.Writer, o output, scene render.Scene, orientations []pose.Orientation) error {
+	switch o.format {
+	case "json":
+		return routefile.JSON(w, scene.Result)
+	case "csv":
+		return routefile.CSV(w, scene.Problem, scene.Result, orientations)
+	case "svg":
+		return render.SVG(w, scene)
+	case "png":
+		return render.PNG(w, scene)
+	case "nav2-waypoints":
+		return routefile.Nav2Waypoints(w, scene.Problem, scene.Result, orientations)
+	case "nav2-goal":
+		return routefile.Nav2Goal(w, scene.Problem, scene.Result, orientations)
+	case "nav2-path":
+		return routefile.Nav2Path(w, scene.Problem, scene.Result, orientations)
+	}
+	const plainColumns, plainRows, mostListed = 100, 50, 40
+	columns, rows, onTerminal := terminalSize(c.out)
+	listed := mostListed
+	if onTerminal = onTerminal && o.path == ""; !onTerminal {
+		columns, rows, listed = plainColumns, plainRows, 0
+	}
+	if drawing, fits := render.Terminal(scene, columns, rows, onTerminal && takesColour(c.out)); fits {
+		fmt.Fprintln(w, drawing)
+	}
+	return routefile.Summary(w, scene.Problem, scene.Result, scene.CellSize, listed)
+}

@@ -1,0 +1,176 @@
+package grouping
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/gridtour/gridtour/internal/testkit/oracle"
+)
+
+// randomProblem has shortest-path costs that are not symmetric, and starts with a trip for each order.
+func randomProblem(random *rand.Rand, orders, sites int) (*Problem, []Trip) {
+	const places = 12
+	var costs [places][places]float64
+	for a := range places {
+		for b := range places {
+			if a != b {
+				costs[a][b] = float64(1 + random.IntN(40))
+			}
+		}
+	}
+	for via := range places {
+		for a := range places {
+			for b := range places {
+				costs[a][b] = min(costs[a][b], costs[a][via]+costs[via][b])
+			}
+		}
+	}
+	some := func(among, most int) (chosen []int32) {
+		for _, i := range random.Perm(among)[:1+random.IntN(most)] {
+			chosen = append(chosen, int32(i))
+		}
+		return chosen
+	}
+	p := &Problem{Costs: NewCosts(places, func(a, b int) float64 { return costs[a][b] }), Capacity: 2 + random.IntN(3)}
+	for range sites {
+		p.Sites = append(p.Sites, some(places, 2))
+	}
+	trips := make([]Trip, orders)
+	for order := range trips {
+		p.Orders, trips[order].Orders = append(p.Orders, some(sites, 3)), []int32{int32(order)}
+		for _, site := range p.Orders[order] {
+			trips[order].Stops = append(trips[order].Stops, Stop{site, p.Sites[site][0]})
+		}
+	}
+	return p, trips
+}
+
+func sitesOf(p *Problem, orders []int32) (sites []int32) {
+	for _, order := range orders {
+		sites = append(sites, p.Orders[order]...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(sites)))
+}
+
+// checkedCost fails unless the trips are a legal answer.
+func checkedCost(t *testing.T, p *Problem, trips []Trip) (cost int64) {
+	t.Helper()
+	var all []int32
+	for _, trip := range trips {
+		var served []int32
+		at := int32(0)
+		for _, stop := range trip.Stops {
+			if !slices.Contains(p.Sites[stop.Site], stop.Place) {
+				t.Fatalf("%v is not served from its own place", stop)
+			}
+			served, cost, at = append(served, stop.Site), cost+int64(p.Costs.between(at, stop.Place)), stop.Place
+		}
+		if slices.Sort(served); len(trip.Orders) > p.Capacity || !slices.Equal(served, sitesOf(p, trip.Orders)) {
+			t.Fatalf("%v is overfull, or has the wrong stops", trip)
+		}
+		all, cost = append(all, trip.Orders...), cost+int64(p.Costs.between(at, 0))
+	}
+	if slices.Sort(all); len(all) != len(p.Orders) || len(slices.Compact(all)) != len(p.Orders) {
+		t.Fatalf("%v does not hold each order once", trips)
+	}
+	return cost
+}
+
+func TestStepsKeepTheirAccountsRight(t *testing.T) {
+	oracle.Trials(t, 30, func(random *rand.Rand) {
+		p, trips := randomProblem(random, 1+random.IntN(25), 15)
+		s := newSearch(p, trips, random)
+		for range 150 {
+			s.step(random.Int64N(1 << 25))
+			var now []Trip
+			for i := range s.routes {
+				r := &s.routes[i]
+				if now = append(now, r.trip()); !slices.Equal(r.visits, newRoute(p, r.trip()).visits) {
+					t.Fatalf("the legs or the users of %v are stale", r)
+				}
+			}
+			if cost := checkedCost(t, p, now); cost != s.cost || cost < s.bestCost {
+				t.Fatalf("the cost is %d, but is thought to be %d, and the best %d", cost, s.cost, s.bestCost)
+			}
+		}
+	})
+}
+
+func TestPriceIsWhatAddAdds(t *testing.T) {
+	oracle.Trials(t, 50, func(random *rand.Rand) {
+		p, _ := randomProblem(random, 8, 10)
+		r, scratch := newRoute(p, Trip{}), route{}
+		for order := range int32(len(p.Orders)) {
+			want := r.cost + r.price(p, order, math.MaxInt64, &scratch)
+			if r.add(p, order); r.cost != want {
+				t.Fatalf("the cost became %d, not %d", r.cost, want)
+			}
+		}
+	})
+}
+
+// cheapestGrouping tries every grouping, sequence and place, as a walk over states.
+func cheapestGrouping(p *Problem) float64 {
+	type state struct{ loaded, toServe, place int32 }
+	settled := oracle.Explore(state{}, func(s state, visit func(state, float64)) {
+		for site, places := range p.Sites {
+			for _, place := range places {
+				if s.toServe>>site&1 == 1 {
+					visit(state{s.loaded, s.toServe &^ (1 << site), place}, float64(p.Costs.between(s.place, place)))
+				}
+			}
+		}
+		if s.toServe != 0 {
+			return
+		}
+		visit(state{s.loaded, 0, 0}, float64(p.Costs.between(s.place, 0)))
+		for cart := int32(1); cart < 1<<len(p.Orders) && s.place == 0; cart++ {
+			next, load := state{loaded: s.loaded | cart}, 0
+			for order, sites := range p.Orders {
+				load += int(cart >> order & 1)
+				for _, site := range sites {
+					next.toServe |= cart >> order & 1 << site
+				}
+			}
+			if cart&s.loaded == 0 && load <= p.Capacity {
+				visit(next, 0)
+			}
+		}
+	})
+	return settled[state{loaded: 1<<len(p.Orders) - 1}]
+}
+
+func TestImproveFindsTheBestOfSmallCases(t *testing.T) {
+	const trials, mostMissed = 40, 2
+	missed := 0
+	oracle.Trials(t, trials, func(random *rand.Rand) {
+		p, trips := randomProblem(random, 6, 6)
+		first := checkedCost(t, p, trips)
+		better, improved := Improve(t.Context(), p, trips, 3000, random)
+		if improved {
+			trips = better
+		}
+		got, want := checkedCost(t, p, trips), int64(cheapestGrouping(p))
+		if got < want || improved != (got < first) {
+			t.Fatalf("from %d to %d, improved %v, and the least is %d", first, got, improved, want)
+		} else if got > want {
+			missed++
+		}
+	})
+	if missed > mostMissed {
+		t.Errorf("%d of %d optima were missed", missed, trials)
+	}
+}
+
+func TestImproveStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	random := rand.New(rand.NewPCG(1, 1))
+	p, trips := randomProblem(random, 20, 10)
+	if _, improved := Improve(ctx, p, trips, math.MaxInt, random); improved {
+		t.Error("it worked on")
+	}
+}

@@ -1,0 +1,122 @@
+package picking
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gridtour/gridtour/internal/app/picking/grouping"
+)
+
+// part is some of a wave's carts, which are worked on apart from the rest.
+type part struct {
+	wave  *wave
+	carts []*cart
+	// improved says that carts are new, and cheaper or fewer than those that they replace.
+	improved bool
+}
+
+func ordersOf(carts []*cart) (orders []int32) {
+	for _, c := range carts {
+		orders = append(orders, c.orders...)
+	}
+	return orders
+}
+
+// split halves some carts until each part is within the limits, or halving would leave fewer than fewest.
+// arrange sorts the carts before each cut.
+func (r *run) split(w *wave, carts []*cart, fewest int, arrange func([]*cart)) []*part {
+	orders := ordersOf(carts)
+	if len(carts) < 2*fewest || len(orders) <= r.limits.partOrders && len(r.placesOf(orders).cells) <= r.limits.partCells {
+		return []*part{{wave: w, carts: carts}}
+	}
+	arrange(carts)
+	half := len(carts) / 2
+	return append(r.split(w, carts[:half], fewest, arrange), r.split(w, carts[half:], fewest, arrange)...)
+}
+
+// arrangeAcross sorts carts by the middle of their stops, along a random direction. Each round's
+// cuts then keep like carts together, and fall in other places than the last round's.
+func arrangeAcross(carts []*cart, random *rand.Rand) {
+	const fineness = 100
+	dx, dy := random.IntN(2*fineness+1)-fineness, random.IntN(2*fineness+1)-fineness
+	along := make(map[*cart]int, len(carts))
+	for _, c := range carts {
+		sum := 0
+		for _, s := range c.stops {
+			sum += dx*s.cell.X + dy*s.cell.Y
+		}
+		along[c] = sum / len(c.stops)
+	}
+	slices.SortStableFunc(carts, func(a, b *cart) int { return cmp.Compare(along[a], along[b]) })
+}
+
+// improve anneals a part, with its orders, sites and cells numbered afresh so that its costs lie close together in memory.
+func (r *run) improve(ctx context.Context, p *part, stepsPerOrder int, random *rand.Rand) {
+	orders := ordersOf(p.carts)
+	local := r.placesOf(orders)
+	if len(local.cells) > r.limits.cartCells {
+		return
+	}
+	m, err := r.matrixFor(ctx, p)
+	if err != nil {
+		return
+	}
+	problem, trips, sites := r.restate(p.carts, local, m)
+	if trips, p.improved = grouping.Improve(ctx, problem, trips, stepsPerOrder*len(orders), random); !p.improved {
+		return
+	}
+	carts := make([]*cart, len(trips))
+	for i, t := range trips {
+		c := &cart{}
+		for _, o := range t.Orders {
+			c.orders = append(c.orders, orders[o])
+		}
+		for _, s := range t.Stops {
+			c.stops = append(c.stops, stop{sites[s.Site], local.cells[s.Place]})
+		}
+		slices.Sort(c.orders)
+		carts[i], c.cost = c, m.price(c.stops)
+	}
+	// The search's costs are rounded, so its gain may be none.
+	if p.improved = cmp.Or(cmp.Compare(totalCost(carts), totalCost(p.carts)), len(carts)-len(p.carts)) < 0; p.improved {
+		p.carts = carts
+	}
+}
+
+// restate returns some carts as package grouping takes them, and the floor's site for each of its own.
+func (r *run) restate(carts []*cart, local places, m *matrix) (p *grouping.Problem, trips []grouping.Trip, sites []int32) {
+	inMatrix := make([]int32, len(local.cells))
+	for place, cell := range local.cells {
+		inMatrix[place] = m.number[cell]
+	}
+	between := func(from, to int) float64 { return m.between(inMatrix[from], inMatrix[to]) }
+	p = &grouping.Problem{Costs: grouping.NewCosts(len(inMatrix), between), Capacity: r.Cart}
+	numbers := map[int32]int32{}
+	number := func(site int32) int32 {
+		if _, numbered := numbers[site]; !numbered {
+			var choices []int32
+			for _, cell := range r.sites[site] {
+				choices = append(choices, local.number[cell])
+			}
+			numbers[site], sites, p.Sites = int32(len(sites)), append(sites, site), append(p.Sites, choices)
+		}
+		return numbers[site]
+	}
+	for _, c := range carts {
+		var t grouping.Trip
+		for _, o := range c.orders {
+			var needed []int32
+			for _, site := range r.orders[o].sites {
+				needed = append(needed, number(site))
+			}
+			t.Orders, p.Orders = append(t.Orders, int32(len(p.Orders))), append(p.Orders, needed)
+		}
+		for _, s := range c.stops {
+			t.Stops = append(t.Stops, grouping.Stop{Site: number(s.site), Place: local.number[s.cell]})
+		}
+		trips = append(trips, t)
+	}
+	return p, trips, sites
+}

@@ -1,0 +1,143 @@
+package server
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strconv"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/format/problemspec"
+	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/mapfile"
+)
+
+// cells replies with a problem's map as its radius, mask and rule for unknown cells leave it.
+func (s *Server) cells(x *exchange) error {
+	if _, err := x.query(); err != nil {
+		return err
+	}
+	var floor *mapfile.Map
+	layers, err := inTurn(x.r.Context(), s.gate, func(int) (*clearance.Layers, error) {
+		spec, err := problemspec.Parse(requestName, x.body)
+		if err != nil {
+			return nil, err
+		}
+		m, err := s.floorOf(&spec)
+		if err != nil {
+			return nil, err
+		}
+		floor, x.mapName = m.floor, m.Name
+		if err := s.checkStops(len(floor.Stops)); err != nil {
+			return nil, err
+		}
+		bare := gridtour.Problem{Grid: floor.Grid, Start: floor.Grid.Centre(grid.Cell{}), Radius: spec.Radius, KeepOut: spec.KeepOut, UnknownFree: spec.UnknownFree}
+		if err := bare.Validate(); err != nil {
+			return nil, err
+		}
+		if err := x.reply.take(cellsBytes(m)); err != nil {
+			return nil, err
+		}
+		return clearance.Apply(floor.Grid, settingOf(&bare).clearance), nil
+	})
+	if err != nil {
+		return err
+	}
+	x.begin(http.StatusOK, jsonType)
+	if writeCells(bufio.NewWriterSize(x, cellsBuffer), layers, floor) != nil {
+		x.status = statusClientLeft
+	}
+	return nil
+}
+
+const cellsBuffer = 64 << 10
+
+// cellsBytes is about what a reply of cells keeps alive: the map, which the store may drop meanwhile, two more bits
+// for each cell, and the text of the drawn stops.
+func cellsBytes(m *loadedMap) int {
+	const perStop = 128
+	return cellsBuffer + m.bytes() + m.floor.Grid.Width()*m.floor.Grid.Height()/4 + perStop*len(m.floor.Stops)
+}
+
+// cellKind is what a cell holds, and why it cannot be used.
+type cellKind struct {
+	terrain  grid.Terrain
+	obstacle clearance.Obstacle
+}
+
+func (k cellKind) MarshalJSON() ([]byte, error) {
+	terrain := string(k.terrain)
+	if k.terrain == grid.Unknown {
+		terrain = "unknown"
+	}
+	causes := [...]string{clearance.Wall: "wall", clearance.KeptOut: "keepout", clearance.Unknown: "unknown", clearance.TooNear: "radius"}
+	return json.Marshal(struct {
+		Terrain   string `json:"terrain"`
+		BlockedBy string `json:"blocked_by,omitempty"`
+	}{terrain, causes[k.obstacle]})
+}
+
+// drawing is what a map draws, as a problem's fields.
+type drawing struct {
+	Start  *grid.Point `json:"start,omitempty"`
+	End    *grid.Point `json:"end,omitempty"`
+	Stops  []drawnStop `json:"stops,omitempty"`
+	Before [][2]string `json:"before,omitempty"`
+}
+
+type drawnStop struct {
+	Name string     `json:"name"`
+	At   grid.Point `json:"at"`
+}
+
+// writeCells sends the runs as it finds them, so that it needs no memory for them. The other fields follow.
+func writeCells(w *bufio.Writer, layers *clearance.Layers, floor *mapfile.Map) error {
+	fmt.Fprint(w, `{"runs":[`)
+	kinds := writeRuns(w, layers)
+	drawn := drawing{Start: floor.Start, End: floor.End, Before: floor.Before}
+	for _, stop := range floor.Stops {
+		drawn.Stops = append(drawn.Stops, drawnStop{stop.Name, stop.At})
+	}
+	rest, err := json.Marshal(struct {
+		Kinds  []cellKind `json:"kinds"`
+		Width  int        `json:"width"`
+		Height int        `json:"height"`
+		Drawn  drawing    `json:"drawn"`
+	}{kinds, floor.Grid.Width(), floor.Grid.Height(), drawn})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(w, "],%s\n", rest[1:])
+	return w.Flush()
+}
+
+// writeRuns writes an index into kinds and a count for each run of like cells, in reading order.
+func writeRuns(w *bufio.Writer, layers *clearance.Layers) (kinds []cellKind) {
+	indexes := map[cellKind]int{}
+	var current cellKind
+	count := 0
+	endRun := func(separator string) {
+		index, known := indexes[current]
+		if !known {
+			index = len(kinds)
+			indexes[current], kinds = index, append(kinds, current)
+		}
+		text := append(strconv.AppendInt(w.AvailableBuffer(), int64(index), 10), ',')
+		_, _ = w.Write(append(strconv.AppendInt(text, int64(count), 10), separator...)) // Flush reports a failure
+	}
+	for y := range layers.Map.Height() {
+		for x := range layers.Map.Width() {
+			cell := grid.Cell{X: x, Y: y}
+			kind := cellKind{layers.Map.At(cell), layers.At(cell)}
+			if kind != current && count > 0 {
+				endRun(",")
+				count = 0
+			}
+			current, count = kind, count+1
+		}
+	}
+	endRun("")
+	return kinds
+}

@@ -1,0 +1,131 @@
+package server
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/format/pose"
+	"github.com/gridtour/gridtour/internal/format/problemspec"
+	"github.com/gridtour/gridtour/internal/format/render"
+	"github.com/gridtour/gridtour/internal/format/routefile"
+	"github.com/gridtour/gridtour/internal/syntax/jsondoc"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
+)
+
+// exportFormat is one of the files that the solve command writes.
+type exportFormat struct {
+	contentType string
+	write       func(io.Writer, render.Scene) error
+}
+
+func exportFormats() map[string]exportFormat {
+	return map[string]exportFormat{
+		"svg": {"image/svg+xml", render.SVG},
+		"png": {"image/png", render.PNG},
+		"csv": {"text/csv; charset=utf-8", func(w io.Writer, s render.Scene) error {
+			return routefile.CSV(w, s.Problem, s.Result, nil)
+		}},
+
+		"nav2-waypoints": nav2Format(routefile.Nav2Waypoints),
+		"nav2-goal":      nav2Format(routefile.Nav2Goal),
+		"nav2-path":      nav2Format(routefile.Nav2Path),
+	}
+}
+
+func nav2Format(write func(io.Writer, gridtour.Problem, gridtour.Result, []pose.Orientation) error) exportFormat {
+	return exportFormat{"application/yaml", func(w io.Writer, s render.Scene) error { return write(w, s.Problem, s.Result, nil) }}
+}
+
+// export writes a route that the client already has, so that the file shows that route and not another as good.
+func (s *Server) export(x *exchange) error {
+	query, err := x.query("format")
+	if err != nil {
+		return err
+	}
+	format, known := exportFormats()[query.Get("format")]
+	if !known {
+		names := strings.Join(slices.Sorted(maps.Keys(exportFormats())), ", ")
+		return refuse(http.StatusBadRequest, "format: %s is not one of %s", textio.Excerpt(query.Get("format")), names)
+	}
+	file, err := inTurn(x.r.Context(), s.gate, func(int) ([][]byte, error) {
+		scene, err := s.sceneOf(x)
+		if err != nil {
+			return nil, err
+		}
+		file := replyBuffer{claim: claim{share: &x.reply}}
+		buffered := bufio.NewWriterSize(&file, 64<<10)
+		written := format.write(buffered, scene)
+		err = cmp.Or(buffered.Flush(), written)
+		return file.pieces, err
+	})
+	if err == nil {
+		x.send(http.StatusOK, format.contentType, file...)
+	}
+	return err
+}
+
+// sceneOf refuses a result that is not a legal route for its problem: a robot may be sent along it.
+func (s *Server) sceneOf(x *exchange) (scene render.Scene, err error) {
+	spec, result, err := parseExport(x.body)
+	if err != nil {
+		return scene, err
+	}
+	if !result.HasRoute() {
+		return scene, refuse(http.StatusBadRequest, "result: it has no route to export")
+	}
+	problem, _, err := s.problemOf(x, &spec)
+	if err != nil {
+		return scene, err
+	}
+	err = gridtour.Check(problem, result)
+	if fault, ok := errors.AsType[*gridtour.FaultError](err); ok {
+		return scene, refuse(http.StatusBadRequest, "result: %v", fault)
+	}
+	return render.Scene{Problem: problem, Result: result}, err
+}
+
+func parseExport(body []byte) (spec problemspec.Spec, result gridtour.Result, err error) {
+	text, err := textio.Decode(requestName, body)
+	if err != nil {
+		return spec, result, err
+	}
+	var resultText []byte
+	r := jsondoc.New(requestName, 1, text)
+	r.Object(func(key []byte) {
+		switch string(key) {
+		case "problem":
+			r.Object(func(key []byte) { spec.ReadField(r, key) })
+		case "result":
+			resultText = r.Raw()
+		default:
+			r.Fail("unknown field; the fields are problem and result")
+		}
+	})
+	if spec.Given == 0 || resultText == nil {
+		r.Fail("give both problem and result")
+	}
+	if r.Err() != nil {
+		return spec, result, r.Err()
+	}
+	if result, err = routefile.ParseResult("result", resultText); err != nil {
+		return spec, result, err
+	}
+	// The check has no use for these, so ParseResult passes over them. Files show them.
+	var remarks struct {
+		Skipped []gridtour.Skip `json:"skipped"`
+		Snapped []gridtour.Snap `json:"snapped"`
+	}
+	if err := json.Unmarshal(resultText, &remarks); err != nil {
+		return spec, result, refuse(http.StatusBadRequest, "result: %v", err)
+	}
+	result.Skipped, result.Snapped = remarks.Skipped, remarks.Snapped
+	return spec, result, nil
+}

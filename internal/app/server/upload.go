@@ -1,0 +1,132 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"path"
+	"strings"
+	"unicode"
+
+	"github.com/gridtour/gridtour/internal/syntax/textio"
+	"github.com/gridtour/gridtour/mapfile"
+)
+
+// formFile is an uploaded file, named without its folders.
+type formFile struct {
+	name string
+	data []byte
+}
+
+func (s *Server) uploadMap(x *exchange) error {
+	query, err := x.query("walls", "free")
+	if err != nil {
+		return err
+	}
+	options := mapfile.Options{MaxCells: s.limits.Cells, Walls: query.Get("walls"), Free: query.Get("free")}
+	m, err := inTurn(x.r.Context(), s.gate, func(int) (*loadedMap, error) {
+		files, err := readForm(x.r.Header.Get("Content-Type"), x.body)
+		if err != nil {
+			return nil, err
+		}
+		name := uploadName(files, options)
+		if known := s.store.find(name); known != nil {
+			return known, nil
+		}
+		floor, err := parseUpload(files, options)
+		if err != nil {
+			return nil, err
+		}
+		m := newLoadedMap(name, floor)
+		m.Uploaded = true
+		return m, s.store.add(m)
+	})
+	if err != nil {
+		return err
+	}
+	x.mapName = m.Name
+	return sendJSON(x, http.StatusOK, m)
+}
+
+// readForm returns one file, or a YAML and then one more. It works in memory, where net/http's form would spill to disk.
+func readForm(contentType string, body []byte) (files []formFile, err error) {
+	const wanted = "send one map's files as multipart/form-data: one file, or a ROS map's YAML and its image"
+	kind, parameters, _ := mime.ParseMediaType(contentType)
+	if kind != "multipart/form-data" {
+		return nil, refuse(http.StatusBadRequest, "the request is not a form; %s", wanted)
+	}
+	form := multipart.NewReader(bytes.NewReader(body), parameters["boundary"])
+	for len(files) <= 2 {
+		part, err := form.NextPart()
+		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a form that is cut short
+			break
+		}
+		var data []byte
+		if err == nil {
+			data, err = io.ReadAll(part)
+		}
+		if err != nil {
+			return nil, refuse(http.StatusBadRequest, "the form cannot be read: %s", clipped(err.Error()))
+		}
+		if part.FileName() == "" {
+			return nil, refuse(http.StatusBadRequest, "the form's field %s has no file name; %s", textio.Excerpt(part.FormName()), wanted)
+		}
+		files = append(files, formFile{baseName(part.FileName()), data})
+	}
+	switch {
+	case len(files) == 0:
+		return nil, refuse(http.StatusBadRequest, "the form has no file; %s", wanted)
+	case len(files) == 1 || len(files) == 2 && isYAML(files[0].name) && !isYAML(files[1].name):
+		return files, nil
+	case len(files) == 2 && isYAML(files[1].name) && !isYAML(files[0].name):
+		return []formFile{files[1], files[0]}, nil
+	}
+	return nil, refuse(http.StatusBadRequest, "the form has files of more than one map; %s", wanted)
+}
+
+func isYAML(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return extension == ".yaml" || extension == ".yml"
+}
+
+// baseName takes either system's separators.
+func baseName(name string) string { return name[strings.LastIndexAny(name, `/\`)+1:] }
+
+// parseUpload looks for a YAML's image only in the form, by its name without folders.
+func parseUpload(files []formFile, options mapfile.Options) (*mapfile.Map, error) {
+	options.ReadFile = func(image string) ([]byte, error) {
+		if len(files) == 2 && files[1].name == baseName(image) {
+			return files[1].data, nil
+		}
+		return nil, textio.Errorf(clipped(baseName(image)), 0,
+			"the form has no file of this name; upload the image together with its YAML")
+	}
+	return mapfile.Parse(files[0].name, files[0].data, options)
+}
+
+// uploadName is the first file's stem and a digest of the files. The same upload thus has
+// the same name on every replica, and no upload can replace another.
+func uploadName(files []formFile, options mapfile.Options) string {
+	const longestStem = 40
+	digest := sha256.New()
+	for _, file := range files {
+		fmt.Fprintf(digest, "%q %d\n", file.name, len(file.data))
+		digest.Write(file.data)
+	}
+	if options.Walls+options.Free != "" {
+		fmt.Fprintf(digest, "walls %q free %q\n", options.Walls, options.Free)
+	}
+	stem := []rune(strings.TrimSuffix(files[0].name, path.Ext(files[0].name)))
+	stem = stem[:min(len(stem), longestStem)]
+	for i, r := range stem {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' {
+			stem[i] = '_'
+		}
+	}
+	return fmt.Sprintf("%s-%x", cmp.Or(string(stem), "map"), digest.Sum(nil)[:10])
+}

@@ -1,0 +1,79 @@
+// Package mapinfo describes how a map was read.
+package mapinfo
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/mapfile"
+)
+
+// Info is the output of the info command.
+type Info struct {
+	Format mapfile.Format `json:"format"`
+	Width  int            `json:"width"`
+	Height int            `json:"height"`
+	// Units is "cells" or "metres". Resolution, Origin and Yaw are set for metres.
+	Units      string      `json:"units"`
+	Resolution float64     `json:"resolution,omitempty"`
+	Origin     *grid.Point `json:"origin,omitempty"`
+	Yaw        float64     `json:"yaw,omitempty"`
+	// Extent is the least and the greatest position.
+	Extent [2]grid.Point `json:"extent"`
+	Moves  int           `json:"moves"`
+	// Free, Occupied and Unknown count the cells as read.
+	Free     int `json:"free"`
+	Occupied int `json:"occupied"`
+	Unknown  int `json:"unknown"`
+	// Terrains counts the free cells of each character other than plain floor.
+	Terrains map[string]int `json:"terrains,omitempty"`
+	// Usable counts the cells that the radius, the keep-out mask and the rule for unknown cells leave.
+	Usable int `json:"usable"`
+	// Areas counts the connected areas of usable cells, as if no cell were one-way.
+	Areas       int `json:"areas"`
+	LargestArea int `json:"largest_area"`
+	// Start, End and Stops are what the map draws.
+	Start    *grid.Point `json:"start,omitempty"`
+	End      *grid.Point `json:"end,omitempty"`
+	Stops    int         `json:"stops"`
+	Warnings []string    `json:"warnings,omitempty"`
+}
+
+// Describe looks at a map under a problem's rules for moving and standing. The zero problem will do.
+func Describe(m *mapfile.Map, p gridtour.Problem) Info {
+	g, r := m.Grid, (*raster.Raster)(m.Grid)
+	info := Info{
+		Format: m.Format, Width: g.Width(), Height: g.Height(), Units: "cells", Moves: m.Moves, Free: r.Open().Count(),
+		Start: m.Start, End: m.End, Stops: len(m.Stops), Warnings: m.Warnings, Terrains: map[string]int{},
+	}
+	low, high := g.Extent()
+	for i, p := range [2]grid.Point{low, high} {
+		info.Extent[i] = grid.Point{X: math.Round(p.X*1e9) / 1e9, Y: math.Round(p.Y*1e9) / 1e9}
+	}
+	if frame, placed := g.Frame(); placed {
+		info.Units, info.Resolution, info.Origin, info.Yaw = "metres", frame.Resolution, &frame.Origin, frame.Yaw
+	}
+	var counts [256]int
+	for _, kind := range r.Kinds() {
+		counts[kind]++
+	}
+	for kind, symbol := range r.Symbols() {
+		if grid.Terrain(symbol) == grid.Unknown {
+			info.Unknown = counts[kind]
+		} else if kind > 0 {
+			info.Terrains[string(symbol)] = counts[kind]
+		}
+	}
+	info.Occupied = info.Width*info.Height - info.Free - info.Unknown
+	if p.Rules.Moves != 0 {
+		info.Moves = p.Rules.Moves
+	}
+	usable := (*raster.Raster)(clearance.Apply(g, clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree}).Usable).Open()
+	areas := usable.AreaSizes(info.Moves == 8 && p.Rules.Corners == grid.Squeeze)
+	info.Usable, info.Areas, info.LargestArea = usable.Count(), len(areas), slices.Max(append(areas, 0))
+	return info
+}

@@ -1,0 +1,224 @@
+package problemspec
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/syntax/jsondoc"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
+)
+
+// Looks reports whether a file's content begins as a problem does.
+func Looks(data []byte) bool {
+	// These are the bytes of blanks and byte order marks, in any encoding.
+	const skipped = " \t\r\n\x00\xEF\xBB\xBF\xFE\xFF"
+	var marks []byte
+	for _, c := range data[:min(len(data), 1<<16)] {
+		if strings.IndexByte(skipped, c) < 0 {
+			if marks = append(marks, c); len(marks) == 2 {
+				break
+			}
+		}
+	}
+	return bytes.HasPrefix(marks, []byte("{")) && !bytes.HasPrefix(marks, []byte("{."))
+}
+
+// Parse reads a problem file's content.
+func Parse(name string, data []byte) (Spec, error) {
+	if len(data) > textio.ListBytes {
+		return Spec{}, textio.TooLarge(name, textio.ListBytes)
+	}
+	text, err := textio.Decode(name, data)
+	if err != nil {
+		return Spec{}, err
+	}
+	var s Spec
+	r := jsondoc.New(name, 1, text)
+	r.Object(func(key []byte) { s.ReadField(r, key) })
+	return s, r.Err()
+}
+
+// ReadField reads the value of one key of a problem.
+func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
+	field := Named(string(key))
+	switch s.Given |= field; field {
+	case Map:
+		s.MapName = r.Text()
+	case Rows:
+		r.List(raster.MaxSide, func(int) { s.Rows = append(s.Rows, r.Text()) })
+	case Start:
+		s.Start = readPoint(r)
+	case End:
+		s.End = new(readPoint(r))
+	case Return:
+		s.Return = r.Bool()
+	case Stops:
+		s.Stops = ReadStops(r)
+	case Ordered:
+		s.Ordered = r.Bool()
+	case AnyOrder:
+		s.AnyOrder = r.Bool()
+	case Before:
+		r.List(4*gridtour.MaxStops, func(int) {
+			s.Before = append(s.Before, jsondoc.Pair(r, "two names, [first, second]", func() string { return readName(r) }))
+		})
+	case Moves:
+		s.Rules.Moves = r.Whole()
+	case Corners:
+		s.Rules.Corners = grid.Corners(r.Text())
+	case DiagonalCost:
+		s.Rules.DiagonalCost = r.Number()
+	case Costs:
+		r.Object(func(symbol []byte) { failOn(r, s.SetCost(string(symbol), r.Whole())) })
+	case FewestTurns:
+		s.FewestTurns = r.Bool()
+	case SkipUnreachable:
+		s.SkipUnreachable = r.Bool()
+	case Radius:
+		s.Radius = r.Number()
+	case Unknown:
+		failOn(r, s.SetUnknown(r.Text()))
+	case KeepOut:
+		s.MaskName = r.Text()
+	case Snap:
+		s.Snap = r.Number()
+	case Walls:
+		s.Walls = r.Text()
+	case Free:
+		s.Free = r.Text()
+	default:
+		failUnknown(r, string(key), Names[:])
+	}
+	failOn(r, s.Check(field))
+}
+
+func failOn(r *jsondoc.Reader, err error) {
+	if err != nil {
+		r.Fail("%v", err)
+	}
+}
+
+// Check refuses the values of a field that the library would take for "not given".
+func (s *Spec) Check(field Field) error {
+	switch {
+	case field == Moves && s.Rules.Moves == 0:
+		return fmt.Errorf("%d is not 4 or 8", s.Rules.Moves)
+	case field == DiagonalCost && s.Rules.DiagonalCost == 0:
+		return fmt.Errorf("%v is not from 1 to 2", s.Rules.DiagonalCost)
+	case field&(Map|Rows) != 0 && s.Has(Map) && s.Has(Rows):
+		return fmt.Errorf("give %s or %s, not both", Names[0], Names[1])
+	}
+	return nil
+}
+
+// SetCost prices one character.
+func (s *Spec) SetCost(symbol string, cost int) error {
+	r, size := utf8.DecodeRuneInString(symbol)
+	if size == 0 || size != len(symbol) {
+		return fmt.Errorf("%s is not one character", textio.Excerpt(symbol))
+	}
+	if s.Rules.Costs == nil {
+		s.Rules.Costs = map[grid.Terrain]int{}
+	}
+	s.Rules.Costs[grid.Terrain(r)] = cost
+	return nil
+}
+
+// SetUnknown takes "blocked" or "free".
+func (s *Spec) SetUnknown(value string) error {
+	if s.UnknownFree = value == "free"; !s.UnknownFree && value != "blocked" {
+		return fmt.Errorf("%s is not blocked or free", textio.Excerpt(value))
+	}
+	return nil
+}
+
+func readPoint(r *jsondoc.Reader) grid.Point {
+	pair := jsondoc.Pair(r, "a position, [x, y]", r.Number)
+	return grid.Point{X: pair[0], Y: pair[1]}
+}
+
+// readName takes a number for a name too, as it is written.
+func readName(r *jsondoc.Reader) string {
+	if r.IsText() {
+		return r.Text()
+	}
+	raw := r.Raw()
+	if len(raw) > 0 && (raw[0] < '0' || raw[0] > '9') {
+		r.Fail("expected a name in quotes, not %.40s", raw)
+	}
+	return string(raw)
+}
+
+// ReadStops reads a list of stops.
+func ReadStops(r *jsondoc.Reader) []gridtour.Stop {
+	stops := make([]gridtour.Stop, 0, 16)
+	r.List(gridtour.MaxStops, func(int) { stops = append(stops, ReadStop(r)) })
+	return stops
+}
+
+// ReadStop reads an object, or a bare [x, y].
+func ReadStop(r *jsondoc.Reader) (stop gridtour.Stop) {
+	if r.IsList() {
+		return gridtour.Stop{At: readPoint(r)}
+	}
+	placed := false
+	r.Object(func(key []byte) {
+		switch string(key) {
+		case "name":
+			stop.Name = readName(r)
+		case "at":
+			stop.At, placed = readPoint(r), true
+		case "within":
+			stop.Within = r.Number()
+		case "any_of":
+			if r.List(gridtour.MaxStops, func(int) { stop.AnyOf = append(stop.AnyOf, readPoint(r)) }); stop.AnyOf == nil {
+				r.Fail("the list is empty")
+			}
+		default:
+			failUnknown(r, string(key), []string{"name", "at", "within", "any_of"})
+		}
+	})
+	if placed == (stop.AnyOf != nil) {
+		r.Fail("a stop needs either at or any_of")
+	}
+	return stop
+}
+
+func failUnknown(r *jsondoc.Reader, key string, known []string) {
+	const farthest = 2
+	nearest, least := "", math.MaxInt
+	for _, name := range known {
+		if distance := editDistance(strings.ToLower(key[:min(len(key), 40)]), name); distance < least {
+			nearest, least = name, distance
+		}
+	}
+	if least <= farthest && least < len(nearest) {
+		r.Fail("unknown field; did you mean %q?", nearest)
+	}
+	r.Fail("unknown field; the fields are %s", strings.Join(known, ", "))
+}
+
+// editDistance is Levenshtein's.
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,132 @@
+// Package problemspec reads problems, and lays one source of a problem's fields over
+// another: flags over a file, a job over its defaults, and all of them over what the map draws.
+package problemspec
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/mapfile"
+)
+
+// Field is a set of a problem's fields.
+type Field uint32
+
+// The fields, in the order of [Names].
+const (
+	Map Field = 1 << iota
+	Rows
+	Start
+	End
+	Return
+	Stops
+	Ordered
+	AnyOrder
+	Before
+	Moves
+	Corners
+	DiagonalCost
+	Costs
+	FewestTurns
+	SkipUnreachable
+	Radius
+	Unknown
+	KeepOut
+	Snap
+	Walls
+	Free
+)
+
+// Names lists the fields as a problem file spells them.
+var Names = [...]string{
+	"map", "rows", "start", "end", "return", "stops", "ordered", "any_order", "before", "moves", "corners",
+	"diagonal_cost", "costs", "fewest_turns", "skip_unreachable", "radius", "unknown", "keepout", "snap",
+	"walls", "free",
+}
+
+// Named returns the field with a name, or 0.
+func Named(name string) Field {
+	if i := slices.Index(Names[:], name); i >= 0 {
+		return 1 << i
+	}
+	return 0
+}
+
+// Spec is the fields that one source gives. The files that it names are not loaded.
+type Spec struct {
+	// Problem has no Grid. Its KeepOut is for the caller to load from MaskName.
+	gridtour.Problem
+	Given             Field
+	MapName, MaskName string
+	Rows              []string
+	AnyOrder          bool
+	Walls, Free       string
+}
+
+// MapOptions are those for reading the map and the mask.
+func (s *Spec) MapOptions() mapfile.Options { return mapfile.Options{Walls: s.Walls, Free: s.Free} }
+
+// Has reports whether any of some fields is given.
+func (s *Spec) Has(fields Field) bool { return s.Given&fields != 0 }
+
+// Over returns base with the fields that s gives in place of its own. An end replaces
+// base's return and the reverse, and costs are replaced one character at a time.
+func (s *Spec) Over(base Spec) Spec {
+	if s.Has(End) || s.Return {
+		base.End, base.Return = nil, false
+	}
+	if s.Has(Map | Rows) {
+		base.MapName, base.Rows, base.Given = s.MapName, s.Rows, base.Given&^(Map|Rows)
+	}
+	take(s, Start, &base.Start, s.Start)
+	take(s, End, &base.End, s.End)
+	take(s, Return, &base.Return, s.Return)
+	take(s, Stops, &base.Stops, s.Stops)
+	take(s, Ordered, &base.Ordered, s.Ordered)
+	take(s, AnyOrder, &base.AnyOrder, s.AnyOrder)
+	take(s, Before, &base.Before, s.Before)
+	take(s, Moves, &base.Rules.Moves, s.Rules.Moves)
+	take(s, Corners, &base.Rules.Corners, s.Rules.Corners)
+	take(s, DiagonalCost, &base.Rules.DiagonalCost, s.Rules.DiagonalCost)
+	take(s, FewestTurns, &base.FewestTurns, s.FewestTurns)
+	take(s, SkipUnreachable, &base.SkipUnreachable, s.SkipUnreachable)
+	take(s, Radius, &base.Radius, s.Radius)
+	take(s, Unknown, &base.UnknownFree, s.UnknownFree)
+	take(s, KeepOut, &base.MaskName, s.MaskName)
+	take(s, KeepOut, &base.KeepOut, s.KeepOut)
+	take(s, Snap, &base.Snap, s.Snap)
+	take(s, Walls, &base.Walls, s.Walls)
+	take(s, Free, &base.Free, s.Free)
+	if len(base.Rules.Costs) == 0 {
+		base.Rules.Costs = s.Rules.Costs
+	} else if s.Has(Costs) {
+		base.Rules.Costs = maps.Clone(base.Rules.Costs)
+		maps.Copy(base.Rules.Costs, s.Rules.Costs)
+	}
+	base.Given |= s.Given
+	return base
+}
+
+func take[T any](s *Spec, field Field, to *T, value T) {
+	if s.Has(field) {
+		*to = value
+	}
+}
+
+// On returns the problem on a map, whose drawing fills in what the spec does not give.
+func (s *Spec) On(m *mapfile.Map) (gridtour.Problem, error) {
+	drawn, err := m.Problem(s.Rules.Costs)
+	if err != nil {
+		return drawn, err
+	}
+	drawn.Before, drawn.Rules.Costs = nil, nil
+	problem := s.Over(Spec{Problem: drawn}).Problem
+	if m.Start == nil && !s.Has(Start) {
+		return problem, problem.Validate()
+	}
+	if !s.Has(Stops) && !s.AnyOrder && len(m.Before) > 0 {
+		problem.Before = slices.Concat(problem.Before, m.Before)
+	}
+	return problem, nil
+}

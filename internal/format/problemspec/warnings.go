@@ -1,0 +1,84 @@
+package problemspec
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
+	"github.com/gridtour/gridtour/mapfile"
+)
+
+// Warnings tells of the spec's prices and characters that change nothing on a map.
+func (s *Spec) Warnings(m *mapfile.Map) (warnings []string) {
+	var missing []rune
+	present := (*raster.Raster)(m.Grid).Symbols()[1:]
+	for terrain := range s.Rules.Costs {
+		if terrain != grid.Floor && !slices.Contains(present, rune(terrain)) {
+			missing = append(missing, rune(terrain))
+		}
+	}
+	if len(missing) > 0 {
+		slices.Sort(missing)
+		warnings = append(warnings, "costs: no open cell of the map is drawn with "+textio.Excerpt(string(missing))+
+			", so that price changes nothing")
+	}
+	if s.Walls+s.Free != "" && m.Format != mapfile.Text && m.Format != mapfile.CSV {
+		warnings = append(warnings,
+			fmt.Sprintf("walls and free are for text maps and floor plans, and change nothing in the format %s",
+				m.Format))
+	}
+	return warnings
+}
+
+// MaskWarnings returns a keep-out mask's own warnings, and one more if it blocks nothing on a floor.
+func MaskWarnings(name string, mask *mapfile.Map, floor *grid.Grid) (warnings []string) {
+	for _, warning := range mask.Warnings {
+		warnings = append(warnings, "keepout: "+warning)
+	}
+	_, placed := floor.Frame()
+	_, maskPlaced := mask.Grid.Frame()
+	switch subject := "the keep-out mask " + name; {
+	case placed != maskPlaced: // the problem will be refused
+	case !clearance.Overlaps(floor, mask.Grid):
+		return append(warnings, subject+" does not overlap the map, so it blocks nothing; "+
+			"check its origin and resolution")
+	case !blocksSome(mask.Grid, floor):
+		return append(warnings, subject+" blocks nothing: none of its occupied cells lies on the map's floor; "+
+			"check its thresholds, negate and origin")
+	}
+	return warnings
+}
+
+// blocksSome reports whether a floor has a cell that is no wall, and whose centre is on a wall of the mask.
+func blocksSome(mask, floor *grid.Grid) bool {
+	blocked := func(c grid.Cell) bool {
+		if floor.At(c) == grid.Wall {
+			return false
+		}
+		under, inside := mask.Locate(floor.Centre(c))
+		return inside && mask.At(under) == grid.Wall
+	}
+	// Looking under the mask's walls nearly always finds one, and is far quicker than placing every cell.
+	leadsToOne := func(c grid.Cell) bool {
+		if mask.Free(c) || mask.At(c) != grid.Wall {
+			return false
+		}
+		under, inside := floor.Locate(mask.Centre(c))
+		return inside && blocked(under)
+	}
+	return anyCell(mask, leadsToOne) || anyCell(floor, blocked)
+}
+
+func anyCell(g *grid.Grid, holds func(grid.Cell) bool) bool {
+	for y := range g.Height() {
+		for x := range g.Width() {
+			if holds(grid.Cell{X: x, Y: y}) {
+				return true
+			}
+		}
+	}
+	return false
+}

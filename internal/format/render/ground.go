@@ -1,0 +1,168 @@
+package render
+
+import (
+	"image"
+	"image/color"
+	"maps"
+	"math/bits"
+	"slices"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/space/clearance"
+)
+
+// shade indexes the palette of a map's tiles. Of the shades in one tile, the greatest is shown.
+type shade = uint8
+
+// The number of steps in each graded shade.
+const (
+	priceSteps = 6
+	wallSteps  = 4
+	heatSteps  = 7
+)
+
+const (
+	floorShade shade = iota
+	openUnknownShade
+	oneWayShade
+	priceShade
+	clearanceShade = iota + priceSteps - 1
+	unknownShade
+	keepOutShade
+	// thinWallShade is a tile that is partly wall; the steps up to wallShade are ever more so.
+	thinWallShade
+	wallShade  = thinWallShade + wallSteps - 1
+	heatShade  = wallShade + 1
+	shadeCount = heatShade + heatSteps
+)
+
+// ground tells the shade of each cell under a problem's rules.
+type ground struct {
+	*clearance.Layers
+	costs map[grid.Terrain]int
+	// prices are the distinct costs above 1, ascending.
+	prices []int
+}
+
+func newGround(p *gridtour.Problem) ground {
+	prices := slices.Compact(slices.Sorted(maps.Values(p.Rules.Costs)))
+	return ground{
+		Layers: clearance.Apply(p.Grid, clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree}),
+		costs:  p.Rules.Costs,
+		prices: slices.DeleteFunc(prices, func(price int) bool { return price <= 1 }),
+	}
+}
+
+func (g ground) shade(c grid.Cell) shade {
+	switch g.At(c) {
+	case clearance.Wall:
+		return wallShade
+	case clearance.KeptOut:
+		return keepOutShade
+	case clearance.Unknown:
+		return unknownShade
+	case clearance.TooNear:
+		return clearanceShade
+	}
+	terrain := g.Map.At(c)
+	if price := g.costs[terrain]; price > 1 {
+		return g.priceShade(price)
+	}
+	if terrain == grid.Unknown {
+		return openUnknownShade
+	}
+	if dx, dy := terrain.Arrow(); dx != dy {
+		return oneWayShade
+	}
+	return floorShade
+}
+
+// priceShade goes by rank. Neighbouring prices share a shade only when there are more than priceSteps.
+func (g ground) priceShade(price int) shade {
+	rank, _ := slices.BinarySearch(g.prices, price)
+	return priceShade + shade((2*rank+1)*priceSteps/(2*len(g.prices)))
+}
+
+// tiles shades every tile of a view.
+func (g ground) tiles(v view) *image.Paletted {
+	pixels := image.NewPaletted(image.Rectangle{Max: v.tiles()}, palette())
+	for y := range pixels.Rect.Dy() {
+		for x := range pixels.Rect.Dx() {
+			pixels.Pix[y*pixels.Stride+x] = g.tile(v.cellsOf(image.Pt(x, y)))
+		}
+	}
+	return pixels
+}
+
+// tile counts every wall, so that none is too thin to show. For the other shades it
+// follows one diagonal, which any line across the tile's width or height must meet.
+func (g ground) tile(cells image.Rectangle) shade {
+	width, height := cells.Dx(), cells.Dy()
+	if walls := g.wallsIn(cells); walls > 0 {
+		return thinWallShade + shade(walls*(wallSteps-1)/(width*height))
+	}
+	greatest := floorShade
+	for i := range max(width, height) {
+		greatest = max(greatest, g.shade(grid.Cell{X: cells.Min.X + min(i, width-1), Y: cells.Min.Y + min(i, height-1)}))
+		if g.Usable == g.Map && (*raster.Raster)(g.Map).Kinds() == nil {
+			break // All floor is alike.
+		}
+	}
+	return greatest
+}
+
+func (g ground) wallsIn(cells image.Rectangle) (walls int) {
+	r := (*raster.Raster)(g.Map)
+	open, kinds, unknown := r.Open(), r.Kinds(), unknownKind(r)
+	for y := cells.Min.Y; y < cells.Max.Y; y++ {
+		for x := cells.Min.X; x < cells.Max.X; x += 64 {
+			spot := open.Spot(x, y)
+			blocked := ^open.Window(spot) & (^uint64(0) >> max(0, x+64-cells.Max.X))
+			for walls += bits.OnesCount64(blocked); unknown >= 0 && blocked != 0; blocked &= blocked - 1 {
+				if int(kinds[int(spot)+bits.TrailingZeros64(blocked)]) == unknown {
+					walls--
+				}
+			}
+		}
+	}
+	return walls
+}
+
+func palette() color.Palette {
+	tones := [shadeCount]tone{
+		floorShade: floorTone, openUnknownShade: openUnknownTone, oneWayShade: oneWayTone,
+		clearanceShade: clearanceTone, unknownShade: unknownTone, keepOutShade: keepOutTone,
+	}
+	for step := range shade(priceSteps) {
+		tones[priceShade+step] = blend(float64(step)/(priceSteps-1), cheapTone, dearTone)
+	}
+	for step := range shade(wallSteps) {
+		tones[thinWallShade+step] = blend(0.6+0.4*float64(step)/(wallSteps-1), floorTone, wallTone)
+	}
+	for step := range shade(heatSteps) {
+		tones[heatShade+step] = heatTone(float64(step) / (heatSteps - 1))
+	}
+	colours := make(color.Palette, shadeCount)
+	for i, t := range tones {
+		colours[i] = t.solid()
+	}
+	return colours
+}
+
+// lightenBroadWalls pales the walls of a map that is largely wall, where they would drown the route.
+func lightenBroadWalls(pixels *image.Paletted) {
+	walls := 0
+	for _, s := range pixels.Pix {
+		if s >= thinWallShade && s <= wallShade {
+			walls++
+		}
+	}
+	if 8*walls < len(pixels.Pix) {
+		return
+	}
+	for step := range shade(wallSteps) {
+		pixels.Palette[thinWallShade+step] = blend(0.6+0.4*float64(step)/(wallSteps-1), floorTone, broadWallTone).solid()
+	}
+}

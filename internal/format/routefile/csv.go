@@ -1,0 +1,60 @@
+package routefile
+
+import (
+	"encoding/csv"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/format/pose"
+	"github.com/gridtour/gridtour/internal/syntax/table"
+)
+
+// CSV writes a row for each visit in serving order, then one for each skipped stop. It can be read back as a table of
+// stops. orientations is by stop, and may be short or nil; if any is given, a last column has the yaw in radians.
+func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
+	rows := [][]string{{"order", "name", "x", "y", "step", "cost", "skipped"}}
+	hasYaw := slices.ContainsFunc(orientations, pose.Orientation.Given)
+	if hasYaw {
+		rows[0] = append(rows[0], "yaw")
+	}
+	add := func(stop int, row ...string) {
+		if q := orientationOf(stop, orientations); q.Given() {
+			row = append(row, Rounded(q.Yaw(), 9))
+		} else if hasYaw {
+			row = append(row, "")
+		}
+		rows = append(rows, row)
+	}
+	for i, v := range result.Visits {
+		at := problem.Grid.Centre(v.Cell)
+		add(v.Stop, strconv.Itoa(i+1), table.Inert(v.Name), coordinate(at.X), coordinate(at.Y),
+			strconv.Itoa(v.Step), decimal(v.Cost), "")
+	}
+	for _, s := range result.Skipped {
+		at := problem.Stops[s.Stop].At
+		if places := problem.Stops[s.Stop].AnyOf; len(places) > 0 {
+			at = places[0]
+		}
+		add(s.Stop, "", table.Inert(s.Name), coordinate(at.X), coordinate(at.Y), "", "", s.Reason)
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}
+
+func decimal(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
+
+// Rounded writes a number with up to the given count of decimals.
+func Rounded(value float64, decimals int) string {
+	text := strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(value, 'f', decimals, 64), "0"), ".")
+	if text == "-0" {
+		return "0"
+	}
+	return text
+}
+
+func coordinate(value float64) string { return Rounded(value, 9) }
+
+func position(p grid.Point) string { return Rounded(p.X, 3) + "," + Rounded(p.Y, 3) }

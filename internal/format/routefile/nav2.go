@@ -1,0 +1,97 @@
+package routefile
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/format/pose"
+)
+
+// CheckNav2 returns a [gridtour.InputError] for a map in cells, whose positions mean nothing to Nav2.
+func CheckNav2(g *grid.Grid) error {
+	if _, placed := g.Frame(); !placed {
+		return &gridtour.InputError{
+			Field: "output",
+			Cause: "Nav2 needs positions in metres, but this map is in cells; give a ROS map's YAML file, or choose another format",
+		}
+	}
+	return nil
+}
+
+// Nav2Waypoints writes a route's visits, and its end if it has one, as the file that RViz's Nav2
+// panel loads. orientations is by stop, and may be short or nil. It fails as [CheckNav2] does.
+func Nav2Waypoints(
+	w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation,
+) error {
+	if err := CheckNav2(problem.Grid); err != nil {
+		return err
+	}
+	out, poses := bufio.NewWriter(w), goals(problem, result, orientations)
+	if fmt.Fprint(out, "waypoints:"); len(poses) == 0 {
+		fmt.Fprint(out, " {}")
+	}
+	for i, p := range poses {
+		if fmt.Fprintf(out, "\n  waypoint%d:", i); i < len(result.Visits) {
+			// Each of Go's escapes is one of YAML's too.
+			fmt.Fprintf(out, "\n    name: %s", strconv.Quote(result.Visits[i].Name))
+		}
+		fmt.Fprintf(out, "\n    pose: [%s, %s, 0.0]\n    orientation: [%s, %s, %s, %s]",
+			float(p.at.X), float(p.at.Y), float(p.facing.W), float(p.facing.X), float(p.facing.Y), float(p.facing.Z))
+	}
+	fmt.Fprintln(out)
+	return out.Flush()
+}
+
+// Nav2Goal writes the same poses as [Nav2Waypoints], as the goal of the action FollowWaypoints. It holds none of the user's text.
+func Nav2Goal(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
+	if err := CheckNav2(problem.Grid); err != nil {
+		return err
+	}
+	return writeStamped(w, "{poses: [", goals(problem, result, orientations))
+}
+
+// Nav2Path writes a nav_msgs/Path with a pose for each cell walked. Where several stops share a step, the last gives the pose.
+func Nav2Path(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
+	if err := CheckNav2(problem.Grid); err != nil {
+		return err
+	}
+	poses := make([]stance, len(result.Path))
+	for step := range poses {
+		poses[step] = poseAt(problem.Grid, result.Path, step, nil)
+	}
+	for _, goal := range goals(problem, result, orientations) {
+		poses[goal.step] = goal
+	}
+	return writeStamped(w, "{header: {frame_id: map}, poses: [", poses)
+}
+
+func writeStamped(w io.Writer, opening string, poses []stance) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprint(out, opening)
+	for i, p := range poses {
+		if i > 0 {
+			fmt.Fprint(out, ",")
+		}
+		fmt.Fprintf(out, "\n  {header: {frame_id: map}, pose: {position: {x: %s, y: %s, z: 0.0}, orientation: {x: %s, y: %s, z: %s, w: %s}}}",
+			float(p.at.X), float(p.at.Y), float(p.facing.X), float(p.facing.Y), float(p.facing.Z), float(p.facing.W))
+	}
+	fmt.Fprintln(out, "]}")
+	return out.Flush()
+}
+
+// float writes a number with a point and no exponent, since ROS takes no other for a float.
+func float(value float64) string {
+	if value == 0 {
+		return "0.0"
+	}
+	text := decimal(value)
+	if !strings.Contains(text, ".") {
+		text += ".0"
+	}
+	return text
+}

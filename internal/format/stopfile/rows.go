@@ -1,0 +1,124 @@
+package stopfile
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/syntax/table"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
+)
+
+// rowReader turns a table's rows into stops, and keeps the first fault. A column is -1 where the table has none.
+type rowReader struct {
+	*table.Table
+	list                List
+	err                 error
+	position            table.Position
+	name, within, frame int
+	facing              facingColumns
+}
+
+// readRows takes a function that gives a name as the file's kind spells it.
+func readRows(t *table.Table, given Columns, spell func(row table.Row, column int) string) (List, error) {
+	r := &rowReader{Table: t, list: List{file: t.Name}}
+	t.Reserve(given.Name, given.Within, given.Yaw)
+	r.position, r.err = t.FindPosition(given.Position)
+	r.within = r.find(table.Called("within", "within m").NamedBy("--within-column", given.Within))
+	r.frame = r.find(table.Called("frame id", "header frame id", "field header frame id"))
+	r.findFacing(given)
+	r.name = r.find(table.Called("name", "stop name", "label", "stop", "id", "stop id").
+		NamedBy("--name-column", given.Name))
+	r.list.Warnings = append(r.list.Warnings, t.TakeFloors()...)
+	if r.name < 0 {
+		r.findLooseName()
+	}
+	r.warnOfUnread()
+	for i := 0; i < len(t.Rows) && r.err == nil; i++ {
+		stop := r.readStop(t.Rows[i])
+		if t.Rows[i].Text(r.name) != "" {
+			stop.Name = spell(t.Rows[i], r.name)
+		}
+		r.list.add(t.Rows[i].Line, stop, r.readFacing(t.Rows[i]))
+	}
+	r.list.checkUnits = func(inMetres bool) error { return t.CheckUnits(inMetres, r.position.X, r.position.Y, r.within) }
+	return r.list, r.err
+}
+
+func (r *rowReader) find(c table.Column) int {
+	column, err := r.Find(c)
+	r.err = cmp.Or(r.err, err)
+	return column
+}
+
+// number gives a default for an empty cell.
+func (r *rowReader) number(row table.Row, column int, what string, absent float64) float64 {
+	if row.Text(column) == "" {
+		return absent
+	}
+	value, err := r.Number(row, column, what)
+	r.err = cmp.Or(r.err, err)
+	return value
+}
+
+// findLooseName takes the first column that is headed like a name, and tells all the stops apart.
+func (r *rowReader) findLooseName() {
+	loose := table.Called("name").OrEndingIn("id", "name", "label", "labels", "code", "key", "no", "nr", "number",
+		"ref", "waypoint", "wp", "goal", "location", "station", "place", "point", "tag")
+	candidates := r.Candidates(loose)
+	if i := slices.IndexFunc(candidates, r.tellsApart); i >= 0 {
+		r.name = r.Take(candidates[i])
+	}
+}
+
+func (r *rowReader) tellsApart(column int) bool {
+	seen := map[string]bool{}
+	for i, row := range r.Rows {
+		name := cmp.Or(row.Text(column), strconv.Itoa(i+1))
+		if seen[name] {
+			return false
+		}
+		seen[name] = true
+	}
+	return true
+}
+
+// warnOfUnread passes over remarks, the columns of gridtour's own CSV, and those that hold only zeros.
+func (r *rowReader) warnOfUnread() {
+	idle := table.Names{"note", "notes", "comment", "comments", "remark", "remarks", "description", "covariance"}
+	if slices.Contains(r.Header.Cells, "step") && slices.Contains(r.Header.Cells, "skipped") {
+		idle = append(idle, "order", "step", "cost", "skipped")
+	}
+	remarks := table.Called(idle...)
+	hasValue := make([]bool, len(r.Header.Cells))
+	for _, row := range r.Rows {
+		for column := range min(len(row.Cells), len(hasValue)) {
+			hasValue[column] = hasValue[column] || strings.Trim(row.Text(column), "0.,-") != ""
+		}
+	}
+	unread := slices.DeleteFunc(r.Unread(), func(column int) bool {
+		return !hasValue[column] || remarks.Matches(r.Header.Cells[column])
+	})
+	if len(unread) == 0 {
+		return
+	}
+	first := slices.IndexFunc(r.Rows, func(row table.Row) bool { return row.Text(unread[0]) != "" })
+	r.list.warn(cmp.Or(r.Header.Line, r.Rows[first].Line),
+		"ignored: %s; --name-column, --yaw-column or --within-column can put one to use", r.Header.Quote(unread))
+}
+
+func (r *rowReader) readStop(row table.Row) (stop gridtour.Stop) {
+	if !isMapFrame(row.Text(r.frame)) {
+		r.err = textio.Errorf(r.Name, row.Line, wrongFrame, textio.Excerpt(row.Text(r.frame)))
+		return stop
+	}
+	var third float64
+	stop.At.X, stop.At.Y, third, r.err = r.Point(row, r.position)
+	if third != 0 {
+		r.list.warn(row.Line, thirdIsHeight)
+	}
+	stop.Within = r.number(row, r.within, "within", 0)
+	return stop
+}

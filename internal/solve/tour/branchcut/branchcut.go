@@ -1,0 +1,111 @@
+// Package branchcut proves a cycle cheapest, or bounds how far it is from that, by branch
+// and cut (Padberg and Rinaldi 1991; Applegate, Bixby, Chvátal and Cook 2006).
+//
+// Floating point steers the search. Every prune, fixed edge and reported bound rests on a
+// certificate in exact integers instead, and speaks only of cycles cheaper than the incumbent.
+package branchcut
+
+import (
+	"context"
+	"math/rand/v2"
+	"sync/atomic"
+
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/threshold"
+	"github.com/gridtour/gridtour/internal/solve/lp"
+	"github.com/gridtour/gridtour/internal/solve/tour/cuts"
+	"github.com/gridtour/gridtour/internal/solve/tour/tsp"
+)
+
+// Edge is an edge of the graph.
+type Edge = tsp.Edge
+
+// Problem is a search for the cheapest allowed cycle.
+type Problem struct {
+	// Incumbent must hold a cycle already. The search improves it and raises its bound.
+	Incumbent *tsp.Incumbent
+	// Runs are proper subsets of the nodes. The search looks only at cycles that pass through each in one run.
+	Runs [][]int32
+	// Rules, if not nil, allows only some cycles.
+	Rules Rules
+	tree  atomic.Pointer[tree]
+	// sabotage, if not nil, spoils what the LP says. Tests use it to show that no claim rests on that.
+	sabotage *sabotage
+}
+
+// sabotage is given each solve's status, each certificate's duals, and the edges that a node might be split on.
+type sabotage struct {
+	status func(lp.Status) lp.Status
+	duals  func([]float64)
+	splits func([]trial) []trial
+}
+
+// Rules restricts the cycles. It must be safe for concurrent use.
+type Rules interface {
+	Allow(cycle []int32) bool
+	// Separate returns cuts that all allowed cycles meet, and at least one for a whole solution that is not
+	// an allowed cycle. They take the place of subtour cuts. It also returns its work, in about nanoseconds.
+	Separate(ctx context.Context, s *cuts.Support, random *rand.Rand) ([]*cuts.Cut, int64)
+}
+
+// Partner is the local search that shares a worker's goroutine.
+type Partner interface {
+	// Rest is told of work done, in about nanoseconds, and may do some of its own.
+	Rest(work int64)
+	// Hint offers the edges that the LP favours, best first.
+	Hint(ranked func() []Edge)
+}
+
+// Prove searches until the incumbent's bound meets its cost, ctx ends, or numerical trouble
+// leaves part of the tree unsearched. Its LP starts with the incumbent's edges and the given ones.
+func (p *Problem) Prove(ctx context.Context, g *tsp.Graph, start []Edge, partner Partner, seed uint64) {
+	root := p.newRoot(ctx, g, start, partner, seed)
+	var bound cost.Cost
+	if root.tighten(func(b cost.Cost) { bound = max(bound, b); p.Incumbent.RaiseForBetter(b) }) != fractional {
+		return
+	}
+	for most := max(1, threshold.Of(ctx).ReserveEach*g.Len()); ; most *= 4 {
+		reserve, beyond := root.shortlist(most)
+		if reserve == nil {
+			return
+		}
+		t := newTree(root, reserve, bound, beyond)
+		p.tree.Store(t)
+		t.search(ctx, g, partner, seed)
+		if ctx.Err() != nil || beyond > p.Incumbent.Cutoff() || len(reserve.edges) < most {
+			return
+		}
+		root = &worker{Problem: p, relaxation: root.clone(g), ctx: ctx, partner: partner, separator: root.separator}
+		if root.solve(1); ctx.Err() != nil {
+			return
+		}
+	}
+}
+
+func (p *Problem) newRoot(ctx context.Context, g *tsp.Graph, start []Edge, partner Partner, seed uint64) *worker {
+	root := &worker{Problem: p, relaxation: newRelaxation(g), ctx: ctx, partner: partner, separator: cuts.NewSeparator(seed)}
+	var first edgeList
+	cycle, _, _ := p.Incumbent.Best()
+	for i, a := range cycle {
+		b := cycle[(i+1)%len(cycle)]
+		first.add(Edge{A: a, B: b, Cost: g.Cost(a, b)}, fixing{})
+	}
+	for _, e := range start {
+		first.add(e, fixing{})
+	}
+	root.addEdges(&first)
+	for _, run := range p.Runs {
+		if ctx.Err() == nil {
+			cut := cuts.Subtour(run)
+			root.addRow(row{cut: cut, hash: cut.Hash(), exact: true})
+		}
+	}
+	return root
+}
+
+// Help joins the search of the tree, if Prove has come that far, until that search ends.
+func (p *Problem) Help(ctx context.Context, g *tsp.Graph, partner Partner, seed uint64) {
+	if t := p.tree.Load(); t != nil {
+		t.search(ctx, g, partner, seed)
+	}
+}

@@ -1,0 +1,51 @@
+package tour
+
+import (
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/solve/tour/rebuild"
+	"github.com/gridtour/gridtour/internal/solve/tour/tsp"
+)
+
+// rebuilder is the local search of a team whose problem has rules.
+type rebuilder struct {
+	*team
+	search    *rebuild.Search
+	incumbent *tsp.Incumbent
+	credit    int64
+	// nextSubsets, if not 0, is the total work at which the dynamic program gets as much again.
+	spent, nextSubsets int64
+}
+
+func (r *rebuilder) Improve(work int64) int64 {
+	if _, length := r.search.Best(); length == cost.None || r.incumbent.Length() < length {
+		cycle, _, _ := r.incumbent.Best()
+		r.search.Load(r.ctx, r.routeOf(cycle))
+	}
+	done := r.search.Run(r.ctx, work)
+	if route, length := r.search.Best(); length < r.incumbent.Length() {
+		r.offer(r.incumbent, route)
+	}
+	return done
+}
+
+func (r *rebuilder) Stalled() bool { return r.search.Stalled() }
+
+func (r *rebuilder) Rest(work int64) {
+	const leastSlice = 200e3
+	share := 1.0
+	if r.Stalled() {
+		share = 0.25
+	}
+	if r.credit += int64(share * float64(work)); r.credit > leastSlice {
+		r.credit -= r.Improve(r.credit)
+	}
+	if r.spent += work; r.nextSubsets > 0 && r.spent > r.nextSubsets {
+		r.nextSubsets *= 4
+		if route, solved := solveBySubsets(r.ctx, r.Problem, 4*r.spent); solved {
+			r.offer(r.incumbent, route.Visits)
+			r.incumbent.Raise(route.Cost)
+		}
+	}
+}
+
+func (*rebuilder) Hint(func() []tsp.Edge) {}

@@ -1,0 +1,182 @@
+package tour
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/precedence"
+	"github.com/gridtour/gridtour/internal/base/threshold"
+	"github.com/gridtour/gridtour/internal/solve/tour/cuts"
+	"github.com/gridtour/gridtour/internal/solve/tour/rebuild"
+	"github.com/gridtour/gridtour/internal/solve/tour/rulecuts"
+	"github.com/gridtour/gridtour/internal/solve/tour/tsp"
+)
+
+// solveWithRules is for problems with before-rules or stops that have several places.
+func solveWithRules(ctx context.Context, p *Problem, options Options) (Route, error) {
+	first, err := anyRoute(ctx, p)
+	if err != nil {
+		return Route{}, err
+	}
+	limits := threshold.Of(ctx)
+	shape := &rebuild.Problem{Start: p.Start, End: p.End, Stops: p.Stops, Rules: precedence.New(len(p.Stops), p.Before)}
+	_, stored := p.Costs.(*cost.Matrix)
+	inRings := stored && p.places() <= limits.MostInRings
+	search, bound := rebuild.New(shape, p.Costs, options.Seed), cost.Cost(0)
+	if !inRings || len(p.Stops) >= limits.FewestRelaxed && p.places() == len(p.Stops) {
+		bound, err = solveRelaxed(ctx, p, options, search, inRings)
+		if err != nil {
+			return Route{}, err
+		}
+	}
+	if _, length := search.Best(); length == cost.None {
+		search.Load(ctx, first)
+	}
+	if !inRings {
+		return rebuildAlone(ctx, search, bound, options)
+	}
+	t := newTeam(ctx, p, options)
+	defer t.finish()
+	t.proof.Rules = &ringRules{t.reduction, shape.Rules, rulecuts.New(t.graph, t.firstChoice, shape.Rules, t.apart)}
+	t.incumbent.Raise(bound)
+	if limits.NoLocalSearch {
+		t.offer(t.incumbent, first)
+		return (&leader{Partner: idle{}, team: t}).prove(nil), nil
+	}
+	best, _ := search.Best()
+	t.offer(t.incumbent, best)
+	lead := &rebuilder{team: t, search: search, incumbent: t.incumbent, nextSubsets: limits.FirstSubsetWork}
+	lead.Improve(int64(1500 * len(p.Stops) * p.places()))
+	t.startHelpers(func(_ *tsp.Graph, seed uint64) improver {
+		return &rebuilder{team: t, search: rebuild.New(shape, p.Costs, seed), incumbent: t.helped}
+	})
+	return (&leader{Partner: lead, team: t}).prove(t.graph.Sparse), nil
+}
+
+// solveRelaxed drops the before-rules, and lets the route leave a stop from another place than it came to.
+// It returns that problem's bound, and has the search repair its routes: now and then on the way, so that
+// there is a legal one whenever time runs out, and at the end.
+func solveRelaxed(ctx context.Context, p *Problem, options Options, search *rebuild.Search, proofFollows bool) (cost.Cost, error) {
+	const firstPause = 1e8
+	limits, relaxed := threshold.Of(ctx), *p
+	relaxed.Before = nil
+	if p.places() > len(p.Stops) {
+		relaxed = *p.betweenStops()
+	}
+	repair := func(visits []Visit) {
+		for i, v := range visits {
+			visits[i].Place = p.Stops[v.Stop][0]
+		}
+		search.Repair(ctx, visits)
+		if p.Symmetric && p.End == p.Start {
+			slices.Reverse(visits)
+			search.Repair(ctx, visits)
+		}
+	}
+	var latest func() []Visit
+	var nextPause int64
+	steering := Options{Gap: options.Gap, MostWork: max(1, limits.MostRelaxedWork), Threads: 1, Seed: options.Seed}
+	steering.Progress = func(_, _ cost.Cost, visits func() []Visit) { latest = visits }
+	steering.interlude = func(spent int64) {
+		if spent >= nextPause && latest != nil && !proofFollows {
+			nextPause = max(firstPause, 4*spent)
+			repair(latest())
+		}
+	}
+	if len(p.Stops) > limits.MostRelaxedExactly {
+		steering.Gap = max(options.Gap, min(0.02, 1e-5*float64(len(p.Stops))))
+	}
+	route, err := Solve(ctx, relaxed, steering)
+	if err != nil && errors.Is(err, ctx.Err()) {
+		return 0, nil
+	} else if err != nil {
+		return 0, err
+	}
+	repair(route.Visits)
+	return route.Bound, nil
+}
+
+// betweenStops returns a problem with one place for each stop, at the least cost between any of theirs.
+func (p *Problem) betweenStops() *Problem {
+	sets := append(slices.Clone(p.Stops), []int32{int32(p.Start)})
+	relaxed := &Problem{Symmetric: p.Symmetric, Start: len(p.Stops), End: Open}
+	if p.End != Open {
+		relaxed.End, sets = len(sets), append(sets, []int32{int32(p.End)})
+	}
+	// A stop may have places on both sides of a one-way door, so a way to a way need not be a way. Any finite cost in place of none is still a relaxation.
+	var dearest cost.Cost
+	for _, c := range p.Costs.(*cost.Matrix).Values {
+		if c != cost.None {
+			dearest = max(dearest, c)
+		}
+	}
+	m := &cost.Matrix{Rows: len(sets), Columns: len(sets), Values: slices.Repeat([]cost.Cost{dearest}, len(sets)*len(sets))}
+	for a, from := range sets {
+		for b, to := range sets {
+			for _, x := range from {
+				for _, y := range to {
+					m.Set(a, b, min(m.Between(a, b), p.Costs.Between(int(x), int(y))))
+				}
+			}
+		}
+		relaxed.Stops = append(relaxed.Stops, []int32{int32(a)})
+	}
+	relaxed.Costs, relaxed.Stops = m, relaxed.Stops[:len(p.Stops)]
+	return relaxed
+}
+
+// rebuildAlone improves the route until that stalls. The bound stays as it is.
+func rebuildAlone(ctx context.Context, search *rebuild.Search, bound cost.Cost, options Options) (Route, error) {
+	const slice = 2e7
+	var spent int64
+	for told := cost.None; ; spent += search.Run(ctx, slice) {
+		visits, length := search.Best()
+		if length == cost.None {
+			return Route{}, unfinished(ctx)
+		}
+		if length < told {
+			told = length
+			options.Progress(length, bound, func() []Visit { return visits })
+		}
+		tired := options.MostWork > 0 && spent > options.MostWork
+		if ctx.Err() != nil || options.closes(length, bound) || search.Stalled() || tired {
+			return Route{Visits: visits, Cost: length, Bound: bound}, nil
+		}
+	}
+}
+
+// ringRules is the rules as branch and cut asks for them.
+type ringRules struct {
+	*reduction
+	rules     precedence.Graph
+	separator *rulecuts.Separator
+}
+
+func (r *ringRules) Allow(cycle []int32) bool {
+	route, served := r.routeOf(cycle), make([]bool, len(r.Stops))
+	for _, v := range route {
+		if served[v.Stop] || slices.ContainsFunc(r.rules.Earlier[v.Stop], func(stop int32) bool { return !served[stop] }) {
+			return false
+		}
+		served[v.Stop] = true
+	}
+	return true
+}
+
+func (r *ringRules) Separate(ctx context.Context, s *cuts.Support, random *rand.Rand) ([]*cuts.Cut, int64) {
+	return r.separator.Separate(ctx, s, random)
+}
+
+// apart numbers the start 0, and the choices from 1.
+func (r *reduction) apart(a, b int32) cost.Cost {
+	place := func(vertex int32) int {
+		if vertex == 0 {
+			return r.Start
+		}
+		return int(r.choices[vertex-1].Place)
+	}
+	return r.Costs.Between(place(a), place(b))
+}
