@@ -6,6 +6,7 @@ linters:
     - depguard
     - errorlint
     - gocritic
+    - lll
     - misspell
     - modernize
     - nilerr
@@ -86,10 +87,7 @@ linters:
           allow: [$gostd, github.com/gridtour/gridtour/internal/base, golang.org/x/sys]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {linters: [lll], path: _test\.go, source: '["`]'} # a fixture or an expected text is kept whole
 formatters:
-  enable: [gofmt, golines]
-  settings:
-    golines:
-      max-len: 120
-      tab-len: 1
-      reformat-tags: false
+  enable: [gofmt]

@@ -26,7 +26,8 @@ func requireTrue(ctx context.Context, t *testing.T, p gridtour.Problem, optimum 
 		}
 	}})
 	if !isTrue(r.LowerBound) || r.Status == gridtour.Infeasible && !math.IsInf(optimum, 1) ||
-		r.Status == gridtour.Optimal && !oracle.Close(r.Cost, optimum) || r.Status == gridtour.Timeout && ctx.Err() == nil || t.Failed() {
+		r.Status == gridtour.Optimal && !oracle.Close(r.Cost, optimum) ||
+		r.Status == gridtour.Timeout && ctx.Err() == nil || t.Failed() {
 		t.Fatalf("%s at %v with bound %v, where the optimum is %v, under %+v for %s",
 			r.Status, r.Cost, r.LowerBound, optimum, threshold.Of(ctx), describe(p))
 	}
@@ -82,7 +83,8 @@ func TestChangesThatCannotChangeTheOptimum(t *testing.T) {
 		r := solved(t, p, gridtour.Options{})
 		oracle.Pick(random, changes...)(random, &p, r)
 		// The result's cost is rounded down.
-		if requireTrue(oracle.StopAt(oracle.Thresholds(t.Context(), random), 20000), t, p, r.Cost*(1+5e-7)).Status == gridtour.Optimal {
+		if requireTrue(oracle.StopAt(oracle.Thresholds(t.Context(), random), 20000), t, p,
+			r.Cost*(1+5e-7)).Status == gridtour.Optimal {
 			proven++
 		}
 	})
@@ -110,7 +112,8 @@ func TestALaterStopNeverGivesAWorseAnswer(t *testing.T) {
 		for polls := int64(1); polls < 3000; polls += 1 + polls/2 {
 			r := solvedIn(oracle.StopAt(ctx, polls), t, p, gridtour.Options{Threads: 1})
 			if last.HasRoute() && (!r.HasRoute() || r.Cost > last.Cost || r.LowerBound < last.LowerBound) {
-				t.Fatalf("at poll %d: %s, %v and %v, after %v and %v", polls, r.Status, r.Cost, r.LowerBound, last.Cost, last.LowerBound)
+				t.Fatalf("at poll %d: %s, %v and %v, after %v and %v",
+					polls, r.Status, r.Cost, r.LowerBound, last.Cost, last.LowerBound)
 			}
 			last = r
 		}

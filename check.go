@@ -126,7 +126,8 @@ func (c *checker) visits() error {
 		case !slices.Contains(c.cells.Stops[v.Stop].Cells, v.Cell):
 			return faultError("stop %q cannot be served from cell %v", name, v.Cell)
 		case !agree(v.Cost, c.running[v.Step]):
-			return faultError("the cost at stop %q is given as %v, but the path so far costs %.9g", name, v.Cost, c.running[v.Step])
+			return faultError("the cost at stop %q is given as %v, but the path so far costs %.9g",
+				name, v.Cost, c.running[v.Step])
 		}
 		c.rank[v.Stop] = i + 1
 	}
@@ -146,7 +147,8 @@ func (c *checker) skips() error {
 		if onSomeWay == nil {
 			onSomeWay = c.referee.Between(c.result.Path[0], c.ends())
 		}
-		if listed[skip.Stop] = true; slices.ContainsFunc(c.cells.Stops[skip.Stop].Cells, onSomeWay) {
+		listed[skip.Stop] = true
+		if slices.ContainsFunc(c.cells.Stops[skip.Stop].Cells, onSomeWay) {
 			return faultError("stop %q is skipped, but it can be reached", c.stopName(skip.Stop))
 		}
 	}
@@ -165,7 +167,8 @@ func (c *checker) order() error {
 	for _, first := range sorted {
 		for _, second := range rules.Later[first] {
 			if latest[first] > latest[second] && c.rank[second] != 0 {
-				return faultError("stop %q must be served before stop %q", c.result.Visits[latest[first]-1].Name, c.stopName(int(second)))
+				return faultError("stop %q must be served before stop %q",
+					c.result.Visits[latest[first]-1].Name, c.stopName(int(second)))
 			}
 			latest[second] = max(latest[second], latest[first])
 		}
@@ -183,7 +186,8 @@ func (c *checker) ending() error {
 		return faultError("the path finishes at cell %v, not at %v", path[len(path)-1], ends[0])
 	}
 	if ends == nil && lastVisit != len(path)-1 {
-		return faultError("the route has no end, so it finishes at step %d with its last stop, but the path goes on", lastVisit)
+		return faultError("the route has no end, so it finishes at step %d with its last stop, but the path goes on",
+			lastVisit)
 	}
 	return nil
 }
@@ -195,7 +199,8 @@ func (c *checker) totals() error {
 	case !agree(r.Cost, total):
 		return faultError("the cost is given as %v, but the path costs %.9g", r.Cost, total)
 	case r.Steps != steps || r.Turns != len(c.corners):
-		return faultError("steps and turns are given as %d and %d, but the path has %d and %d", r.Steps, r.Turns, steps, len(c.corners))
+		return faultError("steps and turns are given as %d and %d, but the path has %d and %d",
+			r.Steps, r.Turns, steps, len(c.corners))
 	case !(r.LowerBound <= total || agree(r.LowerBound, total)):
 		return faultError("the lower bound %v is above the cost %v", r.LowerBound, r.Cost)
 	case r.Status == Optimal && !agree(r.LowerBound, total):
@@ -222,7 +227,8 @@ func (c *checker) waypoints() error {
 	}
 	for _, p := range c.result.Waypoints {
 		cell, inside := c.Grid.Locate(p)
-		if got = append(got, cell); !inside {
+		got = append(got, cell)
+		if !inside {
 			return faultError("the waypoint %v is outside the map", p)
 		}
 	}

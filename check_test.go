@@ -60,7 +60,8 @@ func TestCheckNamesEachFault(t *testing.T) {
 		p := corridor()
 		r := solved(t, p, gridtour.Options{})
 		spoil(&p, &r)
-		if fault, ok := errors.AsType[*gridtour.FaultError](gridtour.Check(p, r)); !ok || !strings.Contains(fault.Cause, want) {
+		if fault, ok := errors.AsType[*gridtour.FaultError](gridtour.Check(p, r)); !ok ||
+			!strings.Contains(fault.Cause, want) {
 			t.Errorf("wanted a fault with %q, got %v", want, fault)
 		}
 	}
@@ -103,8 +104,11 @@ func TestBadProblemsNameTheirField(t *testing.T) {
 
 func TestCostsThatCouldOverflowAreRefused(t *testing.T) {
 	g, _ := grid.New(1000, 1000, func(grid.Cell) grid.Terrain { return grid.Floor })
-	p := gridtour.Problem{Grid: g, Rules: grid.Rules{Moves: 8, Costs: map[grid.Terrain]int{'.': 1e6}}, Stops: make([]gridtour.Stop, 200)}
-	if _, err := gridtour.Solve(t.Context(), p, gridtour.Options{}); err == nil || !strings.Contains(err.Error(), "overflow") {
+	p := gridtour.Problem{
+		Grid: g, Rules: grid.Rules{Moves: 8, Costs: map[grid.Terrain]int{'.': 1e6}}, Stops: make([]gridtour.Stop, 200),
+	}
+	if _, err := gridtour.Solve(t.Context(), p, gridtour.Options{}); err == nil ||
+		!strings.Contains(err.Error(), "overflow") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -113,14 +117,16 @@ func TestARouteTooLongToHoldIsRefused(t *testing.T) {
 	const width = 1 << 20
 	g, _ := grid.New(width, 1, func(grid.Cell) grid.Terrain { return grid.Floor })
 	p := gridtour.Problem{Grid: g, Ordered: true, Stops: slices.Repeat([]gridtour.Stop{{At: at(width-1, 0)}, {}}, 500)}
-	if _, err := gridtour.Solve(t.Context(), p, gridtour.Options{TimeLimit: gridtour.NoTimeLimit}); err == nil || !strings.Contains(err.Error(), "too long") {
+	if _, err := gridtour.Solve(t.Context(), p, gridtour.Options{TimeLimit: gridtour.NoTimeLimit}); err == nil ||
+		!strings.Contains(err.Error(), "too long") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAConflictNamesTheStopThatTookAChoiceAway(t *testing.T) {
 	p := gridtour.Problem{Grid: oracle.Draw("..>..>.."), Ordered: true, Stops: []gridtour.Stop{
-		{Name: "idle"}, {Name: "a", At: at(4, 0)}, {Name: "b", AnyOf: []grid.Point{at(0, 0), at(7, 0)}}, {Name: "c", At: at(3, 0)},
+		{Name: "idle"}, {Name: "a", At: at(4, 0)}, {Name: "b", AnyOf: []grid.Point{at(0, 0), at(7, 0)}},
+		{Name: "c", At: at(3, 0)},
 	}}
 	if r := solved(t, p, gridtour.Options{}); !strings.Contains(r.Reason, `stops "a", "b" and "c" in`) {
 		t.Errorf("the reason is %q", r.Reason)
@@ -135,10 +141,19 @@ func TestNoRouteSaysWhichStopAndWhy(t *testing.T) {
 		want string
 	}{
 		{"...#.", gridtour.Problem{}, `stop "east" at 4,0 cannot be reached from the start: walls shut it off`},
-		{"...<.", gridtour.Problem{}, `stop "east" at 4,0 cannot be reached from the start: every way there runs against one-way cells`},
-		{"...>.", gridtour.Problem{Return: true}, `stop "east" at 4,0 can be reached, but one-way cells leave no way from it back to the start`},
+		{
+			"...<.", gridtour.Problem{},
+			`stop "east" at 4,0 cannot be reached from the start: every way there runs against one-way cells`,
+		},
+		{
+			"...>.", gridtour.Problem{Return: true},
+			`stop "east" at 4,0 can be reached, but one-way cells leave no way from it back to the start`,
+		},
 		{".<.>.", gridtour.Problem{}, `one-way cells leave no route that serves stops "west" and "east"`},
-		{".<...", gridtour.Problem{Ordered: true}, `one-way cells leave no route that serves stops "west" and "east" in the required order`},
+		{
+			".<...", gridtour.Problem{Ordered: true},
+			`one-way cells leave no route that serves stops "west" and "east" in the required order`,
+		},
 		{"..#..", gridtour.Problem{}, "the start at 2,0 is on a wall; the nearest usable cell is 1 cell away, at 1,0"},
 	} {
 		c.p.Grid, c.p.Start, c.p.Stops = oracle.Draw(c.row), at(2, 0), ends

@@ -64,8 +64,9 @@ func (l *layout) engine() (*distance.Engine, error) {
 	}
 	usable := (*raster.Raster)(l.site.Layers().Usable).Open()
 	if overflows(usable.Width*usable.Height) && overflows(usable.Count()) {
-		return nil, inputError("costs", "with so many stops and cells a route's cost could overflow the limit of 2^60 units; "+
-			"lower the costs, or give diagonal_cost fewer digits")
+		return nil, inputError("costs",
+			"with so many stops and cells a route's cost could overflow the limit of 2^60 units; "+
+				"lower the costs, or give diagonal_cost fewer digits")
 	}
 	return e, nil
 }

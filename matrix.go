@@ -41,7 +41,8 @@ func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) 
 	}
 	defer cancel()
 	if len(problem.Stops) > mostMatrixStops {
-		return nil, inputError("stops", "%d stops are too many for a matrix: the limit is %d", len(problem.Stops), mostMatrixStops)
+		return nil, inputError("stops", "%d stops are too many for a matrix: the limit is %d",
+			len(problem.Stops), mostMatrixStops)
 	}
 	l, err := p.accept(&problem)
 	if err != nil {

@@ -84,5 +84,6 @@ func (s *search) explainConflict(conflict []int32) string {
 		order = " in the required order"
 	}
 	last := len(names) - 1
-	return "one-way cells leave no route that serves stops " + strings.Join(names[:last], ", ") + " and " + names[last] + order
+	return "one-way cells leave no route that serves stops " + strings.Join(names[:last], ", ") + " and " +
+		names[last] + order
 }

@@ -27,7 +27,8 @@ type Problem struct {
 	Ordered bool
 	// Before holds pairs of names. The first is served before the second, also through a skipped stop.
 	Before [][2]string
-	// SkipUnreachable leaves out, and lists, each stop that the start cannot reach or from which the end cannot be reached.
+	// SkipUnreachable leaves out, and lists, each stop that the start cannot reach or from which the end cannot be
+	// reached.
 	SkipUnreachable bool
 	// FewestTurns takes, among the cheapest paths through the chosen visits, one that changes direction least often.
 	FewestTurns bool
@@ -47,7 +48,8 @@ type Stop struct {
 	// Name is unique. Empty means the stop's number, counted from 1.
 	Name string
 	At   grid.Point
-	// Within lets the stop be served from any usable cell whose centre is within this straight-line distance of the centre of At's cell.
+	// Within lets the stop be served from any usable cell whose centre is within this straight-line distance of
+	// the centre of At's cell.
 	Within float64
 	// AnyOf, if not empty, replaces At: the stop is served from any one of these that is usable.
 	AnyOf []grid.Point

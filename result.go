@@ -113,7 +113,8 @@ func (r Result) MarshalJSON() ([]byte, error) {
 	}
 	if len(r.Snapped) > 0 {
 		resultjson.Objects(w, "snapped", r.Snapped, func(s *Snap) {
-			if w.Text("what", s.What); s.Name != "" {
+			w.Text("what", s.What)
+			if s.Name != "" {
 				w.Text("name", s.Name)
 			}
 			w.Point("from", s.From)

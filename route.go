@@ -8,7 +8,9 @@ import (
 
 func (s *search) progress(length, bound cost.Cost) Progress {
 	scale := s.site.Scale()
-	return Progress{Cost: scale.Length(length), LowerBound: scale.Length(bound), Gap: float64(length-bound) / float64(max(length, 1))}
+	return Progress{
+		Cost: scale.Length(length), LowerBound: scale.Length(bound), Gap: float64(length-bound) / float64(max(length, 1)),
+	}
 }
 
 // result walks a route step by step, so the status never rests on a cost that the path does not have.
@@ -32,7 +34,8 @@ func (s *search) result(route plan.Route[grid.Cell], err error) (Result, error) 
 		}
 		for ; len(arrivals) > 0 && arrivals[0] == step; arrivals = arrivals[1:] {
 			stop := s.kept[route.Stops[len(r.Visits)]]
-			r.Visits = append(r.Visits, Visit{Stop: stop, Name: s.stopName(stop), Cell: cell, Step: step, Cost: scale.Length(total)})
+			r.Visits = append(r.Visits,
+				Visit{Stop: stop, Name: s.stopName(stop), Cell: cell, Step: step, Cost: scale.Length(total)})
 			marked = true
 		}
 		if marked {

@@ -30,9 +30,13 @@ func TestSnapLandsWhereTheRouteCanGo(t *testing.T) {
 		"an end beside a pocket":  {gridtour.Problem{Grid: pocket, Start: at(0, 3), End: new(at(2, 2))}, 2, at(2, 3)},
 		"a start beside a pocket": {gridtour.Problem{Grid: pocket, Start: at(2, 2), Stops: stopsAt(at(0, 3))}, 2, at(2, 3)},
 		"a tied stop":             {gridtour.Problem{Grid: open, Start: at(2, 2), Stops: stopsAt(at(2, 1))}, 0, at(2, 2)},
-		"a tied start":            {gridtour.Problem{Grid: open, Start: at(2, 1), Stops: stopsAt(at(4, 1)), Return: true}, 2, at(3, 1)},
-		"a tied end":              {gridtour.Problem{Grid: open, Start: at(4, 1), End: new(at(2, 1))}, 1, at(3, 1)},
-		"a dead end":              {gridtour.Problem{Grid: oracle.Draw("..>.", "..##", "..##"), Stops: stopsAt(at(3, 1)), Return: true}, 4, at(1, 1)},
+		"a tied start": {
+			gridtour.Problem{Grid: open, Start: at(2, 1), Stops: stopsAt(at(4, 1)), Return: true}, 2, at(3, 1),
+		},
+		"a tied end": {gridtour.Problem{Grid: open, Start: at(4, 1), End: new(at(2, 1))}, 1, at(3, 1)},
+		"a dead end": {
+			gridtour.Problem{Grid: oracle.Draw("..>.", "..##", "..##"), Stops: stopsAt(at(3, 1)), Return: true}, 4, at(1, 1),
+		},
 	} {
 		c.problem.Snap = 2
 		r := solved(t, c.problem, gridtour.Options{})
@@ -44,7 +48,8 @@ func TestSnapLandsWhereTheRouteCanGo(t *testing.T) {
 
 func TestSnapJumpsNoWallAndNeitherDoesTheHint(t *testing.T) {
 	g := oracle.Draw(".....", ".....", ".....", "#####", ".....", "#####")
-	r := solved(t, gridtour.Problem{Grid: g, Start: at(2, 4), Stops: stopsAt(at(0, 0)), Radius: 1, Snap: 4}, gridtour.Options{})
+	r := solved(t, gridtour.Problem{Grid: g, Start: at(2, 4), Stops: stopsAt(at(0, 0)), Radius: 1, Snap: 4},
+		gridtour.Options{})
 	if r.Status != gridtour.Infeasible || strings.Contains(r.Reason, "nearest") {
 		t.Errorf("%s: %s", r.Status, r.Reason)
 	}
@@ -81,13 +86,15 @@ func TestTiedSnapsGiveTheBestOfAllChoices(t *testing.T) {
 	oracle.Trials(t, 60, func(random *rand.Rand) {
 		pillar := func() grid.Point { return at(float64(1+3*random.IntN(3)), float64(1+3*random.IntN(3))) }
 		p := gridtour.Problem{Grid: g, Rules: oracle.Moves(random), Start: pillar(), Snap: 1.5, Ordered: random.IntN(4) == 0}
-		p.Rules.Costs, p.Stops = map[grid.Terrain]int{'~': 1 + random.IntN(3)}, stopsAt(pillar(), pillar(), pillar())[random.IntN(3):]
+		p.Rules.Costs, p.Stops = map[grid.Terrain]int{'~': 1 + random.IntN(3)}, stopsAt(pillar(), pillar(),
+			pillar())[random.IntN(3):]
 		spelt, ends := p, []*grid.Point{nil}
 		switch random.IntN(3) {
 		case 0:
 			p.Return, spelt.Return = true, true
 		case 1:
-			p.End, ends = new(pillar()), nil
+			p.End = new(pillar())
+			ends = nil
 			for _, end := range beside(*p.End) {
 				ends = append(ends, &end)
 			}
@@ -113,7 +120,9 @@ func TestTiedSnapsGiveTheBestOfAllChoices(t *testing.T) {
 }
 
 func TestAMatrixSnapsEachStopToOneCell(t *testing.T) {
-	p := gridtour.Problem{Grid: oracle.Draw(".....", "..#..", "....."), Start: at(4, 1), Stops: stopsAt(at(2, 1), at(0, 1)), Snap: 1}
+	p := gridtour.Problem{
+		Grid: oracle.Draw(".....", "..#..", "....."), Start: at(4, 1), Stops: stopsAt(at(2, 1), at(0, 1)), Snap: 1,
+	}
 	m, err := gridtour.NewPlanner(p.Grid).Matrix(t.Context(), p, gridtour.Options{})
 	if err != nil {
 		t.Fatal(err)

@@ -93,7 +93,8 @@ func (s *search) task(ctx context.Context) (_ *plan.Task[grid.Cell], err error) 
 func (s *search) withoutRoute(err error) (Result, error) {
 	result := Result{Status: Infeasible, Skipped: s.skipped}
 	if proof, ok := errors.AsType[*noRouteError](err); ok {
-		result.Reason, result.Unserved = proof.Error(), proof.stops
+		result.Reason = proof.Error()
+		result.Unserved = proof.stops
 	} else if conflict, ok := errors.AsType[*plan.ConflictError](err); ok {
 		result.Reason = s.explainConflict(conflict.Stops)
 	} else if large, ok := errors.AsType[*plan.TooLargeError](err); ok {

@@ -29,11 +29,16 @@ func drawProblem(random *rand.Rand, side, stops int) gridtour.Problem {
 		}
 		return g.Centre(oracle.FreeCells(random, g, 1)[0])
 	}
-	p := gridtour.Problem{Grid: g, Rules: oracle.Moves(random), Start: anywhere(), SkipUnreachable: random.IntN(2) == 0, FewestTurns: sometimes()}
-	if p.Rules.Costs = (map[grid.Terrain]int{'~': 1 + random.IntN(8)}); p.FewestTurns {
+	p := gridtour.Problem{
+		Grid: g, Rules: oracle.Moves(random), Start: anywhere(), SkipUnreachable: random.IntN(2) == 0,
+		FewestTurns: sometimes(),
+	}
+	p.Rules.Costs = (map[grid.Terrain]int{'~': 1 + random.IntN(8)})
+	if p.FewestTurns {
 		p.Rules.DiagonalCost = oracle.Pick(random, 0, 1, 1.5)
 	}
-	if p.Return = sometimes(); !p.Return && sometimes() {
+	p.Return = sometimes()
+	if !p.Return && sometimes() {
 		p.End = new(anywhere())
 	}
 	for range stops {
@@ -45,7 +50,8 @@ func drawProblem(random *rand.Rand, side, stops int) gridtour.Problem {
 		}
 		p.Stops = append(p.Stops, stop)
 	}
-	if p.Ordered = random.IntN(6) == 0; !p.Ordered && stops > 0 && random.IntN(3) == 0 {
+	p.Ordered = random.IntN(6) == 0
+	if !p.Ordered && stops > 0 && random.IntN(3) == 0 {
 		for _, rule := range oracle.Before(random, stops, stops) {
 			p.Before = append(p.Before, [2]string{strconv.Itoa(int(rule[0] + 1)), strconv.Itoa(int(rule[1] + 1))})
 		}
@@ -181,7 +187,8 @@ func TestSolveMatchesExhaustiveSearch(t *testing.T) {
 			}
 			return
 		}
-		if routes++; r.Status != gridtour.Optimal || !oracle.Close(r.Cost, want) {
+		routes++
+		if r.Status != gridtour.Optimal || !oracle.Close(r.Cost, want) {
 			t.Fatalf("%s at %v (%s), not %v, for %s", r.Status, r.Cost, r.Reason, want, describe(p))
 		}
 		if p.FewestTurns && r.Turns != fewestTurns(p, r) {
@@ -213,7 +220,10 @@ func TestResultJSONMatchesItsFields(t *testing.T) {
 }
 
 func scattered(random *rand.Rand, side, stops int) gridtour.Problem {
-	p := gridtour.Problem{Grid: oracle.Map(random, side, side, ""), Rules: oracle.Moves(random), SkipUnreachable: true, Return: random.IntN(2) == 0}
+	p := gridtour.Problem{
+		Grid: oracle.Map(random, side, side, ""), Rules: oracle.Moves(random), SkipUnreachable: true,
+		Return: random.IntN(2) == 0,
+	}
 	for _, cell := range oracle.FreeCells(random, p.Grid, stops) {
 		p.Start, p.Stops = p.Grid.Centre(cell), append(p.Stops, gridtour.Stop{At: p.Grid.Centre(cell)})
 	}
@@ -227,12 +237,14 @@ func TestASharedPlannerGivesWhatFreshOnesDo(t *testing.T) {
 		var group sync.WaitGroup
 		for range 100 {
 			p, first := whole, random.IntN(30)
-			if p.Stops = p.Stops[first : first+10]; random.IntN(4) == 0 {
+			p.Stops = p.Stops[first : first+10]
+			if random.IntN(4) == 0 {
 				p.Rules = oracle.Moves(random)
 			}
 			want := solved(t, p, gridtour.Options{Threads: 1})
 			group.Go(func() {
-				if got, err := planner.Solve(t.Context(), p, gridtour.Options{Threads: 1}); err != nil || !reflect.DeepEqual(got, want) {
+				if got, err := planner.Solve(t.Context(), p, gridtour.Options{Threads: 1}); err != nil ||
+					!reflect.DeepEqual(got, want) {
 					t.Errorf("cost %v and error %v, where a fresh planner gives %v, or another path", got.Cost, err, want.Cost)
 				}
 			})
@@ -248,7 +260,8 @@ func TestProgressImprovesAndCancellingKeepsTheBestRoute(t *testing.T) {
 	defer cancel()
 	var heard []gridtour.Progress
 	r, err := gridtour.Solve(ctx, p, gridtour.Options{Threads: 1, Progress: func(p gridtour.Progress) {
-		if heard = append(heard, p); len(heard) == 2 {
+		heard = append(heard, p)
+		if len(heard) == 2 {
 			cancel()
 		}
 	}})

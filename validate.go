@@ -40,7 +40,8 @@ func (p *Problem) validateFields() error {
 	if p.KeepOut != nil {
 		_, mapPlaced := p.Grid.Frame()
 		if _, maskPlaced := p.KeepOut.Frame(); maskPlaced != mapPlaced {
-			return inputError("keepout", "one of the map and the mask is in metres and the other in cells; give both as ROS maps, or neither")
+			return inputError("keepout",
+				"one of the map and the mask is in metres and the other in cells; give both as ROS maps, or neither")
 		}
 	}
 	if err := validateRules(p.Rules); err != nil {
@@ -118,7 +119,8 @@ func misplaced(g *grid.Grid, p grid.Point) string {
 	switch {
 	case !inside:
 		low, high := g.Extent()
-		return fmt.Sprintf("%v is outside the map, which spans x from %.9g to %.9g and y from %.9g to %.9g", p, low.X, high.X, low.Y, high.Y)
+		return fmt.Sprintf("%v is outside the map, which spans x from %.9g to %.9g and y from %.9g to %.9g",
+			p, low.X, high.X, low.Y, high.Y)
 	case !placed && (p.X != math.Trunc(p.X) || p.Y != math.Trunc(p.Y)):
 		return fmt.Sprintf("%v is not a cell: this map's positions are whole numbers", p)
 	}
@@ -133,7 +135,8 @@ func (p *Problem) orderRules() (rules []precedence.Rule, err error) {
 		for stop := range p.Stops {
 			name := p.stopName(stop)
 			if first, taken := numbers[name]; taken {
-				return nil, inputError(fmt.Sprintf("stops[%d].name", stop), "stops %d and %d, counted from 1, are both named %q", first+1, stop+1, name)
+				return nil, inputError(fmt.Sprintf("stops[%d].name", stop), "stops %d and %d, counted from 1, are both named %q",
+					first+1, stop+1, name)
 			}
 			numbers[name] = stop
 		}

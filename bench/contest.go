@@ -46,6 +46,9 @@ func (b *bench) contest() {
 	}
 	empty := b.goBuild("empty", b.scratch, b.write("empty.go", "package main\n\nfunc main() {}\n"))
 	tiny := b.write("tiny.txt", "S.*\n")
-	u := typical(101, func() usage { return b.run(1, "", b.gridtour, "solve", tiny) }, func() usage { return b.run(1, "", empty) })
-	fmt.Printf("\nSolving a 3x1 map takes %s from start to exit. An empty Go program takes %s.\n", duration(u[0].Wall), duration(u[1].Wall))
+	u := typical(101, func() usage { return b.run(1, "", b.gridtour, "solve", tiny) }, func() usage {
+		return b.run(1, "", empty)
+	})
+	fmt.Printf("\nSolving a 3x1 map takes %s from start to exit. An empty Go program takes %s.\n",
+		duration(u[0].Wall), duration(u[1].Wall))
 }

@@ -50,7 +50,8 @@ func (p *plain) gonumGraph(moves int) *simple.WeightedUndirectedGraph {
 // times include all preprocessing. Gonum's leave out building its graph, and come from a sample.
 func (b *bench) distances() {
 	const side, points, queries, gonumSample = 512, 300, 100, 4
-	header("map", "moves", "matrix", "plain search", "gonum", "first query", "100 queries, each", "plain search", "gonum A*")
+	header("map", "moves", "matrix", "plain search", "gonum", "first query", "100 queries, each", "plain search",
+		"gonum A*")
 	for _, kind := range families() {
 		g := kind.draw(b.random(kind.name), side, side).grid()
 		cells, peer := scatter(b.random("points"), g, points), newPlain(g)
@@ -95,7 +96,9 @@ func (b *bench) distances() {
 				})/ours),
 				duration(first), duration(each),
 				times(eachPair(queries, func(from, to grid.Cell) float64 { return peer.search(moves, from, &to)(to) })/each),
-				times(eachPair(3*gonumSample, func(from, to grid.Cell) float64 { return peer.gonumAStar(network, moves, from, to) })/each))
+				times(eachPair(3*gonumSample, func(from, to grid.Cell) float64 {
+					return peer.gonumAStar(network, moves, from, to)
+				})/each))
 		}
 	}
 }
@@ -118,7 +121,10 @@ func (b *bench) inputOn(f floor, moves int, cells []grid.Cell) []string {
 	for _, cell := range cells[1:] {
 		fmt.Fprintln(&stops, cell)
 	}
-	return []string{b.write("map.txt", f.String()), "--moves", fmt.Sprint(moves), "--start", cells[0].String(), "--stops", b.write("stops.csv", stops.String())}
+	return []string{
+		b.write("map.txt", f.String()), "--moves", fmt.Sprint(moves), "--start", cells[0].String(), "--stops",
+		b.write("stops.csv", stops.String()),
+	}
 }
 
 // growth measures the whole matrix command as the map and the stops grow, on one core and on two.
@@ -129,17 +135,20 @@ func (b *bench) growth() {
 		side, stops int
 	}{
 		{family{"city", city}, 1024, 300}, {family{"city", city}, 3238, 300}, {family{"city", city}, 1024, 3000},
-		{family{"city", city}, 4096, 1000}, {family{"noise", noise(0.1)}, 1024, 300}, {family{"noise", noise(0.1)}, 4096, 1000},
+		{family{"city", city}, 4096, 1000}, {family{"noise", noise(0.1)}, 1024, 300},
+		{family{"noise", noise(0.1)}, 4096, 1000},
 	} {
 		f := c.draw(b.random(c.name), c.side, c.side)
-		words := append([]string{b.gridtour, "matrix", "--format", "json", "--time-limit", "0"}, b.inputOn(f, 8, scatter(b.random("points"), f.grid(), c.stops+1))...)
+		words := append([]string{b.gridtour, "matrix", "--format", "json", "--time-limit", "0"},
+			b.inputOn(f, 8, scatter(b.random("points"), f.grid(), c.stops+1))...)
 		rounds := 5
 		if c.side == 4096 {
 			rounds = 1
 		}
 		u := typical(rounds, func() usage { return b.run(1, "", words...) }, func() usage { return b.run(2, "", words...) })
 		require(string(u[0].out) == string(u[1].out), "two cores give another matrix")
-		row(c.name, fmt.Sprintf("%dx%d", c.side, c.side), fmt.Sprint(c.stops), duration(u[0].Wall), megabytes(max(u[0].PeakMB, u[1].PeakMB)),
+		row(c.name, fmt.Sprintf("%dx%d", c.side, c.side), fmt.Sprint(c.stops), duration(u[0].Wall),
+			megabytes(max(u[0].PeakMB, u[1].PeakMB)),
 			duration(u[1].Wall), times(u[0].Wall/u[1].Wall))
 	}
 }

@@ -38,13 +38,16 @@ func main() {
 	flag.Uint64Var(&b.seed, "seed", 1, "seeds every generated input")
 	flag.StringVar(&b.tsplib, "tsplib", "", "the `folder` of TSPLIB instances, for tsplib")
 	flag.StringVar(&b.ros, "ros", "", "a ROS map's YAML `file`, for robot (default: a generated one)")
-	flag.StringVar(&b.python, "python", "", "a Python `program` that has OR-Tools, for proof (default: run without those peers)")
+	flag.StringVar(&b.python, "python", "",
+		"a Python `program` that has OR-Tools, for proof (default: run without those peers)")
 	flag.StringVar(&b.plot, "plot", "", "write proof's plot to this SVG `file`")
 	flag.Parse()
 	if flag.NArg() == 0 || slices.ContainsFunc(flag.Args(), func(name string) bool { return suites[name] == nil }) {
-		log.Fatalf("usage: go run . [flags] SUITE...\nsuites: %s\nflags: go run . -h", strings.Join(slices.Sorted(maps.Keys(suites)), " "))
+		log.Fatalf("usage: go run . [flags] SUITE...\nsuites: %s\nflags: go run . -h",
+			strings.Join(slices.Sorted(maps.Keys(suites)), " "))
 	}
-	b.scratch, b.measurer, b.sourceRoot = must(os.MkdirTemp("", "gridtour-bench")), must(os.Executable()), must(filepath.Abs(".."))
+	b.scratch, b.measurer, b.sourceRoot = must(os.MkdirTemp("", "gridtour-bench")), must(
+		os.Executable()), must(filepath.Abs(".."))
 	defer os.RemoveAll(b.scratch)
 	b.gridtour = b.goBuild("gridtour", b.sourceRoot, "./cmd/gridtour")
 	for _, name := range flag.Args() {

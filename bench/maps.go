@@ -54,7 +54,11 @@ func noise(share float64) func(*rand.Rand, int, int) floor {
 func city(random *rand.Rand, width, height int) floor {
 	f := filled(width, height, '.')
 	for range width * height / 2500 {
-		left, top, across, down, lean := random.IntN(width), random.IntN(height), 10+random.IntN(40), 10+random.IntN(40), 2*random.Float64()-1
+		left := random.IntN(width)
+		top := random.IntN(height)
+		across := 10 + random.IntN(40)
+		down := 10 + random.IntN(40)
+		lean := 2*random.Float64() - 1
 		for y := range down {
 			f.paint(left+int(lean*float64(y)), top+y, across, 1, '#')
 		}
@@ -122,7 +126,8 @@ func scatter(random *rand.Rand, g *grid.Grid, count int) []grid.Cell {
 	var area []int32
 	for try := 0; try < 50 && 3*len(area) < len(plain.open); try++ {
 		if cell := (grid.Cell{X: random.IntN(g.Width()), Y: random.IntN(g.Height())}); g.Free(cell) {
-			if plain.breadthFirst(cell, nil); len(plain.queue) > len(area) {
+			plain.breadthFirst(cell, nil)
+			if len(plain.queue) > len(area) {
 				area = append(area[:0], plain.queue...)
 			}
 		}

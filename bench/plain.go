@@ -34,7 +34,8 @@ func (p *plain) cell(i int32) grid.Cell {
 // breadthFirst sets steps to each cell's distance plus one. It stops at the goal, if there is one.
 func (p *plain) breadthFirst(from grid.Cell, goal *grid.Cell) {
 	stop := int32(-1)
-	if clear(p.steps); goal != nil {
+	clear(p.steps)
+	if goal != nil {
 		stop = p.index(*goal)
 	}
 	p.queue = append(p.queue[:0], p.index(from))
@@ -44,7 +45,8 @@ func (p *plain) breadthFirst(from grid.Cell, goal *grid.Cell) {
 		at := queue[head]
 		for _, next := range [4]int32{at + 1, at - 1, at + p.stride, at - p.stride} {
 			if p.open[next] && p.steps[next] == 0 {
-				p.steps[next], queue = p.steps[at]+1, append(queue, next)
+				p.steps[next] = p.steps[at] + 1
+				queue = append(queue, next)
 			}
 		}
 	}
@@ -77,7 +79,8 @@ func (p *plain) dijkstra(from grid.Cell, goal *grid.Cell) {
 		sides := [5]int32{1, p.stride, -1, -p.stride, 1}
 		for i, side := range sides[:4] {
 			if p.open[at+side] {
-				if offer(at+side, sofar+1); p.open[at+sides[i+1]] && p.open[at+side+sides[i+1]] {
+				offer(at+side, sofar+1)
+				if p.open[at+sides[i+1]] && p.open[at+side+sides[i+1]] {
 					offer(at+side+sides[i+1], sofar+math.Sqrt2)
 				}
 			}

@@ -25,7 +25,8 @@ func writePlot(path string, lines ...series) {
 	x := func(stops float64) float64 { return left + (right-left)*math.Log10(stops/10)/2 }
 	y := func(seconds float64) float64 { return bottom - (bottom-top)*math.Log10(seconds/1e-3)/4.3 }
 	var svg strings.Builder
-	svg.WriteString(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 380" font-family="sans-serif" font-size="13" fill="#334">
+	svg.WriteString(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 380"
+ font-family="sans-serif" font-size="13" fill="#334">
 <rect width="640" height="380" fill="#fff"/>
 <text x="70" y="26" font-size="15" font-weight="bold">Median time to a proven round trip, one core</text>
 <text x="340" y="370" text-anchor="middle">stops</text>
@@ -44,7 +45,8 @@ func writePlot(path string, lines ...series) {
 			fmt.Fprintf(&svg, `<circle cx="%.1f" cy="%.1f" r="4" fill="%s"/>`+"\n", x(p[0]), y(p[1]), colour)
 		}
 		if points != "" {
-			fmt.Fprintf(&svg, `<polyline points="%s" fill="none" stroke="%s" stroke-width="2"/><text x="%g" y="%g" text-anchor="end" fill="%[2]s">%[5]s</text>`+"\n",
+			fmt.Fprintf(&svg, `<polyline points="%s" fill="none" stroke="%s" stroke-width="2"/><text x="%g" y="%g" `+
+				`text-anchor="end" fill="%[2]s">%[5]s</text>`+"\n",
 				points, colour, right, bottom-14-20*float64(i), line.name)
 		}
 	}

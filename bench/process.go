@@ -36,7 +36,9 @@ func measureChild(words []string) {
 		log.Fatal(err, ": ", complaint.String())
 	}
 	state := child.ProcessState
-	u := usage{CPU: (state.UserTime() + state.SystemTime()).Seconds(), Wall: time.Since(began).Seconds(), PeakMB: peakMB(state)}
+	u := usage{
+		CPU: (state.UserTime() + state.SystemTime()).Seconds(), Wall: time.Since(began).Seconds(), PeakMB: peakMB(state),
+	}
 	check(json.NewEncoder(os.Stderr).Encode(u))
 }
 
@@ -60,7 +62,8 @@ func (b *bench) run(cores int, input string, words ...string) usage {
 	out := must(os.Create(filepath.Join(b.scratch, "out")))
 	defer out.Close()
 	var report bytes.Buffer
-	if command.Stdout, command.Stderr = out, &report; command.Run() != nil {
+	command.Stdout, command.Stderr = out, &report
+	if command.Run() != nil {
 		log.Panic(words, ": ", report.String())
 	}
 	u := parseUsage(report.Bytes())
@@ -75,11 +78,14 @@ func parseUsage(report []byte) (u usage) {
 
 // typical runs commands in turn, and returns each one's median times.
 func typical(rounds int, commands ...func() usage) []usage {
-	cpus, walls, results := make([][]float64, len(commands)), make([][]float64, len(commands)), make([]usage, len(commands))
+	cpus := make([][]float64, len(commands))
+	walls := make([][]float64, len(commands))
+	results := make([]usage, len(commands))
 	for range rounds {
 		for i, command := range commands {
 			results[i] = command()
-			cpus[i], walls[i] = append(cpus[i], results[i].CPU), append(walls[i], results[i].Wall)
+			cpus[i] = append(cpus[i], results[i].CPU)
+			walls[i] = append(walls[i], results[i].Wall)
 		}
 	}
 	for i := range results {

@@ -13,7 +13,9 @@ import (
 
 // solve runs the command, and has it check the result too.
 func (b *bench) solve(cores, limit int, input ...string) (gridtour.Result, usage) {
-	u := b.run(cores, "", slices.Concat([]string{b.gridtour, "solve", "--format", "json", "--time-limit", fmt.Sprint(limit, "s")}, input)...)
+	u := b.run(cores, "", slices.Concat([]string{
+		b.gridtour, "solve", "--format", "json", "--time-limit", fmt.Sprint(limit, "s"),
+	}, input)...)
 	var result gridtour.Result
 	check(json.Unmarshal(u.out, &result))
 	b.run(1, "", slices.Concat([]string{b.gridtour, "check"}, input, []string{b.write("result.json", string(u.out))})...)
@@ -61,24 +63,29 @@ func (b *bench) proof() {
 			f := kind.draw(b.random(kind.name), 340, 164)
 			input := append(b.inputOn(f, 4, scatter(b.random(fmt.Sprint(stops)), f.grid(), stops+1)), "--return")
 			result, u := b.solve(1, limit, input...)
-			if own.add(result.Status == gridtour.Optimal, u.CPU); b.python == "" || stops > mostForPeers {
+			own.add(result.Status == gridtour.Optimal, u.CPU)
+			if b.python == "" || stops > mostForPeers {
 				continue
 			}
-			matrix := b.write("matrix.json", string(b.run(1, "", append([]string{b.gridtour, "matrix", "--format", "json"}, input...)...).out))
+			matrix := b.write("matrix.json",
+				string(b.run(1, "", append([]string{b.gridtour, "matrix", "--format", "json"}, input...)...).out))
 			peer := func(method string) (r peerResult) {
-				check(json.Unmarshal(b.run(1, "", b.python, filepath.Join(b.sourceRoot, "bench/peers/or_tools.py"), method, matrix, strconv.Itoa(limit)).out, &r))
+				check(json.Unmarshal(b.run(1, "", b.python, filepath.Join(b.sourceRoot, "bench/peers/or_tools.py"), method,
+					matrix, strconv.Itoa(limit)).out, &r))
 				require(r.Cost == 0 || r.Cost >= result.LowerBound && (!r.Proven || r.Cost <= result.Cost), method+" on "+kind.name)
 				return r
 			}
 			exact, quick := peer("cp-sat"), peer("routing")
 			cpSAT.add(exact.Proven, exact.Seconds)
-			routing, excess = append(routing, quick.Seconds), excess+quick.Cost/result.Cost-1
+			routing = append(routing, quick.Seconds)
+			excess = excess + quick.Cost/result.Cost - 1
 		}
 		cells := []string{fmt.Sprint(stops), own.String(), "unproven", cpSAT.String(), "not run", ""}
 		if slowest := slices.Max(own); !math.IsInf(slowest, 1) {
 			cells[2] = duration(slowest)
 		}
-		if ours.add(stops, median(own)); routing != nil {
+		ours.add(stops, median(own))
+		if routing != nil {
 			cells[4], cells[5] = duration(median(routing)), percent(excess/float64(len(routing)))
 			theirs.add(stops, median(cpSAT))
 		}
@@ -95,8 +102,10 @@ func (b *bench) large() {
 	for _, c := range []struct{ side, stops, cores, limit int }{{512, 1000, 1, 3}, {1024, 10000, 2, 20}} {
 		for i, kind := range families() {
 			f, moves := kind.draw(b.random(kind.name), c.side, c.side), 8-4*(i%2)
-			result, u := b.solve(c.cores, c.limit, append(b.inputOn(f, moves, scatter(b.random("large"), f.grid(), c.stops+1)), "--return")...)
-			row(fmt.Sprintf("%s, %dx%d, %d moves", kind.name, c.side, c.side, moves), fmt.Sprint(c.stops), fmt.Sprint(c.cores), fmt.Sprint(c.limit, " s"),
+			result, u := b.solve(c.cores, c.limit,
+				append(b.inputOn(f, moves, scatter(b.random("large"), f.grid(), c.stops+1)), "--return")...)
+			row(fmt.Sprintf("%s, %dx%d, %d moves", kind.name, c.side, c.side, moves), fmt.Sprint(c.stops),
+				fmt.Sprint(c.cores), fmt.Sprint(c.limit, " s"),
 				duration(u.Wall), percent(result.Gap), megabytes(u.PeakMB))
 		}
 	}

@@ -17,10 +17,13 @@ func (b *bench) robot() {
 	if path == "" {
 		pixels := strings.NewReplacer(".", "\xFE", "#", "\x00", "\n", "").Replace(city(b.random("ros"), 1006, 1674).String())
 		b.write("map.pgm", "P5 1006 1674 255\n"+pixels)
-		path = b.write("map.yaml", "image: map.pgm\nresolution: 0.03\norigin: [0, 0, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n")
+		path = b.write("map.yaml", "image: map.pgm\nresolution: 0.03\norigin: [0, 0, 0]\n"+
+			"negate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n")
 	}
 	var layers *clearance.Layers
-	grown := seconds(9, func() { layers = clearance.Apply(must(mapfile.Load(path)).Grid, clearance.Settings{Radius: radius}) })
+	grown := seconds(9, func() {
+		layers = clearance.Apply(must(mapfile.Load(path)).Grid, clearance.Settings{Radius: radius})
+	})
 	cells, peer := scatter(b.random("poses"), layers.Usable, stops+1), newPlain(layers.Map)
 	pass := seconds(9, func() { peer.breadthFirst(cells[0], nil) })
 	solved := seconds(9, func() {

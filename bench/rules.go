@@ -20,7 +20,10 @@ func (b *bench) rules() {
 	}{
 		{"one-way aisles", []int{100}, oneWayAisles}, {"slow ground", []int{80}, slowGround},
 		{"before-rules, one for two stops", []int{20, 60}, beforeRules}, {"three places each", []int{15, 40}, threePlaces},
-		{"within 12 cells", []int{10, 30}, func(_ *rand.Rand, _ floor, cells []grid.Cell) []string { return stopFlags(cells, "~12") }},
+		{
+			"within 12 cells", []int{10, 30},
+			func(_ *rand.Rand, _ floor, cells []grid.Cell) []string { return stopFlags(cells, "~12") },
+		},
 	} {
 		for _, stops := range c.stops {
 			var proofs tally
@@ -29,7 +32,8 @@ func (b *bench) rules() {
 				random := b.random(fmt.Sprint(c.name, stops, i))
 				f := warehouse(random, 160, 64)
 				flags := c.flags(random, f, scatter(random, f.grid(), stops))
-				result, u := b.solve(1, 10, slices.Concat([]string{b.write("map.txt", f.String()), "--start", "0,0", "--return"}, flags)...)
+				result, u := b.solve(1, 10,
+					slices.Concat([]string{b.write("map.txt", f.String()), "--start", "0,0", "--return"}, flags)...)
 				proofs.add(result.Status == gridtour.Optimal, u.CPU)
 				widest = max(widest, result.Gap)
 			}

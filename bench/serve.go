@@ -27,8 +27,12 @@ func (b *bench) startServer(words ...string) *server {
 	probe := must(net.Listen("tcp", "127.0.0.1:0"))
 	address := probe.Addr().String()
 	check(probe.Close())
-	s := &server{url: "http://" + address, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1000}, Timeout: time.Minute}}
-	s.process = exec.Command(b.measurer, slices.Concat([]string{measureCommand, b.gridtour, "serve", "--addr", address}, words)...)
+	s := &server{
+		url:    "http://" + address,
+		client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1000}, Timeout: time.Minute},
+	}
+	s.process = exec.Command(b.measurer,
+		slices.Concat([]string{measureCommand, b.gridtour, "serve", "--addr", address}, words)...)
 	s.process.SysProcAttr, s.process.Stderr = &syscall.SysProcAttr{Setpgid: true}, &s.report
 	check(s.process.Start())
 	for range 100 {
@@ -62,9 +66,11 @@ func (b *bench) serve() {
 	path, jobs := b.pickJobs(count)
 	batch := b.run(2, b.write("jobs.jsonl", strings.Join(jobs, "\n")), b.gridtour, "batch", path, "--jobs", "-")
 	want := bytes.Split(batch.out, []byte("\n"))
-	header("clients", "answers a second", "of batch's rate", "refused with 503", "median /healthz", "slowest /healthz", "peak memory")
+	header("clients", "answers a second", "of batch's rate", "refused with 503", "median /healthz", "slowest /healthz",
+		"peak memory")
 	for _, clients := range []int{solves + waiting, 10 * (solves + waiting)} {
-		s := b.startServer("--max-solves", fmt.Sprint(solves), "--max-waiting", fmt.Sprint(waiting), "--log-level", "error", path)
+		s := b.startServer("--max-solves", fmt.Sprint(solves), "--max-waiting", fmt.Sprint(waiting), "--log-level",
+			"error", path)
 		var next, refused atomic.Int64
 		var group sync.WaitGroup
 		began := time.Now()
@@ -75,7 +81,8 @@ func (b *bench) serve() {
 					if status == http.StatusServiceUnavailable {
 						refused.Add(1)
 					} else {
-						require(status == http.StatusOK && bytes.HasSuffix(want[i], bytes.TrimSpace(answer)[1:]), "the server's answer is not batch's")
+						require(status == http.StatusOK && bytes.HasSuffix(want[i], bytes.TrimSpace(answer)[1:]),
+							"the server's answer is not batch's")
 					}
 				}
 			})

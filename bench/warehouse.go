@@ -30,9 +30,11 @@ func (b *bench) batch() {
 	header("jobs", "cores", "routes a second", "C++ robot cases a route", "peak memory")
 	for _, c := range [][2]int{{50000, 1}, {500000, 1}, {500000, 2}} {
 		path, jobs := b.pickJobs(c[0])
-		u := b.run(c[1], b.write("jobs.jsonl", strings.Join(jobs, "\n")), b.gridtour, "batch", path, "--jobs", "-", "--no-path")
+		u := b.run(c[1], b.write("jobs.jsonl", strings.Join(jobs, "\n")), b.gridtour, "batch", path, "--jobs", "-",
+			"--no-path")
 		require(bytes.Count(u.out, []byte(`"optimal"`)) == c[0], "not every job is proven")
-		row(fmt.Sprint(c[0]), fmt.Sprint(c[1]), figure(float64(c[0])/u.Wall), figure(u.Wall/float64(c[0])/unit), megabytes(u.PeakMB))
+		row(fmt.Sprint(c[0]), fmt.Sprint(c[1]), figure(float64(c[0])/u.Wall), figure(u.Wall/float64(c[0])/unit),
+			megabytes(u.PeakMB))
 	}
 }
 
@@ -58,8 +60,10 @@ func (b *bench) picks() {
 				lines = append(lines, fmt.Sprintf("%d,%d,B%d", order, order/200, popular*7919%len(bins)))
 			}
 		}
-		u := b.run(2, "", b.gridtour, "picks", b.write("map.txt", f.String()), "--bins", b.write("bins.csv", "bin,x,y\n"+strings.Join(bins, "\n")),
-			"--orders", b.write("orders.csv", strings.Join(lines, "\n")), "--start", "0,0", "--cart", "8", "--wave-column", "day", "--format", "json")
+		u := b.run(2, "", b.gridtour, "picks", b.write("map.txt", f.String()), "--bins",
+			b.write("bins.csv", "bin,x,y\n"+strings.Join(bins, "\n")),
+			"--orders", b.write("orders.csv", strings.Join(lines, "\n")), "--start", "0,0", "--cart", "8", "--wave-column",
+			"day", "--format", "json")
 		var plan struct {
 			Total  float64 `json:"total_cost"`
 			Listed float64 `json:"listed_cost"`
@@ -71,11 +75,13 @@ func (b *bench) picks() {
 		check(json.Unmarshal(u.out, &plan))
 		carried, proven := 0, 0
 		for _, trip := range plan.Trips {
-			if carried += len(trip.Orders); trip.Status == "optimal" {
+			carried += len(trip.Orders)
+			if trip.Status == "optimal" {
 				proven++
 			}
 		}
 		require(carried == orders, "orders are missing")
-		row(fmt.Sprint(orders), duration(u.Wall), megabytes(u.PeakMB), figure(plan.Total), figure(plan.Listed), fmt.Sprintf("%d of %d", proven, len(plan.Trips)))
+		row(fmt.Sprint(orders), duration(u.Wall), megabytes(u.PeakMB), figure(plan.Total), figure(plan.Listed),
+			fmt.Sprintf("%d of %d", proven, len(plan.Trips)))
 	}
 }

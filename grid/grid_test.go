@@ -32,7 +32,9 @@ func TestCellsKeepTheirTerrain(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	distinct := func(c grid.Cell) grid.Terrain { return grid.Terrain(1000 + c.X) }
-	for size, fits := range map[[2]int]bool{{255, 1}: true, {256, 1}: false, {0, 1}: false, {1, 1<<20 + 1}: false, {1 << 15, 1 << 15}: false} {
+	for size, fits := range map[[2]int]bool{
+		{255, 1}: true, {256, 1}: false, {0, 1}: false, {1, 1<<20 + 1}: false, {1 << 15, 1 << 15}: false,
+	} {
 		if _, err := grid.New(size[0], size[1], distinct); (err == nil) != fits {
 			t.Errorf("%v: got %v", size, err)
 		}
@@ -47,7 +49,9 @@ func TestLimits(t *testing.T) {
 func TestLocateUndoesCentre(t *testing.T) {
 	oracle.Trials(t, 200, func(random *rand.Rand) {
 		origin := grid.Point{X: 100 * random.NormFloat64(), Y: 100 * random.NormFloat64()}
-		g, _ := oracle.Map(random, 9, 5, "").WithFrame(grid.Frame{Resolution: 0.01 + random.Float64(), Origin: origin, Yaw: 4 * random.NormFloat64()})
+		g, _ := oracle.Map(random, 9, 5, "").WithFrame(grid.Frame{
+			Resolution: 0.01 + random.Float64(), Origin: origin, Yaw: 4 * random.NormFloat64(),
+		})
 		c := grid.Cell{X: random.IntN(11) - 1, Y: random.IntN(7) - 1}
 		p := g.Centre(c)
 		low, high := g.Extent()
@@ -69,7 +73,9 @@ func TestABorderBelongsToTheHigherCell(t *testing.T) {
 
 func TestPositionsAreJSONPairs(t *testing.T) {
 	var p grid.Point
-	for text, valid := range map[string]bool{"[1.5,-2]": true, "[1]": false, "[1,2,3]": false, "[1,null]": false, "{}": false} {
+	for text, valid := range map[string]bool{
+		"[1.5,-2]": true, "[1]": false, "[1,2,3]": false, "[1,null]": false, "{}": false,
+	} {
 		if err := json.Unmarshal([]byte(text), &p); (err == nil) != valid {
 			t.Errorf("%s: got %v", text, err)
 		}

@@ -16,7 +16,9 @@ import (
 
 // paintRows opens the plain floor of rows that fill a raster, and calls other for each
 // character that is neither that nor plain wall. It opens those cells too.
-func (s source) paintRows(r *raster.Raster, rows []row, plain *kernel.Alphabet, other func(symbol rune, x, y int) error) error {
+func (s source) paintRows(
+	r *raster.Raster, rows []row, plain *kernel.Alphabet, other func(symbol rune, x, y int) error,
+) error {
 	open := r.Open()
 	for y, row := range rows {
 		for x, text := 0, row.text; x < open.Width; {
@@ -88,7 +90,8 @@ func (d *drawing) mark(symbol rune, x, y int) error {
 	case symbol == 'E':
 		return markOnce(&d.End, at, "end", symbol)
 	case symbol == '*':
-		if d.stars++; len(d.Stops) >= gridtour.MaxStops {
+		d.stars++
+		if len(d.Stops) >= gridtour.MaxStops {
 			return fmt.Errorf("the map draws too many stops: the limit is %d", gridtour.MaxStops)
 		}
 		d.Stops = append(d.Stops, gridtour.Stop{Name: "*" + strconv.Itoa(d.stars), At: at})

@@ -36,11 +36,13 @@ func (s source) readFloorPlan(data []byte) (*Map, error) {
 		return nil, records.Err()
 	}
 	if len(plan.rows) == 0 {
-		return nil, textio.Errorf(s.name, 0, "the floor plan has no rows; write one character in each field, or none for floor")
+		return nil, textio.Errorf(s.name, 0,
+			"the floor plan has no rows; write one character in each field, or none for floor")
 	}
 	warnings := plan.pad()
 	if plan.titleLine > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s: the plan is taken to begin on line %d, below a title", s.name, plan.rows[0].line))
+		warnings = append(warnings,
+			fmt.Sprintf("%s: the plan is taken to begin on line %d, below a title", s.name, plan.rows[0].line))
 	}
 	m, err := s.draw(CSV, plan.rows, plan.width)
 	if err != nil {
@@ -76,10 +78,12 @@ func (p *floorPlan) add(line int, fields [][]byte) error {
 		return p.checkLine(line)
 	}
 	if p.gapLine > 0 {
-		return textio.Errorf(p.name, p.gapLine, "an empty line inside the plan could be floor or nothing; delete it, or draw its cells")
+		return textio.Errorf(p.name, p.gapLine,
+			"an empty line inside the plan could be floor or nothing; delete it, or draw its cells")
 	}
 	if len(p.rows) == 0 && p.titleLine > 0 && !slices.ContainsFunc(fields, isFilled) {
-		return textio.Errorf(p.name, line, "an empty row below a title could be floor or spacing; delete the title, and any spacing")
+		return textio.Errorf(p.name, line,
+			"an empty row below a title could be floor or spacing; delete the title, and any spacing")
 	}
 	if len(p.rows) == 0 && p.notation.has('0') && !p.notation.has('2') && countsColumns(fields) {
 		return textio.Errorf(p.name, line, "this row could be cells or the columns' numbers; "+
@@ -93,7 +97,10 @@ func (p *floorPlan) add(line int, fields [][]byte) error {
 	for column, field := range fields {
 		if len(field) == 1 && field[0] > ' ' && p.notation == nil {
 			cells = append(cells, field[0])
-		} else if field = bytes.TrimSpace(field); len(field) == 0 {
+			continue
+		}
+		field = bytes.TrimSpace(field)
+		if len(field) == 0 {
 			cells = append(cells, '.')
 		} else if utf8.RuneCount(field) == 1 {
 			cells = append(cells, p.notation.translate(field)...)
@@ -159,7 +166,8 @@ func (p *floorPlan) pad() (warnings []string) {
 	for i, r := range p.rows {
 		missing := p.width - utf8.RuneCount(r.text)
 		if missing > 0 && warnings == nil {
-			warnings = []string{fmt.Sprintf("%s, line %d: the row has %d fields, and the longest has %d; the rest of each short row is floor",
+			warnings = []string{fmt.Sprintf(
+				"%s, line %d: the row has %d fields, and the longest has %d; the rest of each short row is floor",
 				p.name, r.line, p.width-missing, p.width)}
 		}
 		p.rows[i].text = append(p.rows[i].text, bytes.Repeat([]byte("."), missing)...)

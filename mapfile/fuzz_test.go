@@ -9,7 +9,8 @@ import (
 	"testing"
 )
 
-// fuzz checks that any content gives an [Error] with a file's name, or a map within the limit whose marks are on free cells.
+// fuzz checks that any content gives an [Error] with a file's name, or a map within the limit whose marks are
+// on free cells.
 func fuzz(f *testing.F, name string, seeds ...string) {
 	for _, seed := range seeds {
 		f.Add([]byte(seed))
@@ -57,7 +58,9 @@ func FuzzJPEG(f *testing.F) {
 func FuzzPNGAndBMP(f *testing.F) {
 	var seeds []string
 	box := image.Rect(0, 0, 3, 2)
-	for _, img := range []image.Image{greys(3, 2), image.NewNRGBA64(box), image.NewPaletted(box, color.Palette{color.Black, color.Transparent})} {
+	for _, img := range []image.Image{
+		greys(3, 2), image.NewNRGBA64(box), image.NewPaletted(box, color.Palette{color.Black, color.Transparent}),
+	} {
 		seeds = append(seeds, encodePNG(f, img), encodeBMP(f, img))
 	}
 	fuzz(f, "m.png", seeds...)

@@ -152,9 +152,11 @@ func (s source) readBMP(data []byte) (picture, error) {
 	const depthAt = 28
 	config, err := bmp.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
-		return picture{}, textio.Errorf(s.name, 0, "the image cannot be decoded (%v); save it as PNG, or as BMP with no compression", err)
+		return picture{}, textio.Errorf(s.name, 0,
+			"the image cannot be decoded (%v); save it as PNG, or as BMP with no compression", err)
 	}
-	if err := s.checkPixels(config.Width, config.Height, int(binary.LittleEndian.Uint16(data[depthAt:])), int64(len(data))); err != nil {
+	if err := s.checkPixels(config.Width, config.Height, int(binary.LittleEndian.Uint16(data[depthAt:])),
+		int64(len(data))); err != nil {
 		return picture{}, err
 	}
 	return s.decoded(bmp.Decode(bytes.NewReader(data)))

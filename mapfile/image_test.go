@@ -75,7 +75,9 @@ func TestEveryKindOfImageGivesTheSameCells(t *testing.T) {
 			}
 			rows = append(rows, string(row))
 		}
-		for _, img := range []draw.Image{original, image.NewGray16(box), image.NewRGBA(box), image.NewRGBA64(box), image.NewPaletted(box, palette)} {
+		for _, img := range []draw.Image{
+			original, image.NewGray16(box), image.NewRGBA(box), image.NewRGBA64(box), image.NewPaletted(box, palette),
+		} {
 			draw.Draw(img, box, original, image.Point{}, draw.Src)
 			for _, content := range []string{encodePNG(t, img), encodeBMP(t, img)} {
 				if got := drawn(parse(t, "m", content, Options{})); got != strings.Join(rows, "/") {
@@ -88,7 +90,9 @@ func TestEveryKindOfImageGivesTheSameCells(t *testing.T) {
 
 func TestPixelsShortOfOpaqueAreUnknown(t *testing.T) {
 	box := image.Rect(0, 0, 4, 1)
-	palette := color.Palette{color.NRGBA{255, 255, 255, 255}, color.NRGBA{255, 255, 255, 254}, color.NRGBA{}, color.NRGBA{A: 255}}
+	palette := color.Palette{
+		color.NRGBA{255, 255, 255, 255}, color.NRGBA{255, 255, 255, 254}, color.NRGBA{}, color.NRGBA{A: 255},
+	}
 	for _, img := range []draw.Image{image.NewNRGBA(box), image.NewNRGBA64(box), image.NewPaletted(box, palette)} {
 		for x, c := range palette {
 			img.Set(x, 0, c)

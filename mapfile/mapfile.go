@@ -97,7 +97,8 @@ func (m *Map) Problem(costs map[grid.Terrain]int) (gridtour.Problem, error) {
 	}
 	start := cmp.Or(m.Start, &grid.Point{X: math.NaN(), Y: math.NaN()})
 	return gridtour.Problem{
-		Grid: m.Grid, Rules: grid.Rules{Moves: m.Moves, Costs: costs}, Start: *start, End: m.End, Stops: m.Stops, Before: m.Before,
+		Grid: m.Grid, Rules: grid.Rules{Moves: m.Moves, Costs: costs}, Start: *start, End: m.End, Stops: m.Stops,
+		Before: m.Before,
 	}, nil
 }
 
@@ -113,7 +114,8 @@ func (m *Map) CheckCosts(costs map[grid.Terrain]int) error {
 	}
 	for _, symbol := range m.unpriceable {
 		if _, priced := costs[grid.Terrain(symbol)]; priced {
-			return textio.Errorf(m.name, 0, "costs: %q cannot be priced, because on this map it is a wall, a mark or another spelling of .", symbol)
+			return textio.Errorf(m.name, 0,
+				"costs: %q cannot be priced, because on this map it is a wall, a mark or another spelling of .", symbol)
 		}
 	}
 	return nil

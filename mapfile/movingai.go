@@ -21,7 +21,8 @@ func (s source) readMovingAI(text []byte) (*Map, error) {
 	inBody := false
 	for line, content := range textio.Lines(text) {
 		var err error
-		switch content = bytes.TrimSpace(content); {
+		content = bytes.TrimSpace(content)
+		switch {
 		case len(content) == 0:
 			err = s.checkLine(line)
 		case !inBody:
@@ -29,7 +30,8 @@ func (s source) readMovingAI(text []byte) (*Map, error) {
 		case len(rows) == height:
 			err = textio.Errorf(s.name, line, "the header says %d rows, but there are more", height)
 		case len(content) != width || utf8.RuneCount(content) != width:
-			err = textio.Errorf(s.name, line, "the row has %d cells, but the header says %d plain letters", utf8.RuneCount(content), width)
+			err = textio.Errorf(s.name, line, "the row has %d cells, but the header says %d plain letters",
+				utf8.RuneCount(content), width)
 		default:
 			rows = append(rows, row{line, content})
 		}
@@ -50,7 +52,8 @@ func (s source) readMovingAI(text []byte) (*Map, error) {
 	m := &Map{Grid: (*grid.Grid)(r), Format: MovingAI, Moves: 8, name: s.name, unpriceable: walls + "gsbe"}
 	err = s.paintRows(r, rows, kernel.NewAlphabet(".", walls), func(symbol rune, x, y int) error {
 		// Grass, swamp, a ground variant and the League of Robot Runners' drop-off are floor that can be priced.
-		if symbol = unicode.ToUpper(symbol); !strings.ContainsRune("GSBE", symbol) {
+		symbol = unicode.ToUpper(symbol)
+		if !strings.ContainsRune("GSBE", symbol) {
 			return fmt.Errorf("%q is not a Moving AI terrain: . G S B E are free and @ O T W are blocked", symbol)
 		}
 		return r.Paint(r.Open().Spot(x, y), symbol)
@@ -72,7 +75,8 @@ func (s source) readMovingAIHeader(line int, content []byte, width, height *int)
 		return true, s.checkSize(line-1, *width, *height)
 	case key == "type" && len(fields) == 2:
 		if fields[1] != "octile" {
-			return false, textio.Errorf(s.name, line, "Moving AI maps of type %s are not supported, only octile", textio.Excerpt(fields[1]))
+			return false, textio.Errorf(s.name, line, "Moving AI maps of type %s are not supported, only octile",
+				textio.Excerpt(fields[1]))
 		}
 	case (key == "height" || key == "width") && len(fields) == 2:
 		if key == "width" {

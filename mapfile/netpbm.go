@@ -25,7 +25,9 @@ func (s source) readNetpbm(data []byte) (picture, error) {
 	const largestSize, largestSample = 1<<31 - 1, 1<<16 - 1
 	form := data[1]
 	n := &netpbm{source: s, data: data, at: 2, plain: form <= '3', channels: 1}
-	p := picture{width: n.number("the width", largestSize), height: n.number("the height", largestSize), readRow: n.readBits}
+	p := picture{
+		width: n.number("the width", largestSize), height: n.number("the height", largestSize), readRow: n.readBits,
+	}
 	bitsPerPixel := 1
 	if form != '1' && form != '4' {
 		maxval := n.number("the greatest value", largestSample)
@@ -39,7 +41,8 @@ func (s source) readNetpbm(data []byte) (picture, error) {
 		if form == '3' || form == '6' {
 			n.channels = 3
 		}
-		if p.readRow, bitsPerPixel = n.readSamples, 8*n.channels; maxval > 0xFF && !n.plain {
+		p.readRow, bitsPerPixel = n.readSamples, 8*n.channels
+		if maxval > 0xFF && !n.plain {
 			bitsPerPixel *= 2
 		}
 	}
@@ -55,7 +58,8 @@ func (s source) readNetpbm(data []byte) (picture, error) {
 	return p, s.checkPixels(p.width, p.height, bitsPerPixel, int64(len(data)-n.at))
 }
 
-// endHeader skips exactly one blank, since a pixel may look like another. It takes CRLF as one if the size leaves no doubt.
+// endHeader skips exactly one blank, since a pixel may look like another. It takes CRLF as one if the size
+// leaves no doubt.
 func (n *netpbm) endHeader(pixelBytes int64) {
 	n.skipComment()
 	if rest := n.data[n.at:]; bytes.HasPrefix(rest, []byte("\r\n")) && int64(len(rest)) == pixelBytes+2 {
@@ -95,7 +99,8 @@ func (n *netpbm) number(what string, most int) int {
 	begin, value := n.at, int64(0)
 	for ; n.err == nil && n.at < len(n.data) && !isSpace(n.data[n.at]) && n.data[n.at] != '#'; n.at++ {
 		digit := n.data[n.at] - '0'
-		if value = 10*value + int64(digit); digit > 9 || value > int64(most) {
+		value = 10*value + int64(digit)
+		if digit > 9 || value > int64(most) {
 			n.fail("%s should be a whole number up to %d, but begins %s", what, most, textio.Excerpt(n.data[begin:n.at+1]))
 			return 0
 		}
@@ -111,7 +116,8 @@ func (n *netpbm) level() uint32 {
 		return uint32(n.levels[n.number("a pixel", len(n.levels)-1)])
 	}
 	sample := int(n.data[n.at])
-	if n.at++; len(n.levels) > 1<<8 {
+	n.at++
+	if len(n.levels) > 1<<8 {
 		sample, n.at = sample<<8|int(n.data[n.at]), n.at+1
 	}
 	if sample >= len(n.levels) {
@@ -153,7 +159,8 @@ func (n *netpbm) readBits(_ int, row []shade) error {
 		if !n.plain {
 			bit >>= 7 - x%8
 		}
-		if row[x] = shade(^bit&1) * 0xFF; n.plain || x%8 == 7 || x == len(row)-1 {
+		row[x] = shade(^bit&1) * 0xFF
+		if n.plain || x%8 == 7 || x == len(row)-1 {
 			n.at++
 		}
 	}

@@ -12,7 +12,8 @@ import (
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
-// Parse reads a map from memory, and touches no file itself. The name is for messages, and its extension helps to tell the format.
+// Parse reads a map from memory, and touches no file itself. The name is for messages, and its extension helps
+// to tell the format.
 func Parse(name string, data []byte, options Options) (*Map, error) {
 	s, err := newSource(name, options)
 	if err != nil {
@@ -103,7 +104,9 @@ func (s source) checkSize(line, width, height int) error {
 		return textio.Errorf(s.name, line, "%v", err)
 	}
 	if s.MaxCells > 0 && width*height > s.MaxCells {
-		return &TooLargeError{textio.Errorf(s.name, line, "a map of %dx%d is too large: the limit is %d cells", width, height, s.MaxCells)}
+		return &TooLargeError{
+			textio.Errorf(s.name, line, "a map of %dx%d is too large: the limit is %d cells", width, height, s.MaxCells),
+		}
 	}
 	return nil
 }

@@ -28,7 +28,8 @@ func (s source) readROS(data []byte) (*Map, error) {
 		return nil, err
 	}
 	if s.ReadFile == nil {
-		return nil, textio.Errorf(s.name, h.imageLine, "a ROS map needs its image %s, and no other file can be read here", textio.Excerpt(h.image))
+		return nil, textio.Errorf(s.name, h.imageLine, "a ROS map needs its image %s, and no other file can be read here",
+			textio.Excerpt(h.image))
 	}
 	pixels, err := s.findImage(&h)
 	if err != nil {
@@ -81,7 +82,8 @@ func (h *rosHeader) assume(format string, args ...any) {
 func (s source) readROSHeader(data []byte) (h rosHeader, err error) {
 	f := yamldoc.Parse(s.name, data)
 	if len(f.Documents) != 1 || f.Documents[0].Kind != yamldoc.Mapping {
-		f.Fail(yamldoc.Node{}, "a ROS map is one YAML mapping with image, resolution, origin, negate, occupied_thresh and free_thresh")
+		f.Fail(yamldoc.Node{},
+			"a ROS map is one YAML mapping with image, resolution, origin, negate, occupied_thresh and free_thresh")
 		return h, f.Err()
 	}
 	top := f.Documents[0]
@@ -92,10 +94,12 @@ func (s source) readROSHeader(data []byte) (h rosHeader, err error) {
 		}
 	}
 	image, resolution := f.Field(top, "image"), f.Field(top, "resolution")
-	if h.image, h.imageLine = image.Text, int(image.Line); image.Kind != yamldoc.Scalar || h.image == "" {
+	h.image, h.imageLine = image.Text, int(image.Line)
+	if image.Kind != yamldoc.Scalar || h.image == "" {
 		f.Expected(image, "the name of a PGM, PNG, BMP or JPEG file")
 	}
-	if h.frame.Resolution = f.Number(resolution); h.frame.Resolution <= 0 {
+	h.frame.Resolution = f.Number(resolution)
+	if h.frame.Resolution <= 0 {
 		f.Expected(resolution, "a cell's side in metres, above 0")
 	}
 	h.readOrigin(f, f.Field(top, "origin"))
@@ -103,7 +107,8 @@ func (s source) readROSHeader(data []byte) (h rosHeader, err error) {
 	h.occupied = float32(f.Number(h.fieldOr(f, top, "occupied_thresh", usualOccupied)))
 	h.free = float32(f.Number(h.fieldOr(f, top, "free_thresh", usualFree)))
 	field := f.Field(top, "mode")
-	if h.mode = mode(strings.ToLower(field.Text)); field.Kind == yamldoc.Null {
+	h.mode = mode(strings.ToLower(field.Text))
+	if field.Kind == yamldoc.Null {
 		h.mode = trinary
 	} else if h.mode != trinary && h.mode != scale && h.mode != raw {
 		f.Expected(field, "trinary, scale or raw")
@@ -154,7 +159,8 @@ func (h *rosHeader) warnings(freed int) []string {
 	warnings := h.assumed
 	warn := func(format string, args ...any) { warnings = append(warnings, fmt.Sprintf(format, args...)) }
 	if h.frame.Yaw != 0 {
-		warn("the origin's yaw of %g turns the map, here as in RViz; Nav2's costmap ignores it, and will plan on the map unturned", h.frame.Yaw)
+		warn("the origin's yaw of %g turns the map, here as in RViz; Nav2's costmap ignores it, "+
+			"and will plan on the map unturned", h.frame.Yaw)
 	}
 	switch {
 	case h.mode == raw:
@@ -164,9 +170,11 @@ func (h *rosHeader) warnings(freed int) []string {
 		warn("free_thresh %g is above occupied_thresh %g; the cells between them are free", h.free, h.occupied)
 	case freed == 0 || h.negate:
 	case h.mode == scale:
-		warn("in scale mode the grey that usually means unknown is floor (cells: %d); to keep them unknown, use mode trinary with free_thresh %g", freed, usualFree)
+		warn("in scale mode the grey that usually means unknown is floor (cells: %d); to keep them unknown, "+
+			"use mode trinary with free_thresh %g", freed, usualFree)
 	default:
-		warn("free_thresh %g turns the grey that usually means unknown into floor (cells: %d), as it does in Nav2; to keep them unknown, set it to %g", h.free, freed, usualFree)
+		warn("free_thresh %g turns the grey that usually means unknown into floor (cells: %d), as it does in Nav2; "+
+			"to keep them unknown, set it to %g", h.free, freed, usualFree)
 	}
 	return warnings
 }

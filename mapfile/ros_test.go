@@ -19,7 +19,10 @@ func TestThresholdsAndWarnings(t *testing.T) {
 	pixels := withImage("P2 8 1 255  0 89 90 100 101 205 206 255")
 	for _, c := range []struct{ header, want, warning string }{
 		{rosYAML(), "##????..", ""},
-		{rosYAML("0.196", "0.25"), "##???...", "free_thresh 0.25 turns the grey that usually means unknown into floor (cells: 1)"},
+		{
+			rosYAML("0.196", "0.25"), "##???...",
+			"free_thresh 0.25 turns the grey that usually means unknown into floor (cells: 1)",
+		},
 		{rosYAML("negate: 0", "negate: 2"), ".????###", ""},
 		{rosYAML("negate: 0", "negate: True"), ".????###", ""},
 		{rosYAML("0.65", "1", "0.196", "0"), "#??????.", ""},
@@ -56,7 +59,8 @@ func TestLoadFindsTheImageBesideTheHeader(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if cell, _ := m.Grid.Locate(grid.Point{X: -0.9, Y: 2.1}); m.Format != ROS || cell != (grid.Cell{Y: 1}) || !m.Grid.Free(cell) {
+	if cell, _ := m.Grid.Locate(grid.Point{X: -0.9, Y: 2.1}); m.Format != ROS || cell != (grid.Cell{Y: 1}) ||
+		!m.Grid.Free(cell) {
 		t.Errorf("the origin is at %v of %s", cell, drawn(m))
 	}
 	refused(t, path, rosYAML(), Options{}, "no other file can be read here")

@@ -181,7 +181,8 @@ func inkedWidth(rows []row) (width int) {
 func numbers(line []byte) (values []int) {
 	for field := range bytes.FieldsSeq(line[:min(len(line), 200)]) {
 		value, err := strconv.Atoi(string(field))
-		if values = append(values, value); err != nil {
+		values = append(values, value)
+		if err != nil {
 			return nil
 		}
 	}

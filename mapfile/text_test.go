@@ -81,7 +81,9 @@ func TestMarks(t *testing.T) {
 }
 
 func TestFloorPlansWarnOfWhatTheyAssume(t *testing.T) {
-	for content, want := range map[string]string{"Ground floor;\nS;#\n;*": "begin on line 2", "S,#\n*": "line 2: the row has 1 fields"} {
+	for content, want := range map[string]string{
+		"Ground floor;\nS;#\n;*": "begin on line 2", "S,#\n*": "line 2: the row has 1 fields",
+	} {
 		m := parse(t, "m.csv", content, Options{})
 		if drawn(m) != ".#/.." || len(m.Warnings) != 1 || !strings.Contains(m.Warnings[0], want) {
 			t.Errorf("%q: got %s, %v", content, drawn(m), m.Warnings)

@@ -38,7 +38,8 @@ func (r *regionSearch[Place]) boundByFarStops(ctx context.Context, count int) (c
 	return few.best.bound, cost.CheckBound(few.best.bound, few.best.length)
 }
 
-// farApart picks stops one at a time, each the one whose nearest place is farthest from the start and from those before it.
+// farApart picks stops one at a time, each the one whose nearest place is farthest from the start and from
+// those before it.
 func (r *regionSearch[Place]) farApart(count int) (kept []int) {
 	gaps := slices.Repeat([]int{math.MaxInt}, len(r.Stops))
 	for from := r.start; len(kept) < count; from = r.central(r.Stops[kept[len(kept)-1]]) {

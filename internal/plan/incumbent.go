@@ -12,7 +12,9 @@ type incumbent[Place comparable] struct {
 }
 
 // newIncumbent tells changed of each improvement, once there is a route.
-func newIncumbent[Place comparable](changed func(length, bound cost.Cost, build func() draft[Place])) *incumbent[Place] {
+func newIncumbent[Place comparable](
+	changed func(length, bound cost.Cost, build func() draft[Place]),
+) *incumbent[Place] {
 	return &incumbent[Place]{length: cost.None, changed: changed}
 }
 

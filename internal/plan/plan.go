@@ -158,7 +158,9 @@ func (s search[Place]) draftOf(stops []int32, place func(i int) Place) draft[Pla
 }
 
 // draw walks a draft and audits it against what was claimed. Its length is cost.None if it has not been priced.
-func (t *Task[Place]) draw(ctx context.Context, d draft[Place], length, bound cost.Cost, threads int) (Route[Place], error) {
+func (t *Task[Place]) draw(
+	ctx context.Context, d draft[Place], length, bound cost.Cost, threads int,
+) (Route[Place], error) {
 	if err := t.audit(d); err != nil {
 		return Route[Place]{}, err
 	}

@@ -50,7 +50,8 @@ func errand[Place comparable](t *Task[Place]) oracle.Errand[Place] {
 	var places []Place
 	for _, place := range slices.Concat(slices.Concat(t.Stops...), t.Starts, t.Ends) {
 		if _, known := index[place]; !known {
-			index[place], places = int32(len(places)), append(places, place)
+			index[place] = int32(len(places))
+			places = append(places, place)
 		}
 	}
 	m, _ := t.Ground.Matrix(context.Background(), places, 1)
@@ -70,20 +71,24 @@ func solve[Place comparable](ctx context.Context, task *Task[Place], options Opt
 }
 
 // requireTrue checks the route against its visits, and every bound against the optimum.
-func requireTrue[Place comparable](ctx context.Context, t *testing.T, task *Task[Place], gap, optimum float64) Route[Place] {
+func requireTrue[Place comparable](
+	ctx context.Context, t *testing.T, task *Task[Place], gap, optimum float64,
+) Route[Place] {
 	t.Helper()
-	r, err := solve(ctx, task, Options[Place]{Gap: gap, Progress: func(_, bound cost.Cost, _ func(context.Context) (Route[Place], error)) {
-		if float64(bound) > optimum {
-			t.Errorf("told of the bound %d, above the optimum %v", bound, optimum)
-		}
-	}})
+	r, err := solve(ctx, task,
+		Options[Place]{Gap: gap, Progress: func(_, bound cost.Cost, _ func(context.Context) (Route[Place], error)) {
+			if float64(bound) > optimum {
+				t.Errorf("told of the bound %d, above the optimum %v", bound, optimum)
+			}
+		}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var stops []int
 	var places []Place
 	for i, stop := range r.Stops {
-		stops, places = append(stops, int(stop)), append(places, r.Path[r.Arrivals[i+1]])
+		stops = append(stops, int(stop))
+		places = append(places, r.Path[r.Arrivals[i+1]])
 	}
 	if price := errand(task).Price(stops, places); price != float64(r.Cost) || float64(r.Bound) > optimum {
 		t.Fatalf("cost %d and bound %d; the visits cost %v, and the optimum is %v", r.Cost, r.Bound, price, optimum)
@@ -108,7 +113,8 @@ func TestRegionsAreRefinedToTheOptimum(t *testing.T) {
 		task.Before = oracle.Before(random, len(task.Stops), 2)
 		optimum := errand(task).Cheapest()
 		requireProven(t.Context(), t, task, optimum)
-		requireProven(asRegions(t.Context(), func(s *threshold.Set) { s.FarStops = oracle.Pick(random, 2, 10) }), t, task, optimum)
+		requireProven(asRegions(t.Context(), func(s *threshold.Set) { s.FarStops = oracle.Pick(random, 2, 10) }), t, task,
+			optimum)
 	})
 }
 
@@ -122,7 +128,9 @@ func TestDetoursAndFarStopsGiveTrueBounds(t *testing.T) {
 		if 2*float64(r.Bound) > optimum {
 			byDetours++
 		}
-		regions := &regionSearch[grid.Cell]{search: search[grid.Cell]{Task: task, threads: 1}.withEnds(0), placed: map[string]bool{}}
+		regions := &regionSearch[grid.Cell]{
+			search: search[grid.Cell]{Task: task, threads: 1}.withEnds(0), placed: map[string]bool{},
+		}
 		regions.regions = task.Ground.(space.Regional[grid.Cell])
 		regions.best = newIncumbent(func(cost.Cost, cost.Cost, func() draft[grid.Cell]) {})
 		regions.consider(t.Context(), r.Stops, 0)
@@ -141,7 +149,8 @@ func TestDetoursAndFarStopsGiveTrueBounds(t *testing.T) {
 func TestPocketsAndCostsOnDemandChangeNoCost(t *testing.T) {
 	oracle.Trials(t, 150, func(random *rand.Rand) {
 		task := drawTask(random, oracle.Pick(random, 15, 31), 14+random.IntN(30), 1, oracle.Pick(random, "", "", "", "~"))
-		want, err := solve(threshold.With(t.Context(), func(s *threshold.Set) { s.PocketWorkEach = 0 }), task, Options[grid.Cell]{})
+		want, err := solve(threshold.With(t.Context(), func(s *threshold.Set) { s.PocketWorkEach = 0 }), task,
+			Options[grid.Cell]{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -178,7 +187,8 @@ func (s stalled) Walk(ctx context.Context, cells []grid.Cell, threads int) (spac
 func TestWithNoCostsInTimeTheCurveKeepsTheRules(t *testing.T) {
 	oracle.Trials(t, 30, func(random *rand.Rand) {
 		task := drawTask(random, 20, 30, 3, "")
-		task.Before, task.Ground = oracle.Before(random, len(task.Stops)+5, 30), stalled{task.Ground}
+		task.Before = oracle.Before(random, len(task.Stops)+5, 30)
+		task.Ground = stalled{task.Ground}
 		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 		defer cancel()
 		if r, err := solve(ctx, task, Options[grid.Cell]{}); err != nil || r.Bound != 0 || len(r.Stops) != 30 {
@@ -227,7 +237,8 @@ func (n network) Walk(_ context.Context, places []rune, _ int) (space.Walk[rune]
 		if leg == cost.None {
 			return w, &space.NoLegError{Index: i}
 		}
-		w.Arrivals, w.Cost = append(w.Arrivals, i), w.Cost+leg+n.drift
+		w.Arrivals = append(w.Arrivals, i)
+		w.Cost = w.Cost + leg + n.drift
 	}
 	return w, nil
 }
@@ -235,7 +246,9 @@ func (n network) Walk(_ context.Context, places []rune, _ int) (space.Walk[rune]
 func drawNetwork(random *rand.Rand) *Task[rune] {
 	const places = 16
 	parted := random.IntN(2) == 0
-	t := &Task[rune]{Ground: network{costs: oracle.Costs(random, places, false, parted)}, Starts: []rune{'a'}, Parted: parted}
+	t := &Task[rune]{
+		Ground: network{costs: oracle.Costs(random, places, false, parted)}, Starts: []rune{'a'}, Parted: parted,
+	}
 	t.Ends = oracle.Pick(random, nil, []rune{'b'})
 	for range 2 + random.IntN(5) {
 		var choices []rune
@@ -269,7 +282,9 @@ func TestAGroundNeedsNoGridAndNoOptionalMethod(t *testing.T) {
 
 func TestClaimsThatFailTheAuditAreErrors(t *testing.T) {
 	costs := oracle.Costs(rand.New(rand.NewPCG(1, 1)), 4, true, false)
-	task := &Task[rune]{Ground: network{costs: costs}, Starts: []rune{'a'}, Stops: [][]rune{{'b'}, {'c'}, {'d'}}, Before: [][2]int32{{0, 1}}}
+	task := &Task[rune]{
+		Ground: network{costs: costs}, Starts: []rune{'a'}, Stops: [][]rune{{'b'}, {'c'}, {'d'}}, Before: [][2]int32{{0, 1}},
+	}
 	drawn := func(stops []int32, places string, bound cost.Cost) error {
 		_, err := task.draw(t.Context(), draft[rune]{stops, []rune(places)}, cost.None, bound, 1)
 		return err

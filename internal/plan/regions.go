@@ -53,7 +53,8 @@ func (s search[Place]) amongRegions(ctx context.Context, ground space.Regional[P
 	return r.refine(ctx, ordering, needed, math.MaxInt, 0)
 }
 
-// throughCentres orders the stops by one place of each. Its bound, less the detours to those places, is true for all routes.
+// throughCentres orders the stops by one place of each. Its bound, less the detours to those places, is true
+// for all routes.
 func (r *regionSearch[Place]) throughCentres(ctx context.Context, rough, bounding bool) error {
 	centres, stops := make([]Place, len(r.Stops)), make([][]Place, len(r.Stops))
 	for stop, places := range r.Stops {
@@ -95,7 +96,9 @@ func (r *regionSearch[Place]) consider(ctx context.Context, stops []int32, bound
 
 // refine needs a route. It orders clusters until ordering ends, which leaves ctx some time to place the last order.
 // It stops after some rounds, each of some work unless that is 0.
-func (r *regionSearch[Place]) refine(ctx, ordering context.Context, needed [][]Place, rounds int, roundWork int64) error {
+func (r *regionSearch[Place]) refine(
+	ctx, ordering context.Context, needed [][]Place, rounds int, roundWork int64,
+) error {
 	limits := threshold.Of(ctx)
 	c := r.newClusters(needed, limits.MostFirstClusters)
 	for round, loosest := 0, 1.0; round < rounds && !r.closed(); round++ {

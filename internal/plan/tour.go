@@ -91,7 +91,9 @@ func (s search[Place]) amongPlaces(ctx context.Context, stops [][]Place, mostWor
 }
 
 // order runs the tour solver.
-func (s search[Place]) order(ctx context.Context, p tour.Problem, costs cost.Table, places []Place, mostWork int64) error {
+func (s search[Place]) order(
+	ctx context.Context, p tour.Problem, costs cost.Table, places []Place, mostWork int64,
+) error {
 	p.Costs = costs
 	if s.end != nil {
 		p.Stride = s.Ground.Traits().Stride
@@ -122,7 +124,9 @@ func stopsOf(visits []tour.Visit) []int32 {
 	return stops
 }
 
-func (s search[Place]) pockets(ctx context.Context, ground space.Pocketed[Place], places []Place, end int) tour.Pockets {
+func (s search[Place]) pockets(
+	ctx context.Context, ground space.Pocketed[Place], places []Place, end int,
+) tour.Pockets {
 	var pockets tour.Pockets
 	pockets.Places, pockets.Groups = ground.Pockets(ctx, places, end)
 	pockets.Among = func(numbers []int32) *cost.Matrix {
@@ -175,7 +179,9 @@ func (s search[Place]) number(ctx context.Context, stops [][]Place) (tour.Proble
 		}
 		return int32(len(places) - 1)
 	}
-	p := tour.Problem{Symmetric: s.Ground.Traits().Symmetric, Start: int(numberOf(s.start)), End: tour.Open, Before: s.Before}
+	p := tour.Problem{
+		Symmetric: s.Ground.Traits().Symmetric, Start: int(numberOf(s.start)), End: tour.Open, Before: s.Before,
+	}
 	if s.end != nil {
 		p.End = int(numberOf(*s.end))
 	}

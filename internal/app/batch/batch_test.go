@@ -61,12 +61,15 @@ func TestResultsAreThoseOfSolveInOrder(t *testing.T) {
 		var want []gridtour.Result
 		for id := range 60 {
 			cells := oracle.FreeCells(random, g, 1+random.IntN(7))
-			problem := gridtour.Problem{Grid: g, Start: g.Centre(cells[0]), Return: id%2 == 0, Rules: grid.Rules{Moves: oracle.Pick(random, 4, 8)}}
+			problem := gridtour.Problem{
+				Grid: g, Start: g.Centre(cells[0]), Return: id%2 == 0, Rules: grid.Rules{Moves: oracle.Pick(random, 4, 8)},
+			}
 			for _, cell := range cells[1:] {
 				problem.Stops = append(problem.Stops, gridtour.Stop{At: g.Centre(cell)})
 			}
 			stops, _ := json.Marshal(cells[1:])
-			fmt.Fprintf(&jobs, `{"id":%d,"start":[%v],"return":%v,"moves":%d,"stops":%s}`+"\n", id, cells[0], problem.Return, problem.Rules.Moves, stops)
+			fmt.Fprintf(&jobs, `{"id":%d,"start":[%v],"return":%v,"moves":%d,"stops":%s}`+"\n", id, cells[0], problem.Return,
+				problem.Rules.Moves, stops)
 			result, _ := gridtour.Solve(t.Context(), problem, gridtour.Options{})
 			want = append(want, result)
 		}
@@ -75,7 +78,8 @@ func TestResultsAreThoseOfSolveInOrder(t *testing.T) {
 			t.Fatalf("%d results for %d jobs", len(got), len(want))
 		}
 		for id, r := range got {
-			if string(r.ID) != fmt.Sprint(id) || r.Status != string(want[id].Status) || r.Cost != want[id].Cost || (r.Path != nil) != (want[id].HasRoute() && !b.NoPath) {
+			if string(r.ID) != fmt.Sprint(id) || r.Status != string(want[id].Status) || r.Cost != want[id].Cost ||
+				(r.Path != nil) != (want[id].HasRoute() && !b.NoPath) {
 				t.Fatalf("job %d: got %+v, want %+v", id, r, want[id])
 			}
 		}
@@ -117,7 +121,8 @@ func TestEachLineIsAnsweredAlone(t *testing.T) {
 			t.Errorf("%.40s: got id %s, %s, %q", c.job, r.ID, r.Status, r.Error)
 		}
 		if c.status == "error" {
-			if bad++; !strings.HasPrefix(r.Error, fmt.Sprintf("jobs, line %d: ", 2*i+1)) {
+			bad++
+			if !strings.HasPrefix(r.Error, fmt.Sprintf("jobs, line %d: ", 2*i+1)) {
 				t.Errorf("%q does not name line %d", r.Error, 2*i+1)
 			}
 		}

@@ -25,13 +25,15 @@ func (l *jobLine) parseJSON() (j job, err error) {
 		}
 	}
 	if trimmed := bytes.TrimSpace(text); bytes.HasPrefix(trimmed, []byte("[")) || string(trimmed) == "{" {
-		return j, textio.Errorf(l.file, l.number, "each job must be one whole object in { } on a line of its own, with no list around the jobs")
+		return j, textio.Errorf(l.file, l.number,
+			"each job must be one whole object in { } on a line of its own, with no list around the jobs")
 	}
 	r := jsondoc.New(l.file, l.number, text)
 	r.Object(func(key []byte) {
 		switch string(key) {
 		case "id":
-			if j.id = r.Raw(); !isID(j.id) {
+			j.id = r.Raw()
+			if !isID(j.id) {
 				r.Fail("expected text in quotes or a number, not %.40s", j.id)
 			}
 		case "map", "rows":

@@ -76,7 +76,8 @@ func (o *outbox) issue() (ticket int, ok bool) {
 func (o *outbox) starve() {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if o.starved = true; o.working == 0 {
+	o.starved = true
+	if o.working == 0 {
 		o.write()
 	}
 }
@@ -99,16 +100,20 @@ func (o *outbox) slot(ticket int) *answer { return &o.waiting[ticket%mostWaiting
 // release moves the first waiting answer to the output.
 func (o *outbox) release() {
 	a := o.slot(o.tally.Jobs)
-	if o.tally.Jobs++; a.fault != "" {
-		if o.tally.Bad++; o.tally.Bad == 1 {
+	o.tally.Jobs++
+	if a.fault != "" {
+		o.tally.Bad++
+		if o.tally.Bad == 1 {
 			o.tally.FirstFault = a.fault
 		}
 	}
 	if len(o.unwritten) == 0 {
 		o.timer.Reset(writeDelay)
 	}
-	o.unwritten, o.waitingBytes = append(o.unwritten, a.text...), o.waitingBytes-len(a.text)
-	if *a = (answer{}); len(o.unwritten) >= writeBytes {
+	o.unwritten = append(o.unwritten, a.text...)
+	o.waitingBytes -= len(a.text)
+	*a = (answer{})
+	if len(o.unwritten) >= writeBytes {
 		o.write()
 	}
 }
@@ -123,7 +128,8 @@ func (o *outbox) write() {
 	o.unwritten = o.unwritten[:0]
 }
 
-// close waits for the answers that are due and writes them. An abandoned job keeps its line only if a finished one follows it.
+// close waits for the answers that are due and writes them. An abandoned job keeps its line only if a finished
+// one follows it.
 func (o *outbox) close() error {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()

@@ -41,7 +41,8 @@ func (l *jobLine) parseScenarioRow(g *grid.Grid) (job, error) {
 
 func scenarioEnds(fields []string, mayBeOld bool, g *grid.Grid) (start, goal grid.Cell, err error) {
 	if len(fields) != scenarioFields && (len(fields) != oldScenarioFields || !mayBeOld) {
-		return start, goal, fmt.Errorf("a scenario's row has %d fields (bucket, map, width, height, start x, start y, goal x, goal y, length), not %d", scenarioFields, len(fields))
+		return start, goal, fmt.Errorf("a scenario's row has %d fields (bucket, map, width, height, start x, start y, "+
+			"goal x, goal y, length), not %d", scenarioFields, len(fields))
 	}
 	names := [...]string{"map width", "map height", "start x", "start y", "goal x", "goal y"}
 	values := [len(names)]int{g.Width(), g.Height()}
@@ -55,7 +56,8 @@ func scenarioEnds(fields []string, mayBeOld bool, g *grid.Grid) (start, goal gri
 	start, goal = grid.Cell{X: values[2], Y: values[3]}, grid.Cell{X: values[4], Y: values[5]}
 	switch {
 	case values[0] != g.Width() || values[1] != g.Height():
-		err = fmt.Errorf("the row is for a map of %dx%d cells, and this map has %dx%d", values[0], values[1], g.Width(), g.Height())
+		err = fmt.Errorf("the row is for a map of %dx%d cells, and this map has %dx%d",
+			values[0], values[1], g.Width(), g.Height())
 	case !g.Contains(start):
 		err = fmt.Errorf("the start %v is outside the map of %dx%d cells", start, g.Width(), g.Height())
 	case !g.Contains(goal):

@@ -57,10 +57,14 @@ func (s *source) next(line *jobLine) (ok bool) {
 		*line = jobLine{file: s.stream.Name, number: s.stream.Number, text: line.text[:0]}
 		if errors.Is(err, textio.ErrLongLine) {
 			line.fault = textio.Errorf(line.file, line.number, "%v: the limit is %d MiB", err, s.longest>>20)
-		} else if s.err = err; err != nil || !s.holdsJob(text) {
+		} else if err != nil {
+			s.err = err
+			continue
+		} else if !s.holdsJob(text) {
 			continue
 		}
-		line.dialect, line.text = s.dialect, append(line.text, text...)
+		line.dialect = s.dialect
+		line.text = append(line.text, text...)
 		line.ticket, ok = s.outbox.issue()
 		return ok
 	}
@@ -70,15 +74,18 @@ func (s *source) next(line *jobLine) (ok bool) {
 // holdsJob passes over blank lines and a scenario's version line.
 func (s *source) holdsJob(text []byte) bool {
 	// DOS ended files with Ctrl-Z.
-	if text = bytes.TrimSpace(text); len(text) == 0 || string(text) == "\x1A" {
+	text = bytes.TrimSpace(text)
+	if len(text) == 0 || string(text) == "\x1A" {
 		return false
 	}
 	if s.dialect == jsonLines {
 		return true
 	}
 	if version, found := scenarioVersion(text); found {
-		if s.dialect = versionedScenario; version != "1" && version != "1.0" {
-			s.err = textio.Errorf(s.stream.Name, s.stream.Number, "scenarios of version %s cannot be read, only those of version 1", textio.Excerpt(version))
+		s.dialect = versionedScenario
+		if version != "1" && version != "1.0" {
+			s.err = textio.Errorf(s.stream.Name, s.stream.Number,
+				"scenarios of version %s cannot be read, only those of version 1", textio.Excerpt(version))
 		}
 		return false
 	}

@@ -46,10 +46,11 @@ func TestAFileIsWrittenInLargePiecesOfWholeLines(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const jobs = 3 * mostWaiting
 		writes, lines := 0, 0
-		err := batchOn(t, 1, "S.*").Run(t.Context(), "jobs", strings.NewReader(strings.Repeat("{}\n", jobs)), writerFunc(func(p []byte) (int, error) {
-			writes, lines = writes+1, lines+len(parseReplies(t, string(p)))
-			return len(p), nil
-		}))
+		err := batchOn(t, 1, "S.*").Run(t.Context(), "jobs", strings.NewReader(strings.Repeat("{}\n", jobs)),
+			writerFunc(func(p []byte) (int, error) {
+				writes, lines = writes+1, lines+len(parseReplies(t, string(p)))
+				return len(p), nil
+			}))
 		if err != nil || lines != jobs || writes > jobs/100 {
 			t.Errorf("%d lines in %d writes, and %v", lines, writes, err)
 		}
@@ -69,13 +70,15 @@ func TestStoppingLeavesWholeLines(t *testing.T) {
 		interrupt()
 		return out.Write(p)
 	}))
-	if lines := len(parseReplies(t, out.String())); !errors.Is(err, context.Canceled) || lines == 0 || lines != b.Tally().Jobs {
+	if lines := len(parseReplies(t, out.String())); !errors.Is(err, context.Canceled) || lines == 0 ||
+		lines != b.Tally().Jobs {
 		t.Errorf("%d lines for %d jobs, and %v", lines, b.Tally().Jobs, err)
 	}
 }
 
 func TestAFailedWriteEndsTheRun(t *testing.T) {
-	err := batchOn(t, 4, "S.*").Run(t.Context(), "jobs", endless{}, writerFunc(func([]byte) (int, error) { return 0, io.ErrShortWrite }))
+	err := batchOn(t, 4, "S.*").Run(t.Context(), "jobs", endless{},
+		writerFunc(func([]byte) (int, error) { return 0, io.ErrShortWrite }))
 	if _, told := errors.AsType[*WriteError](err); !told || !errors.Is(err, io.ErrShortWrite) {
 		t.Errorf("got %v", err)
 	}

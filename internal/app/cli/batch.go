@@ -43,7 +43,8 @@ then 2. A job with no route is an ordinary result. Ctrl-C keeps the finished res
 		Args: inputArguments("INPUT"),
 	}
 	var own batchFlags
-	command.Flags().StringVar(&own.jobs, "jobs", "", "read jobs from `FILE`: JSON Lines or a Moving AI scenario, or - for standard input")
+	command.Flags().StringVar(&own.jobs, "jobs", "",
+		"read jobs from `FILE`: JSON Lines or a Moving AI scenario, or - for standard input")
 	command.Flags().BoolVar(&own.noPath, "no-path", false, "leave path and waypoints out of the results")
 	command.Flags().StringVarP(&own.output, "output", "o", "", "write the results to `FILE` when the run ends")
 	flags, options := addProblemFlags(command), addSearchFlags(command, "each job")
@@ -85,7 +86,8 @@ func checkOptions(ctx context.Context, options gridtour.Options) error {
 // checkDefaults refuses once what would otherwise fail every job. It passes over what a job may complete.
 func checkDefaults(in *input) error {
 	defaults := in.spec.Problem
-	if defaults.Grid, defaults.Before = in.floor.Grid, nil; !in.spec.Has(problemspec.Start) {
+	defaults.Grid, defaults.Before = in.floor.Grid, nil
+	if !in.spec.Has(problemspec.Start) {
 		defaults.Start = defaults.Grid.Centre(grid.Cell{})
 	}
 	return defaults.Validate()
@@ -113,7 +115,8 @@ func (c *console) batch(ctx context.Context, in *input, own batchFlags, options 
 	// Finished results replace the file however the run ends. A run that fails before any leaves it as it was.
 	var outcome error
 	err := atomicfile.WriteUnbuffered(own.output, func(w io.Writer) error {
-		if outcome = c.runBatch(ctx, b, name, jobs, own.output, w); b.Tally().Jobs == 0 {
+		outcome = c.runBatch(ctx, b, name, jobs, own.output, w)
+		if b.Tally().Jobs == 0 {
 			return outcome
 		}
 		return nil
@@ -135,7 +138,9 @@ func checkStreamDestination(path string, inputs []string, jobs io.Reader) error 
 	return checkDestination(path, inputs)
 }
 
-func (c *console) runBatch(ctx context.Context, b *batch.Batch, name string, jobs io.Reader, outName string, out io.Writer) error {
+func (c *console) runBatch(
+	ctx context.Context, b *batch.Batch, name string, jobs io.Reader, outName string, out io.Writer,
+) error {
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	finish := func() {}
@@ -143,7 +148,8 @@ func (c *console) runBatch(ctx context.Context, b *batch.Batch, name string, job
 	if _, _, onTerminal := terminalSize(out); !onTerminal {
 		finish = c.showProgress(func() string {
 			tally := b.Tally()
-			return fmt.Sprintf("%s done, %d bad  (Ctrl-C keeps the results so far)", routefile.Count(tally.Jobs, "job"), tally.Bad)
+			return fmt.Sprintf("%s done, %d bad  (Ctrl-C keeps the results so far)",
+				routefile.Count(tally.Jobs, "job"), tally.Bad)
 		})
 	}
 	err := b.Run(ctx, name, jobs, out)
@@ -156,7 +162,8 @@ func (c *console) runBatch(ctx context.Context, b *batch.Batch, name string, job
 	case errors.Is(err, context.Canceled):
 		return exitWith(exitTimeout, "stopped after %s", routefile.Count(tally.Jobs, "job"))
 	case err == nil && tally.Bad > 0:
-		return exitWith(exitBadInput, "%d of %s could not be run; the first: %s", tally.Bad, routefile.Count(tally.Jobs, "job"), tally.FirstFault)
+		return exitWith(exitBadInput, "%d of %s could not be run; the first: %s",
+			tally.Bad, routefile.Count(tally.Jobs, "job"), tally.FirstFault)
 	case err == nil && tally.Jobs == 0:
 		c.tell("warning: %s holds no jobs", name)
 	}

@@ -36,7 +36,8 @@ type commandCase struct {
 func (c commandCase) check(t *testing.T, stdin string) {
 	t.Helper()
 	var output strings.Builder
-	if code := Run(strings.Fields(c.args), strings.NewReader(stdin), &output, &output); code != c.code || !strings.Contains(output.String(), c.want) {
+	if code := Run(strings.Fields(c.args), strings.NewReader(stdin), &output, &output); code != c.code ||
+		!strings.Contains(output.String(), c.want) {
 		t.Errorf("%s: exit %d with\n%s\nwant %d with %q", c.args, code, &output, c.code, c.want)
 	}
 }
@@ -97,8 +98,10 @@ func TestBatchUnderGNUParallel(t *testing.T) {
 	}
 	inFolderWith(t, map[string]string{"floor.txt": oracle.Rows(g)})
 	Run(strings.Fields("batch floor.txt --jobs -"), strings.NewReader(jobs.String()), &whole, t.Output())
-	spread := exec.Command("parallel", slices.Concat(strings.Fields("--pipe --keep-order --quote --jobs 2 -N 70"), batchProcess(t, "floor.txt --jobs - --threads 1"))...)
-	spread.Stdin, spread.Stderr, spread.Env = strings.NewReader(jobs.String()), t.Output(), append(os.Environ(), "PARALLEL_HOME="+t.TempDir())
+	spread := exec.Command("parallel", slices.Concat(strings.Fields("--pipe --keep-order --quote --jobs 2 -N 70"),
+		batchProcess(t, "floor.txt --jobs - --threads 1"))...)
+	spread.Stdin, spread.Stderr, spread.Env = strings.NewReader(jobs.String()), t.Output(), append(os.Environ(),
+		"PARALLEL_HOME="+t.TempDir())
 	pieces, err := spread.Output()
 	costs := func(lines string) (costs []string) {
 		for line := range strings.Lines(lines) {
@@ -107,7 +110,8 @@ func TestBatchUnderGNUParallel(t *testing.T) {
 		}
 		return costs
 	}
-	if got, want := costs(string(pieces)), costs(whole.String()); err != nil || len(want) != count || !slices.Equal(got, want) {
+	if got, want := costs(string(pieces)), costs(whole.String()); err != nil || len(want) != count ||
+		!slices.Equal(got, want) {
 		t.Errorf("got %v and\n%v\nwant\n%v", err, got, want)
 	}
 }
@@ -133,7 +137,8 @@ func TestBatchKeepsItsResultsOnInterrupt(t *testing.T) {
 	_ = child.Wait() // the exit code is checked below
 	out, _ := os.ReadFile("out.jsonl")
 	lines := strings.Count(string(out), "\n")
-	if child.ProcessState.ExitCode() != exitTimeout || !strings.HasSuffix(string(out), "}\n") || !strings.Contains(message, fmt.Sprintf("stopped after %d jobs", lines)) {
+	if child.ProcessState.ExitCode() != exitTimeout || !strings.HasSuffix(string(out), "}\n") ||
+		!strings.Contains(message, fmt.Sprintf("stopped after %d jobs", lines)) {
 		t.Errorf("%v with %q and %d lines", child.ProcessState, message, lines)
 	}
 }

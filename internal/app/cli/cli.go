@@ -63,7 +63,8 @@ Exit codes: 0 a route was found; 1 a failure that is not the input's fault;
 	return exitCode(err)
 }
 
-// commands builds only the one that the arguments name, if they do, since building all takes a noticeable part of a short run.
+// commands builds only the one that the arguments name, if they do, since building all takes a noticeable part
+// of a short run.
 func (c *console) commands(args []string) (commands []*cobra.Command) {
 	builders := map[string]func() *cobra.Command{
 		"solve": c.solveCommand, "check": c.checkCommand, "info": c.infoCommand, "matrix": c.matrixCommand,

@@ -34,7 +34,9 @@ func plainFlagError(_ *cobra.Command, err error) error {
 	if !ok {
 		return err
 	}
-	cause := map[string]string{"ParseFloat": "write a plain number, such as 0.25", "ParseBool": "write true or false"}[fault.Func]
+	cause := map[string]string{
+		"ParseFloat": "write a plain number, such as 0.25", "ParseBool": "write true or false",
+	}[fault.Func]
 	if cause == "" {
 		cause = "write a whole number in range"
 	}

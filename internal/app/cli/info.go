@@ -59,13 +59,16 @@ func (in *input) checkMapRules() error {
 		return in.blame(err)
 	}
 	g := in.floor.Grid
-	bare := gridtour.Problem{Grid: g, Start: g.Centre(grid.Cell{}), Rules: in.spec.Rules, Radius: in.spec.Radius, KeepOut: in.spec.KeepOut}
+	bare := gridtour.Problem{
+		Grid: g, Start: g.Centre(grid.Cell{}), Rules: in.spec.Rules, Radius: in.spec.Radius, KeepOut: in.spec.KeepOut,
+	}
 	return in.blame(bare.Validate())
 }
 
 func writeInfo(w io.Writer, info mapinfo.Info) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "format\t%s, %d moves\nsize\t%d x %d cells\nunits\t%s", info.Format, info.Moves, info.Width, info.Height, info.Units)
+	fmt.Fprintf(table, "format\t%s, %d moves\nsize\t%d x %d cells\nunits\t%s",
+		info.Format, info.Moves, info.Width, info.Height, info.Units)
 	if info.Origin != nil {
 		fmt.Fprintf(table, ", %g a cell; origin %v, yaw %g", info.Resolution, *info.Origin, info.Yaw)
 	}
@@ -75,7 +78,8 @@ func writeInfo(w io.Writer, info mapinfo.Info) error {
 	for _, symbol := range slices.Sorted(maps.Keys(info.Terrains)) {
 		fmt.Fprintf(table, "\t%d of the free are %q\n", info.Terrains[symbol], symbol)
 	}
-	fmt.Fprintf(table, "usable\t%d, in %s; the largest has %d\n", info.Usable, routefile.Count(info.Areas, "connected area"), info.LargestArea)
+	fmt.Fprintf(table, "usable\t%d, in %s; the largest has %d\n",
+		info.Usable, routefile.Count(info.Areas, "connected area"), info.LargestArea)
 	if info.Start != nil {
 		fmt.Fprintf(table, "start\t%v\n", *info.Start)
 	}

@@ -74,7 +74,8 @@ func (c *console) findMatrix(ctx context.Context, in *input, options gridtour.Op
 	defer stop()
 	finish := c.showProgress(func() string { return "finding distances" })
 	m, err := gridtour.NewPlanner(problem.Grid).Matrix(ctx, problem, options)
-	switch finish(); {
+	finish()
+	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, exitWith(exitTimeout, "the time limit of %v came before the matrix was whole; raise --time-limit",
 			cmp.Or(options.TimeLimit, gridtour.DefaultTimeLimit))
@@ -106,7 +107,8 @@ func (c *console) writeMatrix(outputs []output, m routefile.WholeMatrix, threads
 			c.tell("warning: %s", warning)
 		}
 		if err != nil {
-			outputs, unfit = slices.DeleteFunc(outputs, inFormat), err
+			outputs = slices.DeleteFunc(outputs, inFormat)
+			unfit = err
 		}
 	}
 	if gap, ok := errors.AsType[*routefile.NoPathError](unfit); ok {

@@ -37,8 +37,10 @@ type output struct{ path, format string }
 // addOutputFlags takes the default format first.
 func addOutputFlags(command *cobra.Command, formats ...format) *outputFlags {
 	o := &outputFlags{command: command, formats: formats}
-	command.Flags().StringVar(&o.format, "format", formats[0].name, "the output's `FORMAT`: "+strings.Join(o.names(), ", "))
-	command.Flags().StringArrayVarP(&o.paths, "output", "o", nil, "write to `FILE`, in the format of its extension; repeat for more")
+	command.Flags().StringVar(&o.format, "format", formats[0].name,
+		"the output's `FORMAT`: "+strings.Join(o.names(), ", "))
+	command.Flags().StringArrayVarP(&o.paths, "output", "o", nil,
+		"write to `FILE`, in the format of its extension; repeat for more")
 	completeFrom(command, "format", o.names()...)
 	return o
 }

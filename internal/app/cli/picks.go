@@ -80,8 +80,10 @@ func addPicksFlags(command *cobra.Command) *picksFlags {
 	own, flags := &picksFlags{}, command.Flags()
 	flags.StringVar(&own.bins, "bins", "", "read the bins from `FILE`: a table with the columns bin, x and y")
 	flags.StringVar(&own.orders, "orders", "", "read the order lines from `FILE`, or - for standard input")
-	flags.StringVar(&own.columns.Order, "order-column", "", "the `HEADING` of the orders file's order numbers, if it is not a usual one")
-	flags.StringVar(&own.columns.Bin, "bin-column", "", "the `HEADING` of the orders file's bins, if it is not a usual one")
+	flags.StringVar(&own.columns.Order, "order-column", "",
+		"the `HEADING` of the orders file's order numbers, if it is not a usual one")
+	flags.StringVar(&own.columns.Bin, "bin-column", "",
+		"the `HEADING` of the orders file's bins, if it is not a usual one")
 	flags.Var(parsed{"string", func(heading string) error {
 		own.columns.Waves = append(own.columns.Waves, heading)
 		return nil
@@ -121,7 +123,8 @@ func (c *console) readPicks(in *input, own *picksFlags) (request picking.Request
 		return request, exitWith(exitBadInput, "--cell-size: this map is in metres already")
 	}
 	if len(request.Floor.Stops) > 0 || request.Floor.End != nil {
-		c.tell("warning: %s: its stops and its end are ignored; every trip goes to its orders' bins and back to the start", in.name)
+		c.tell("warning: %s: its stops and its end are ignored; every trip goes to its orders' bins and back to the start",
+			in.name)
 	}
 	name, data, err := c.read(own.bins, textio.ListBytes)
 	if err != nil {
@@ -154,7 +157,8 @@ func (c *console) planPicks(ctx context.Context, request picking.Request) (*pick
 		case p == nil:
 			return "finding distances"
 		case p.Trips == 0:
-			return fmt.Sprintf("grouping orders  cost %s  (Ctrl-C keeps the best plan)", routefile.Length(request.Floor.Grid, p.Cost))
+			return fmt.Sprintf("grouping orders  cost %s  (Ctrl-C keeps the best plan)",
+				routefile.Length(request.Floor.Grid, p.Cost))
 		}
 		return fmt.Sprintf("proving routes  %d of %d  (Ctrl-C keeps the best plan)", p.Routed, p.Trips)
 	})

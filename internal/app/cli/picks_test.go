@@ -37,7 +37,9 @@ func TestPicksCommand(t *testing.T) {
 		c.args = "picks floor.txt --bins bins.csv --orders " + c.args
 		c.check(t, "order,bin\n9,far")
 	}
-	for name, want := range map[string]string{"trip.svg": "Trip 2 of 4", "heat.png": "\x89PNG", "kept.csv": "4,far,tue,4,1"} {
+	for name, want := range map[string]string{
+		"trip.svg": "Trip 2 of 4", "heat.png": "\x89PNG", "kept.csv": "4,far,tue,4,1",
+	} {
 		if content, _ := os.ReadFile(name); !strings.Contains(string(content), want) {
 			t.Errorf("%s lacks %q", name, want)
 		}

@@ -34,7 +34,8 @@ func (f *picksFlags) planOutputs(flags *outputFlags, inputs []string) ([]output,
 		}
 	}
 	if f.trip > 0 && !slices.ContainsFunc(outputs, func(o output) bool { return showsTrip(o) || o.format == "text" }) {
-		return nil, exitWith(exitBadInput, "--trip chooses what a picture or the text shows, and neither is asked for; add -o trip.png")
+		return nil, exitWith(exitBadInput,
+			"--trip chooses what a picture or the text shows, and neither is asked for; add -o trip.png")
 	}
 	if f.heat == "" {
 		return outputs, nil
@@ -63,12 +64,14 @@ func (c *console) writeNoPlan(err error, outputs []output) error {
 		return err
 	}
 	outputs = slices.DeleteFunc(outputs, func(o output) bool { return o.format != "json" })
-	return cmp.Or(c.write(outputs, func(w io.Writer, _ output) error { return routefile.JSON(w, result) }), noRoute(result))
+	return cmp.Or(c.write(outputs, func(w io.Writer, _ output) error { return routefile.JSON(w, result) }),
+		noRoute(result))
 }
 
 // writePicks writes all that it can, even if --trip names no trip.
 func (c *console) writePicks(ctx context.Context, plan *picking.Plan, own *picksFlags, outputs []output) error {
-	if c.tellOfSnaps(plan.Snapped); len(plan.Trips)+len(plan.Skipped) == 0 {
+	c.tellOfSnaps(plan.Snapped)
+	if len(plan.Trips)+len(plan.Skipped) == 0 {
 		c.tell("warning: the orders file has no lines under its header")
 	}
 	if !slices.Contains(outputs, output{"", "text"}) {
@@ -120,7 +123,9 @@ func writeHeat(ctx context.Context, w io.Writer, plan *picking.Plan, cellSize fl
 	return draw(w, heat)
 }
 
-func (c *console) writePicksText(w io.Writer, o output, plan *picking.Plan, trip *render.Scene, cellSize float64) error {
+func (c *console) writePicksText(
+	w io.Writer, o output, plan *picking.Plan, trip *render.Scene, cellSize float64,
+) error {
 	const mostListed = 20
 	listed := 0
 	if _, _, onTerminal := terminalSize(c.out); onTerminal && o.path == "" {

@@ -38,22 +38,29 @@ func addProblemFlags(command *cobra.Command) *problemFlags {
 	p := addMapFlags(command)
 	flags, s := command.Flags(), &p.spec
 	p.addStartFlags()
-	flags.Var(parsed{"X,Y", func(v string) (err error) { s.End = new(grid.Point); *s.End, err = parsePoint(v); return err }},
+	flags.Var(parsed{
+		"X,Y", func(v string) (err error) { s.End = new(grid.Point); *s.End, err = parsePoint(v); return err },
+	},
 		"end", "where the route must finish (default: at its last stop)")
 	flags.BoolVar(&s.Return, "return", false, "finish at the start")
-	flags.Var(parsed{"[NAME=]X,Y", p.addStop}, "stop", "a stop, in place of the problem's or the map's; repeat for more. X,Y~R is served from within R, and X,Y/X,Y from either place")
-	flags.StringVar(&p.stopsFile, "stops", "", "read stops from `FILE`: a table, JSON, or Nav2 waypoints or poses. --stop adds to them")
+	flags.Var(parsed{"[NAME=]X,Y", p.addStop}, "stop",
+		"a stop, in place of the problem's or the map's; repeat for more. X,Y~R is served from within R, "+
+			"and X,Y/X,Y from either place")
+	flags.StringVar(&p.stopsFile, "stops", "",
+		"read stops from `FILE`: a table, JSON, or Nav2 waypoints or poses. --stop adds to them")
 	addStopColumnFlags(flags, &p.stopColumns)
 	flags.BoolVar(&s.Ordered, "ordered", false, "serve the stops in the order listed")
 	flags.BoolVar(&s.AnyOrder, "any-order", false, "serve the map's digits in any order")
-	flags.Var(parsed{"A,B", p.addBefore}, "before", "serve the stop named A before B, in place of the problem's rules; repeat for more")
+	flags.Var(parsed{"A,B", p.addBefore}, "before",
+		"serve the stop named A before B, in place of the problem's rules; repeat for more")
 	flags.BoolVar(&s.FewestTurns, "fewest-turns", false, "among the cheapest paths, take one with the fewest turns")
 	return p
 }
 
 func (p *problemFlags) addStartFlags() {
 	flags, s := p.command.Flags(), &p.spec
-	flags.Var(parsed{"X,Y", func(v string) (err error) { s.Start, err = parsePoint(v); return err }}, "start", "where the route starts")
+	flags.Var(parsed{"X,Y", func(v string) (err error) { s.Start, err = parsePoint(v); return err }}, "start",
+		"where the route starts")
 	flags.BoolVar(&s.SkipUnreachable, "skip-unreachable", false, "leave out, and list, what cannot be reached")
 	flags.Float64Var(&s.Snap, "snap", 0, "move a blocked position to the nearest usable cell within `DISTANCE`")
 }
@@ -68,11 +75,14 @@ func addMapFlags(command *cobra.Command) *problemFlags {
 		"use a text map given `ROW` by row, in place of INPUT or its map; repeat for each")
 	addNotationFlags(command, s)
 	flags.IntVar(&s.Rules.Moves, "moves", 0, "`4|8` directions (default 4 for text and CSV maps, else 8)")
-	flags.StringVar((*string)(&s.Rules.Corners), "corners", "", "`strict|cut|squeeze`: a diagonal needs both, one or neither side cell free (default strict)")
-	flags.Float64Var(&s.Rules.DiagonalCost, "diagonal-cost", 0, "a diagonal's `LENGTH`, from 1 to 2 (default the square root of 2)")
+	flags.StringVar((*string)(&s.Rules.Corners), "corners", "",
+		"`strict|cut|squeeze`: a diagonal needs both, one or neither side cell free (default strict)")
+	flags.Float64Var(&s.Rules.DiagonalCost, "diagonal-cost", 0,
+		"a diagonal's `LENGTH`, from 1 to 2 (default the square root of 2)")
 	flags.Var(parsed{"CHAR=N", p.addCost}, "cost", "the cost of entering cells drawn as CHAR; repeat for more")
 	flags.Float64Var(&s.Radius, "radius", 0, "keep this `DISTANCE` from walls and keep-out zones")
-	flags.Var(parsed{"blocked|free", s.SetUnknown}, "unknown", "what an occupancy map's unknown cells are (default blocked)")
+	flags.Var(parsed{"blocked|free", s.SetUnknown}, "unknown",
+		"what an occupancy map's unknown cells are (default blocked)")
 	flags.StringVar(&s.MaskName, "keepout", "", "keep out of the zones in a ROS mask's YAML `FILE`")
 	completeFrom(command, "moves", "4", "8")
 	completeFrom(command, "corners", "strict", "cut", "squeeze")
@@ -132,7 +142,8 @@ func parsePoint(text string) (p grid.Point, err error) {
 	if len(parts) != 2 {
 		return p, errors.New("a position is two numbers, X,Y")
 	}
-	if p.X, err = parseNumber(parts[0]); err == nil {
+	p.X, err = parseNumber(parts[0])
+	if err == nil {
 		p.Y, err = parseNumber(parts[1])
 	}
 	return p, err
@@ -157,7 +168,8 @@ func (p *problemFlags) addStop(text string) (err error) {
 			stop.AnyOf = append(stop.AnyOf, stop.At)
 		}
 	}
-	p.spec.Stops, p.spec.Given = append(p.spec.Stops, stop), p.spec.Given|problemspec.Stops
+	p.spec.Stops = append(p.spec.Stops, stop)
+	p.spec.Given |= problemspec.Stops
 	return nil
 }
 

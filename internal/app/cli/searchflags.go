@@ -13,7 +13,8 @@ import (
 func addWorkFlags(command *cobra.Command, bounded string) *gridtour.Options {
 	options := &gridtour.Options{TimeLimit: gridtour.DefaultTimeLimit}
 	command.Flags().Var(parsed{"DURATION", func(text string) (err error) {
-		if options.TimeLimit, err = time.ParseDuration(text); err != nil || options.TimeLimit < 0 {
+		options.TimeLimit, err = time.ParseDuration(text)
+		if err != nil || options.TimeLimit < 0 {
 			return errors.New("give a time with its unit, such as 500ms, 30s or 2m, or 0 for no limit")
 		}
 		if options.TimeLimit == 0 {
@@ -28,7 +29,8 @@ func addWorkFlags(command *cobra.Command, bounded string) *gridtour.Options {
 // addSearchFlags adds those and the flags that steer ordering.
 func addSearchFlags(command *cobra.Command, bounded string) *gridtour.Options {
 	options := addWorkFlags(command, bounded)
-	command.Flags().Float64Var(&options.Gap, "gap", 0, "stop once proven within this `SHARE` of the shortest, such as 0.01")
+	command.Flags().Float64Var(&options.Gap, "gap", 0,
+		"stop once proven within this `SHARE` of the shortest, such as 0.01")
 	command.Flags().Uint64Var(&options.Seed, "seed", 0, "seed the search's random choices with `N`")
 	return options
 }

@@ -90,7 +90,8 @@ func loadNamedMaps(paths []string, options mapfile.Options, log *slog.Logger) (m
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 		if name == "" {
-			return nil, exitWith(exitBadInput, "%s: the file needs a name before its extension, for requests to call it by", path)
+			return nil, exitWith(exitBadInput, "%s: the file needs a name before its extension, for requests to call it by",
+				path)
 		} else if first, taken := pathOf[name]; taken {
 			return nil, exitWith(exitBadInput, "%s and %s would both be named %q; rename one", first, path, name)
 		}
@@ -106,7 +107,8 @@ func loadNamedMaps(paths []string, options mapfile.Options, log *slog.Logger) (m
 	return maps, nil
 }
 
-// loadServedMap names the map by its file alone, since clients see its warnings and errors and must not learn the server's folders.
+// loadServedMap names the map by its file alone, since clients see its warnings and errors and must not learn
+// the server's folders.
 func loadServedMap(path string, options mapfile.Options) (*mapfile.Map, error) {
 	data, err := textio.ReadFile(path, textio.MapBytes)
 	if err != nil {
@@ -141,8 +143,10 @@ func addLimitFlags(command *cobra.Command, l *server.Limits) {
 	add("max-time", timeValue(&l.Time, 1), "the longest time_limit", l.Time.String())
 	add("max-solves", countValue(&l.Solves, 1), "the most solves at once", "one a core, at least 2")
 	add("max-waiting", countValue(&l.Waiting, 0), "the most requests held besides those", strconv.Itoa(l.Waiting))
-	add("max-map-memory", sizeValue(&l.MapMemory, 0), "the memory for uploaded maps; 0 refuses uploads", server.Size(l.MapMemory))
-	add("max-solve-memory", sizeValue(&l.SolveMemory, 1), "end a search once memory has grown by this much", server.Size(l.SolveMemory))
+	add("max-map-memory", sizeValue(&l.MapMemory, 0), "the memory for uploaded maps; 0 refuses uploads",
+		server.Size(l.MapMemory))
+	add("max-solve-memory", sizeValue(&l.SolveMemory, 1), "end a search once memory has grown by this much",
+		server.Size(l.SolveMemory))
 	add("max-reply-memory", sizeValue(&l.ReplyMemory, 1), "the memory for replies being built or sent",
 		server.Size(l.ReplyMemory))
 	add("drain", timeValue(&l.Drain, 0), "how long searches may go on after a signal to stop", l.Drain.String())
@@ -150,7 +154,8 @@ func addLimitFlags(command *cobra.Command, l *server.Limits) {
 
 func countValue(count *int, least int) parsed {
 	return parsed{"N", func(text string) (err error) {
-		if *count, err = strconv.Atoi(text); err != nil || *count < least || *count > math.MaxInt32/2 {
+		*count, err = strconv.Atoi(text)
+		if err != nil || *count < least || *count > math.MaxInt32/2 {
 			return fmt.Errorf("give a whole number from %d to %d", least, math.MaxInt32/2)
 		}
 		return nil
@@ -159,7 +164,8 @@ func countValue(count *int, least int) parsed {
 
 func timeValue(duration *time.Duration, least time.Duration) parsed {
 	return parsed{"DURATION", func(text string) (err error) {
-		if *duration, err = time.ParseDuration(text); err != nil || *duration < least {
+		*duration, err = time.ParseDuration(text)
+		if err != nil || *duration < least {
 			return errors.New("give a positive time with its unit, such as 500ms, 30s or 2m")
 		}
 		return nil

@@ -35,7 +35,9 @@ func TestServeGivesTheBytesOfSolveAndStopsOnSIGTERM(t *testing.T) {
 	exited := make(chan int, 1)
 	go func() {
 		defer log.Close()
-		exited <- Run([]string{"serve", "--addr", "127.0.0.1:0", "--log-format", "json", "--max-body", "0.5KiB", filepath.Join(folder, "yard.yaml")}, nil, io.Discard, log)
+		exited <- Run([]string{
+			"serve", "--addr", "127.0.0.1:0", "--log-format", "json", "--max-body", "0.5KiB", filepath.Join(folder, "yard.yaml"),
+		}, nil, io.Discard, log)
 	}()
 	var announced struct{ URL string }
 	for lines := bufio.NewScanner(logged); announced.URL == ""; {
@@ -60,9 +62,11 @@ func TestServeGivesTheBytesOfSolveAndStopsOnSIGTERM(t *testing.T) {
 	for _, format := range []string{"json", "csv", "svg", "png", "nav2-waypoints"} {
 		got, want := result, new(strings.Builder)
 		if format != "json" {
-			got = call(http.MethodPost, "v1/export?format="+format, `{"result": `+result+`, "problem": {"map": "yard", `+fields+`}`)
+			got = call(http.MethodPost, "v1/export?format="+format,
+				`{"result": `+result+`, "problem": {"map": "yard", `+fields+`}`)
 		}
-		code := Run([]string{"solve", "-", "--threads", "1", "--format", format}, strings.NewReader(`{"map": "yard.yaml", `+fields), want, io.Discard)
+		code := Run([]string{"solve", "-", "--threads", "1", "--format", format},
+			strings.NewReader(`{"map": "yard.yaml", `+fields), want, io.Discard)
 		if code != 0 || got != want.String() {
 			t.Errorf("%s: the server gives\n%.300q\nand solve, with exit %d,\n%.300q", format, got, code, want)
 		}
@@ -70,7 +74,8 @@ func TestServeGivesTheBytesOfSolveAndStopsOnSIGTERM(t *testing.T) {
 	if maps := call(http.MethodGet, "v1/maps", ""); !strings.Contains(maps, `"warnings":["yard.yaml: `) {
 		t.Errorf("a map's warnings must name its file without folders: %s", maps)
 	}
-	if refusal := call(http.MethodPost, "v1/solve", strings.Repeat(" ", 513)); !strings.Contains(refusal, "512B (--max-body)") {
+	if refusal := call(http.MethodPost, "v1/solve", strings.Repeat(" ", 513)); !strings.Contains(refusal,
+		"512B (--max-body)") {
 		t.Errorf("--max-body has no effect: %s", refusal)
 	}
 
@@ -99,7 +104,8 @@ func TestServeRefusesBadUsage(t *testing.T) {
 		"--log-level chatter": "debug, info, warn or error",
 	} {
 		var output strings.Builder
-		if code := Run(strings.Fields("serve --addr 127.0.0.1:0 "+args), nil, &output, &output); code != exitBadInput || !strings.Contains(output.String(), want) {
+		if code := Run(strings.Fields("serve --addr 127.0.0.1:0 "+args), nil, &output, &output); code != exitBadInput ||
+			!strings.Contains(output.String(), want) {
 			t.Errorf("%s: exit %d with %q, want %d with %q", args, code, &output, exitBadInput, want)
 		}
 	}

@@ -79,7 +79,8 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 			routefile.Length(problem.Grid, routefile.Floor(p.LowerBound)), routefile.Percent(p.Gap))
 	})
 	result, err := gridtour.Solve(ctx, problem, options)
-	if finish(); err != nil {
+	finish()
+	if err != nil {
 		return in.blame(err)
 	}
 	c.tellOfSnaps(result.Snapped)
@@ -87,7 +88,8 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 		// Only JSON can say that there is no route. Other files stay as they are.
 		outputs = slices.DeleteFunc(outputs, func(o output) bool { return o.format != "json" })
 	} else if n := len(result.Skipped); n > 0 && !slices.Contains(outputs, output{"", "text"}) {
-		c.tell("warning: %s skipped; the first: %s", routefile.Count(n, "stop"), in.stops.locate(result.Skipped[0].Stop, result.Skipped[0].Reason))
+		c.tell("warning: %s skipped; the first: %s",
+			routefile.Count(n, "stop"), in.stops.locate(result.Skipped[0].Stop, result.Skipped[0].Reason))
 	}
 	scene := render.Scene{Problem: problem, Result: result}
 	err = c.write(outputs, func(w io.Writer, o output) error { return c.writeRoute(w, o, scene, in.stops.Orientations) })
@@ -117,7 +119,8 @@ func (c *console) writeRoute(w io.Writer, o output, scene render.Scene, orientat
 	const plainColumns, plainRows, mostListed = 100, 50, 40
 	columns, rows, onTerminal := terminalSize(c.out)
 	listed := mostListed
-	if onTerminal = onTerminal && o.path == ""; !onTerminal {
+	onTerminal = onTerminal && o.path == ""
+	if !onTerminal {
 		columns, rows, listed = plainColumns, plainRows, 0
 	}
 	if drawing, fits := render.Terminal(scene, columns, rows, onTerminal && takesColour(c.out)); fits {

@@ -10,7 +10,8 @@ func TestStopFilesAndNav2Output(t *testing.T) {
 	const header = "image: hall.pgm\nresolution: 1\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
 	t.Chdir(t.TempDir())
 	for name, content := range map[string]string{
-		"hall.pgm": "P2 4 1 255 254 254 254 0", "hall.yaml": header + "origin: [0, 0, 0]", "far.yaml": header + "origin: [9, 9, 0]",
+		"hall.pgm": "P2 4 1 255 254 254 254 0", "hall.yaml": header + "origin: [0, 0, 0]",
+		"far.yaml": header + "origin: [9, 9, 0]",
 		"good.csv": "name,x,y,yaw\na,2.2,0.3,0", "outside.csv": "x,y\n1,0\n\n9,0", "wall.csv": "x,y\n1,0\n3,0",
 	} {
 		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {

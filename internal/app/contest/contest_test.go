@@ -33,14 +33,16 @@ func drawCase(random *rand.Rand, side int, marks string, wall byte, ordered bool
 		if fields[cell] != nil {
 			continue
 		}
-		if text[cell.Y*(g.Width()+1)+cell.X] = marks[len(fields)]; len(fields) == 0 {
+		text[cell.Y*(g.Width()+1)+cell.X] = marks[len(fields)]
+		if len(fields) == 0 {
 			e.Start = cell
 		} else if e.Stops = append(e.Stops, []grid.Cell{cell}); ordered && len(e.Stops) > 1 {
 			e.Before = append(e.Before, [2]int32{int32(len(e.Stops) - 2), int32(len(e.Stops) - 1)})
 		}
 		fields[cell] = oracle.Distances(g, grid.Rules{}, cell)
 	}
-	if answer = -1; !math.IsInf(e.Cheapest(), 1) {
+	answer = -1
+	if !math.IsInf(e.Cheapest(), 1) {
 		answer = int(e.Cheapest())
 	}
 	return string(text), len(e.Stops), answer
@@ -71,7 +73,8 @@ func TestCheeseMatchesTheOracle(t *testing.T) {
 		rows, count, answer := drawCase(random, oracle.Pick(random, 10, 80), "S123456789", 'X', true)
 		width, height := size(rows)
 		var got strings.Builder
-		if err := Cheese(t.Context(), "town", strings.NewReader(fmt.Sprintf("%d %d %d\n%s", height, width, count, rows)), &got, 2); err != nil || got.String() != fmt.Sprintln(answer) {
+		if err := Cheese(t.Context(), "town", strings.NewReader(fmt.Sprintf("%d %d %d\n%s", height, width, count, rows)),
+			&got, 2); err != nil || got.String() != fmt.Sprintln(answer) {
 			t.Fatalf("error %v and answer %s, not %d, on\n%s", err, got.String(), answer, rows)
 		}
 	})
@@ -102,7 +105,8 @@ func TestUntidyAndBadInput(t *testing.T) {
 	} {
 		var got strings.Builder
 		err := c.judge(t.Context(), "in", strings.NewReader(c.input), &got, 1)
-		if got.String() != c.answers || (err == nil) != (c.want == "") || err != nil && !strings.HasPrefix(err.Error(), c.want) {
+		if got.String() != c.answers || (err == nil) != (c.want == "") ||
+			err != nil && !strings.HasPrefix(err.Error(), c.want) {
 			t.Errorf("%q gave %q and %v", c.input, got.String(), err)
 		}
 	}
@@ -116,7 +120,8 @@ func TestRobotAnswersEachCaseBeforeTheNextComes(t *testing.T) {
 	lines := bufio.NewScanner(answers)
 	for width := 2; width < 40; width += 9 {
 		fmt.Fprintf(feed, "%d 1\no%s*\n", width, strings.Repeat(".", width-2))
-		if lines.Scan(); lines.Text() != fmt.Sprint(width-1) {
+		lines.Scan()
+		if lines.Text() != fmt.Sprint(width-1) {
 			t.Fatalf("got %q for width %d", lines.Text(), width)
 		}
 	}
@@ -141,7 +146,8 @@ func FuzzJudges(f *testing.F) {
 	f.Add("2 3 2\nS.1\nX.2\n")
 	f.Fuzz(func(t *testing.T, input string) {
 		for _, j := range []judge{Robot, Cheese} {
-			if err := j(t.Context(), "in", strings.NewReader(input[:min(len(input), 200)]), io.Discard, 1); err != nil && !strings.HasPrefix(err.Error(), "in") {
+			if err := j(t.Context(), "in", strings.NewReader(input[:min(len(input), 200)]), io.Discard, 1); err != nil &&
+				!strings.HasPrefix(err.Error(), "in") {
 				t.Errorf("the error does not name the file: %v", err)
 			}
 		}

@@ -43,7 +43,8 @@ func (in *input) line() ([]byte, error) {
 		if err != nil && errors.Is(err, textio.ErrLongLine) {
 			return nil, in.fault(in.Number, "the line is too long: a row may have %d cells", raster.MaxSide)
 		}
-		if line = bytes.TrimSpace(line); err != nil || len(line) > 0 && line[0] != '\x1A' {
+		line = bytes.TrimSpace(line)
+		if err != nil || len(line) > 0 && line[0] != '\x1A' {
 			return line, err
 		}
 	}
@@ -65,7 +66,8 @@ func (in *input) header(names string, values []int) error {
 		if values[i] >= tooLarge {
 			return in.fault(in.Number, "a number in the header %s is too large", textio.Excerpt(line))
 		}
-		if rest = bytes.TrimSpace(rest[digits:]); digits == 0 || i == len(values)-1 && len(rest) > 0 {
+		rest = bytes.TrimSpace(rest[digits:])
+		if digits == 0 || i == len(values)-1 && len(rest) > 0 {
 			return in.fault(in.Number, "expected the header %q, not %s", names, textio.Excerpt(line))
 		}
 	}

@@ -60,7 +60,11 @@ func (r *room) read(in *input) error {
 		return cmp.Or(err, io.EOF)
 	}
 	headerLine := in.Number
-	r.width, r.height, r.large, r.cells, r.hasRobot = header[0], header[1], nil, append(r.cells[:0], grid.Cell{}), false
+	r.width = header[0]
+	r.height = header[1]
+	r.large = nil
+	r.cells = append(r.cells[:0], grid.Cell{})
+	r.hasRobot = false
 	if err := raster.CheckSize(r.width, r.height); err != nil {
 		return in.fault(headerLine, "%v", err)
 	}
@@ -122,7 +126,8 @@ func (k *kernels) solve(r *smallRoom) int {
 	k.board.Matrix(&m, r.rows[:r.height], r.cells[:r.count])
 	var dirt [subset.SmallStops]int32
 	for i := range r.count - 1 {
-		if dirt[i] = int32(i + 1); m.Between(0, i+1) == cost.None {
+		dirt[i] = int32(i + 1)
+		if m.Between(0, i+1) == cost.None {
 			return -1
 		}
 	}
@@ -151,7 +156,8 @@ func (a *answers) flush() {
 	for i := range a.waiting {
 		a.text = append(strconv.AppendInt(a.text, int64(a.waiting[i].answer), 10), '\n')
 	}
-	if a.err = cmp.Or(a.err, err); a.err == nil && len(a.text) > 0 {
+	a.err = cmp.Or(a.err, err)
+	if a.err == nil && len(a.text) > 0 {
 		_, a.err = a.w.Write(a.text)
 	}
 	a.waiting, a.text = a.waiting[:0], a.text[:0]
@@ -165,14 +171,16 @@ func Robot(ctx context.Context, name string, r io.Reader, w io.Writer, threads i
 	in.BeforeRead = out.flush
 	for next := new(room); out.err == nil; {
 		if err := next.read(in); err != nil {
-			if out.flush(); errors.Is(err, io.EOF) {
+			out.flush()
+			if errors.Is(err, io.EOF) {
 				break
 			}
 			return err
 		}
 		if next.large == nil && len(next.cells) <= 1+subset.SmallStops {
 			out.waiting = append(out.waiting, smallRoom{rows: next.rows, height: next.height, count: len(next.cells)})
-			if copy(out.waiting[len(out.waiting)-1].cells[:], next.cells); len(out.waiting) == mostWaiting {
+			copy(out.waiting[len(out.waiting)-1].cells[:], next.cells)
+			if len(out.waiting) == mostWaiting {
 				out.flush()
 			}
 			continue

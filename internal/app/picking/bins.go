@@ -102,7 +102,8 @@ func (bins *Bins) add(b *bin, g *grid.Grid) error {
 	if first := bins.named(b.name); first == nil {
 		bins.byKey[nameKey(b.name)] = b
 	} else if first.at != b.at {
-		return textio.Errorf(bins.file, b.line, "bin %s is at %v here, but at %v on line %d", textio.Excerpt(b.name), b.at, first.at, first.line)
+		return textio.Errorf(bins.file, b.line, "bin %s is at %v here, but at %v on line %d",
+			textio.Excerpt(b.name), b.at, first.at, first.line)
 	}
 	return nil
 }

@@ -70,7 +70,8 @@ func (r *run) trip(c *cart) Trip {
 	}
 	turn := make(map[int32]int, len(c.stops))
 	for i, s := range c.stops {
-		if turn[s.site] = i; i > 0 && s.cell == c.stops[i-1].cell {
+		turn[s.site] = i
+		if i > 0 && s.cell == c.stops[i-1].cell {
 			turn[s.site] = turn[c.stops[i-1].site]
 		}
 	}

@@ -15,7 +15,9 @@ func TestBinTablesAsExported(t *testing.T) {
 		"sku_id,shelf_id,x_coord,y_coord\n7,A,3,1":             {},
 		"points_specified;labels\n(3.0, 1.0, 1.0);A":           {},
 		",Location,Coord\n0,A,\"[3, 1]\"":                      {},
-		"bin,fach,col,row\nB,A,3,1":                            {Name: "fach", Position: table.PositionHeadings{X: "col", Y: "row"}},
+		"bin,fach,col,row\nB,A,3,1": {
+			Name: "fach", Position: table.PositionHeadings{X: "col", Y: "row"},
+		},
 	} {
 		bins, err := ReadBins("bins.csv", []byte(text), given, testFloor())
 		if err != nil || bins.named("A") == nil || bins.named("A").at != (grid.Point{X: 3, Y: 1}) || bins.Warnings != nil {

@@ -19,7 +19,9 @@ func (p *Plan) WriteCSV(w io.Writer) error {
 		added = added[:2]
 	}
 	for i := range added {
-		for slices.ContainsFunc(orders.header.Cells, func(heading string) bool { return strings.EqualFold(strings.TrimSpace(heading), added[i]) }) {
+		for slices.ContainsFunc(orders.header.Cells, func(heading string) bool {
+			return strings.EqualFold(strings.TrimSpace(heading), added[i])
+		}) {
 			added[i] = "planned_" + added[i]
 		}
 	}
@@ -51,7 +53,8 @@ func (p *Plan) WriteCSV(w io.Writer) error {
 
 // inert lets ="007" pass: that is how exports keep a code's zeros in a spreadsheet, and it can only be text.
 func inert(field string) string {
-	if text, guarded := strings.CutPrefix(field, `="`); guarded && text != "" && strings.IndexByte(text, '"') == len(text)-1 {
+	if text, guarded := strings.CutPrefix(field, `="`); guarded && text != "" &&
+		strings.IndexByte(text, '"') == len(text)-1 {
 		return field
 	}
 	return table.Inert(field)

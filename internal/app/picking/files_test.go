@@ -35,7 +35,8 @@ func TestBadTablesAreNamed(t *testing.T) {
 		"bin;x;y\na;1,5;0":         "1.5,0 is not a cell",
 		"bin,x,y\na,1,0\n\na ,2,0": `line 4: bin "a" is at 2,0 here, but at 1,0 on line 2`,
 	} {
-		if _, err := ReadBins("bins.csv", []byte(bins), BinColumns{}, testFloor()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadBins("bins.csv", []byte(bins), BinColumns{}, testFloor()); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", bins, err, want)
 		}
 	}
@@ -47,7 +48,8 @@ func TestBadTablesAreNamed(t *testing.T) {
 		"order,bin,day\n1,a,mon\n,b,mon":   "line 3: the line names no order",
 		"order,bin,day\n1,a,mon\n1,b,tue":  `line 3: order "1" is in wave "tue" here, but in wave "mon" on line 2`,
 	} {
-		if _, err := ReadOrders("orders.csv", []byte(orders), Columns{Waves: []string{"day"}}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadOrders("orders.csv", []byte(orders), Columns{Waves: []string{"day"}}); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", orders, err, want)
 		}
 	}
@@ -58,13 +60,19 @@ func TestBinsThatCannotBePickedAreNamed(t *testing.T) {
 		orders, want string
 		noRoute      bool
 	}{
-		{"1,A2\n2,shut\n3,7", `orders.csv, line 4: bin "7" is not in bins.csv, which has "007" on line 4; --skip-unreachable lists apart the 2 lines`, false},
+		{
+			"1,A2\n2,shut\n3,7",
+			`orders.csv, line 4: bin "7" is not in bins.csv, which has "007" on line 4; --skip-unreachable lists apart the 2 lines`, false,
+		},
 		{"1,", "line 2: the line names no bin", false},
-		{"1,A2\n2,shut", `orders.csv, line 3: bin "shut" at 7,2 cannot be reached from the start: walls shut it off (bins.csv, line 6)`, true},
+		{
+			"1,A2\n2,shut", `orders.csv, line 3: bin "shut" at 7,2 cannot be reached from the start: walls shut it off (bins.csv, line 6)`, true,
+		},
 		{"1,deep", `bin "deep" at 6,0 is on a wall`, true},
 	} {
 		_, err := Solve(t.Context(), requestFor(t, "order,bin\n"+c.orders))
-		if _, noRoute := errors.AsType[*NoRouteError](err); err == nil || noRoute != c.noRoute || !strings.Contains(err.Error(), c.want) {
+		if _, noRoute := errors.AsType[*NoRouteError](err); err == nil || noRoute != c.noRoute ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q gives %v, want %s", c.orders, err, c.want)
 		}
 	}
@@ -103,7 +111,8 @@ func TestOutputs(t *testing.T) {
 		`{"total_cost":14,"listed_cost":14,"bin_name_cost":14,"grouping_stopped":false,"trips":[` +
 			`{"trip":1,"orders":["=1+1"],"bins":["A10"],"cells":[[3,1]],"status":"optimal","cost":6,"lower_bound":6},` +
 			`{"trip":2,"orders":["2"],"bins":["007"],"cells":[[4,1]],"status":"optimal","cost":8,"lower_bound":8}],` +
-			`"skipped":[{"line":4,"order":"=1+1","bin":"gone","reason":"bin \"gone\" is not in bins.csv"}]}` + "\n": func(w io.Writer) error { return plan.WriteJSON(w, 0) },
+			`"skipped":[{"line":4,"order":"=1+1","bin":"gone","reason":"bin \"gone\" is not in bins.csv"}]}` +
+			"\n": func(w io.Writer) error { return plan.WriteJSON(w, 0) },
 		`2 trips for 2 orders (3 lines), up to 1 order a cart
 Every route is proven shortest for its cart.
 
@@ -145,7 +154,8 @@ func FuzzTables(f *testing.F) {
 		request := requestFor(t, "order,bin")
 		var binsErr, ordersErr error
 		request.Bins, binsErr = ReadBins("bins.csv", []byte(binsFile), BinColumns{}, request.Floor.Grid)
-		if request.Orders, ordersErr = ReadOrders("orders.csv", []byte(ordersFile), Columns{}); binsErr != nil || ordersErr != nil {
+		request.Orders, ordersErr = ReadOrders("orders.csv", []byte(ordersFile), Columns{})
+		if binsErr != nil || ordersErr != nil {
 			return
 		}
 		request.Floor.SkipUnreachable, request.Cart = true, 2
@@ -164,7 +174,8 @@ func FuzzTables(f *testing.F) {
 				}
 			}
 		}
-		if err := errors.Join(plan.WriteCSV(io.Discard), plan.WriteSummary(io.Discard, 0, 0)); err != nil || slices.ContainsFunc(uses, func(n int) bool { return n != 1 }) {
+		if err := errors.Join(plan.WriteCSV(io.Discard), plan.WriteSummary(io.Discard, 0, 0)); err != nil ||
+			slices.ContainsFunc(uses, func(n int) bool { return n != 1 }) {
 			t.Errorf("the lines appear %v times: %v", uses, err)
 		}
 	})

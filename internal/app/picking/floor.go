@@ -43,10 +43,12 @@ func newFloor(ctx context.Context, p gridtour.Problem) (*floor, error) {
 	}
 	f.start, f.snapped = standing.Path[0], standing.Snapped
 	f.roundTrip.Start = p.Grid.Centre(f.start)
-	f.layers = clearance.Apply(p.Grid, clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree})
+	f.layers = clearance.Apply(p.Grid,
+		clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree})
 	f.usable = f.layers.Usable
 	engine := distance.New(f.usable, p.Rules)
-	if f.fromStart, err = engine.Reach(ctx, f.start, false); err == nil {
+	f.fromStart, err = engine.Reach(ctx, f.start, false)
+	if err == nil {
 		f.toStart, err = engine.Reach(ctx, f.start, true)
 	}
 	return f, err
@@ -94,7 +96,8 @@ func (f *floor) site(cells []grid.Cell) int32 {
 	var key siteKey
 	key.count = copy(key.cells[:], cells)
 	if _, known := f.siteOf[key]; !known {
-		f.siteOf[key], f.sites = int32(len(f.sites)), append(f.sites, cells)
+		f.siteOf[key] = int32(len(f.sites))
+		f.sites = append(f.sites, cells)
 	}
 	return f.siteOf[key]
 }

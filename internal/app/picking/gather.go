@@ -64,11 +64,14 @@ func (r *run) gatherOrders(ctx context.Context) error {
 				waves[l.wave] = &wave{}
 				r.waves = append(r.waves, waves[l.wave])
 			}
-			number, r.orders = len(r.orders), append(r.orders, order{id: l.order, wave: l.wave})
-			orderNumbers[l.order], waves[l.wave].orders = number, append(waves[l.wave].orders, int32(number))
+			number = len(r.orders)
+			r.orders = append(r.orders, order{id: l.order, wave: l.wave})
+			orderNumbers[l.order] = number
+			waves[l.wave].orders = append(waves[l.wave].orders, int32(number))
 		}
 		o := &r.orders[number]
-		o.items, o.sites = append(o.items, item{i, w.site}), append(o.sites, w.site)
+		o.items = append(o.items, item{i, w.site})
+		o.sites = append(o.sites, w.site)
 	}
 	for i := range r.orders {
 		slices.Sort(r.orders[i].sites)
@@ -100,7 +103,8 @@ func (r *run) refuseSkipped(located map[string]whereabouts) error {
 	if similar := r.Bins.lookalike(l.bin); unknown >= 0 && similar != nil {
 		cause += fmt.Sprintf(", which has %s on line %d", textio.Excerpt(similar.name), similar.line)
 	}
-	fault := textio.Errorf(r.Orders.file, l.Line, "%s; --skip-unreachable lists apart the %s that cannot be picked", cause, routefile.Count(len(r.skipped), "line"))
+	fault := textio.Errorf(r.Orders.file, l.Line, "%s; --skip-unreachable lists apart the %s that cannot be picked",
+		cause, routefile.Count(len(r.skipped), "line"))
 	if unknown >= 0 {
 		return fault
 	}

@@ -42,7 +42,8 @@ func (r *run) group(ctx context.Context) (finished bool) {
 			roundCtx, cancel = context.WithDeadline(ctx, deadline.Add(-reserve))
 		}
 		err := r.groupOnce(roundCtx, waves, firstStepsPerOrder<<round, random)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			return false
 		}
 	}
@@ -63,7 +64,8 @@ func (r *run) groupOnce(ctx context.Context, waves []*wave, stepsPerOrder int, r
 		r.improve(ctx, parts[i], stepsPerOrder, rand.New(rand.NewPCG(seed, uint64(i))))
 	})
 	for _, p := range parts {
-		if p.wave.carts = append(p.wave.carts, p.carts...); p.improved {
+		p.wave.carts = append(p.wave.carts, p.carts...)
+		if p.improved {
 			p.wave.idle = 0
 		}
 	}

@@ -40,8 +40,9 @@ type skipJSON struct {
 // WriteJSON writes the plan on one line. Costs stay in the map's units; cellSize, if not 0, is only recorded.
 func (p *Plan) WriteJSON(w io.Writer, cellSize float64) error {
 	doc := planJSON{
-		TotalCost: p.Cost, ListedCost: p.ListedCost, BinNameCost: p.ByNameCost, CellSize: cellSize, GroupingStopped: p.GroupingStopped,
-		Trips: make([]tripJSON, len(p.Trips)), Skipped: make([]skipJSON, len(p.Skipped)), Snapped: p.Snapped,
+		TotalCost: p.Cost, ListedCost: p.ListedCost, BinNameCost: p.ByNameCost, CellSize: cellSize,
+		GroupingStopped: p.GroupingStopped,
+		Trips:           make([]tripJSON, len(p.Trips)), Skipped: make([]skipJSON, len(p.Skipped)), Snapped: p.Snapped,
 	}
 	for i, t := range p.Trips {
 		trip := tripJSON{Trip: i + 1, Orders: t.Orders, Status: t.Status, Cost: t.Cost, LowerBound: t.LowerBound}
@@ -49,7 +50,8 @@ func (p *Plan) WriteJSON(w io.Writer, cellSize float64) error {
 			trip.Wave = &t.Wave
 		}
 		for _, pick := range t.Picks {
-			trip.Bins, trip.Cells = append(trip.Bins, pick.Bin), append(trip.Cells, pick.Cell)
+			trip.Bins = append(trip.Bins, pick.Bin)
+			trip.Cells = append(trip.Cells, pick.Cell)
 		}
 		doc.Trips[i] = trip
 	}

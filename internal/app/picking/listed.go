@@ -17,7 +17,8 @@ func (r *run) fillInFileOrder(ctx context.Context) (listed, byName float64, err 
 		for orders := range slices.Chunk(w.orders, r.Cart) {
 			if cells := len(r.placesOf(orders).cells); cells > r.limits.cartCells {
 				return 0, 0, textio.Errorf(r.Orders.file, r.Orders.lines[r.orders[orders[0]].items[0].line].Line,
-					"the cart of %s that begins here has %d cells to pick from, and the limit is %d", routefile.Count(len(orders), "order"), cells, r.limits.cartCells)
+					"the cart of %s that begins here has %d cells to pick from, and the limit is %d",
+					routefile.Count(len(orders), "order"), cells, r.limits.cartCells)
 			}
 			w.carts = append(w.carts, &cart{orders: orders})
 		}
@@ -29,7 +30,8 @@ func (r *run) fillInFileOrder(ctx context.Context) (listed, byName float64, err 
 	costs, failures := make([][2]float64, len(parts)), make([]error, len(parts))
 	err = parallel.Each(ctx, r.Options.Threads, len(parts), func(_, i int) {
 		var m *matrix
-		if m, failures[i] = r.matrixFor(ctx, parts[i]); failures[i] != nil {
+		m, failures[i] = r.matrixFor(ctx, parts[i])
+		if failures[i] != nil {
 			return
 		}
 		for _, c := range parts[i].carts {
@@ -70,7 +72,8 @@ func firstOfEach[T any, Key comparable](list []T, key func(T) Key) []T {
 	seen, kept := make(map[Key]bool, len(list)), list[:0]
 	for _, element := range list {
 		if k := key(element); !seen[k] {
-			seen[k], kept = true, append(kept, element)
+			seen[k] = true
+			kept = append(kept, element)
 		}
 	}
 	return kept

@@ -34,7 +34,8 @@ func (r *run) placesOf(orders []int32) places {
 		for _, site := range r.orders[o].sites {
 			for _, cell := range r.sites[site] {
 				if _, numbered := p.number[cell]; !numbered {
-					p.number[cell], p.cells = int32(len(p.cells)), append(p.cells, cell)
+					p.number[cell] = int32(len(p.cells))
+					p.cells = append(p.cells, cell)
 				}
 			}
 		}
@@ -77,7 +78,8 @@ func (r *run) keepMatrices(ctx context.Context) (err error) {
 	}
 	shared, err := keep(everyOrder)
 	for _, w := range r.waves {
-		if w.matrix = shared; shared == nil && err == nil {
+		w.matrix = shared
+		if shared == nil && err == nil {
 			w.matrix, err = keep(w.orders)
 		}
 	}
@@ -102,7 +104,8 @@ func (m *matrix) price(stops []stop) (cost float64) {
 	at := int32(0)
 	for _, s := range stops {
 		next := m.number[s.cell]
-		cost, at = cost+m.between(at, next), next
+		cost = cost + m.between(at, next)
+		at = next
 	}
 	return tidy(cost + m.between(at, 0))
 }

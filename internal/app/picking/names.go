@@ -31,15 +31,19 @@ func (s spellings) unify(name string) string {
 
 // isPlaceholder holds for what programs write in place of a missing value.
 func isPlaceholder(name string) bool {
-	placeholders := [...]string{"", "n/a", "nan", "null", "#n/a", "#ref!", "#value!", "#name?", "#div/0!", "#num!", "#null!"}
+	placeholders := [...]string{
+		"", "n/a", "nan", "null", "#n/a", "#ref!", "#value!", "#name?", "#div/0!", "#num!", "#null!",
+	}
 	return slices.Contains(placeholders[:], strings.ToLower(name))
 }
 
-// isRounded holds for a long number that a spreadsheet has cut to a form such as 1.23457E+12, which many orders may share.
+// isRounded holds for a long number that a spreadsheet has cut to a form such as 1.23457E+12, which many orders
+// may share.
 func isRounded(name string) bool {
 	mantissa, exponent, found := strings.Cut(strings.ToUpper(name), "E+")
 	power, err := strconv.Atoi(exponent)
-	return found && err == nil && mantissa != "" && strings.Trim(mantissa, "0123456789.,") == "" && power > len(mantissa)-len("1.")
+	return found && err == nil && mantissa != "" && strings.Trim(mantissa, "0123456789.,") == "" &&
+		power > len(mantissa)-len("1.")
 }
 
 // compareNames sorts as people do, with A2 before A10. Only equal names compare as equal.
@@ -49,7 +53,8 @@ func compareNames(a, b string) int {
 		p, x = cutRun(x)
 		q, y = cutRun(y)
 		if beginsWithDigit(p) && beginsWithDigit(q) {
-			if p, q = strings.TrimLeft(p, "0"), strings.TrimLeft(q, "0"); len(p) != len(q) {
+			p, q = strings.TrimLeft(p, "0"), strings.TrimLeft(q, "0")
+			if len(p) != len(q) {
 				return len(p) - len(q)
 			}
 		}

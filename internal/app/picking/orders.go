@@ -32,12 +32,14 @@ type line struct {
 }
 
 func orderHeadings() table.Names {
-	return table.Names{"order number", "order id", "order no", "order nr", "order num", "order ref", "order reference", "order", "orders",
+	return table.Names{"order number", "order id", "order no",
+		"order nr", "order num", "order ref", "order reference", "order", "orders",
 		"sales order", "customer order", "pick list", "pick list id", "pick list number",
 		"sales order number", "sales order id", "sales order no", "order code"}
 }
 
-// ReadOrders reads order lines as a warehouse system exports them. Each line must name its order, and each order must be in one wave.
+// ReadOrders reads order lines as a warehouse system exports them. Each line must name its order, and each
+// order must be in one wave.
 func ReadOrders(name string, data []byte, given Columns) (*Orders, error) {
 	layout := table.Layout{
 		table.Called(orderHeadings()...).NamedBy("--order-column", given.Order),
@@ -90,13 +92,17 @@ func (o *Orders) check(orderHeading string) error {
 		l := &o.lines[i]
 		switch first, seen := firstLines[l.order]; {
 		case isPlaceholder(l.order):
-			return textio.Errorf(o.file, l.Line, "the line names no order: under %s it has %q", textio.Excerpt(orderHeading), l.order)
+			return textio.Errorf(o.file, l.Line, "the line names no order: under %s it has %q",
+				textio.Excerpt(orderHeading), l.order)
 		case isRounded(l.order):
-			return textio.Errorf(o.file, l.Line, "order %s has lost digits in a spreadsheet, so orders cannot be told apart; export the column as text", textio.Excerpt(l.order))
+			return textio.Errorf(o.file, l.Line,
+				"order %s has lost digits in a spreadsheet, so orders cannot be told apart; export the column as text",
+				textio.Excerpt(l.order))
 		case !seen:
 			firstLines[l.order] = l
 		case first.wave != l.wave:
-			return textio.Errorf(o.file, l.Line, "order %s is in wave %s here, but in wave %s on line %d; an order is picked whole, so it needs one wave",
+			return textio.Errorf(o.file, l.Line,
+				"order %s is in wave %s here, but in wave %s on line %d; an order is picked whole, so it needs one wave",
 				textio.Excerpt(l.order), textio.Excerpt(l.wave), textio.Excerpt(first.wave), first.Line)
 		}
 	}

@@ -52,7 +52,8 @@ func arrangeAcross(carts []*cart, random *rand.Rand) {
 	slices.SortStableFunc(carts, func(a, b *cart) int { return cmp.Compare(along[a], along[b]) })
 }
 
-// improve anneals a part, with its orders, sites and cells numbered afresh so that its costs lie close together in memory.
+// improve anneals a part, with its orders, sites and cells numbered afresh so that its costs lie close together
+// in memory.
 func (r *run) improve(ctx context.Context, p *part, stepsPerOrder int, random *rand.Rand) {
 	orders := ordersOf(p.carts)
 	local := r.placesOf(orders)
@@ -64,7 +65,8 @@ func (r *run) improve(ctx context.Context, p *part, stepsPerOrder int, random *r
 		return
 	}
 	problem, trips, sites := r.restate(p.carts, local, m)
-	if trips, p.improved = grouping.Improve(ctx, problem, trips, stepsPerOrder*len(orders), random); !p.improved {
+	trips, p.improved = grouping.Improve(ctx, problem, trips, stepsPerOrder*len(orders), random)
+	if !p.improved {
 		return
 	}
 	carts := make([]*cart, len(trips))
@@ -80,13 +82,16 @@ func (r *run) improve(ctx context.Context, p *part, stepsPerOrder int, random *r
 		carts[i], c.cost = c, m.price(c.stops)
 	}
 	// The search's costs are rounded, so its gain may be none.
-	if p.improved = cmp.Or(cmp.Compare(totalCost(carts), totalCost(p.carts)), len(carts)-len(p.carts)) < 0; p.improved {
+	p.improved = cmp.Or(cmp.Compare(totalCost(carts), totalCost(p.carts)), len(carts)-len(p.carts)) < 0
+	if p.improved {
 		p.carts = carts
 	}
 }
 
 // restate returns some carts as package grouping takes them, and the floor's site for each of its own.
-func (r *run) restate(carts []*cart, local places, m *matrix) (p *grouping.Problem, trips []grouping.Trip, sites []int32) {
+func (r *run) restate(
+	carts []*cart, local places, m *matrix,
+) (p *grouping.Problem, trips []grouping.Trip, sites []int32) {
 	inMatrix := make([]int32, len(local.cells))
 	for place, cell := range local.cells {
 		inMatrix[place] = m.number[cell]
@@ -100,7 +105,9 @@ func (r *run) restate(carts []*cart, local places, m *matrix) (p *grouping.Probl
 			for _, cell := range r.sites[site] {
 				choices = append(choices, local.number[cell])
 			}
-			numbers[site], sites, p.Sites = int32(len(sites)), append(sites, site), append(p.Sites, choices)
+			numbers[site] = int32(len(sites))
+			sites = append(sites, site)
+			p.Sites = append(p.Sites, choices)
 		}
 		return numbers[site]
 	}
@@ -111,7 +118,8 @@ func (r *run) restate(carts []*cart, local places, m *matrix) (p *grouping.Probl
 			for _, site := range r.orders[o].sites {
 				needed = append(needed, number(site))
 			}
-			t.Orders, p.Orders = append(t.Orders, int32(len(p.Orders))), append(p.Orders, needed)
+			t.Orders = append(t.Orders, int32(len(p.Orders)))
+			p.Orders = append(p.Orders, needed)
 		}
 		for _, s := range c.stops {
 			t.Stops = append(t.Stops, grouping.Stop{Site: number(s.site), Place: local.number[s.cell]})

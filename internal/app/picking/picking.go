@@ -22,7 +22,8 @@ type Request struct {
 	Orders *Orders
 	// Cart is the most orders in a trip: at least 1.
 	Cart int
-	// Options have a TimeLimit for the whole run, or none if that is not above 0, and a Gap for each trip. Their Progress is not used.
+	// Options have a TimeLimit for the whole run, or none if that is not above 0, and a Gap for each trip. Their
+	// Progress is not used.
 	Options gridtour.Options
 	// Progress, if not nil, hears what is being done. Any goroutine may call it.
 	Progress func(Progress)
@@ -42,7 +43,8 @@ type Plan struct {
 	Trips   []Trip
 	Skipped []Skip
 	Snapped []gridtour.Snap
-	// ListedCost is for carts filled in file order and walked as their bins are first listed. ByNameCost is for those carts walked by bin name.
+	// ListedCost is for carts filled in file order and walked as their bins are first listed. ByNameCost is for
+	// those carts walked by bin name.
 	Cost, ListedCost, ByNameCost float64
 	// GroupingStopped says that the time limit, or the context, ended the grouping before its work was done.
 	GroupingStopped bool
@@ -94,7 +96,8 @@ type run struct {
 // Solve plans the trips. If the time limit comes or ctx ends, the plan is the best so far; the
 // error is the context's only if not even the carts in file order were priced by then.
 //
-// With one seed, a run in which the grouping is not stopped and all trips are proven gives one plan, on any number of threads.
+// With one seed, a run in which the grouping is not stopped and all trips are proven gives one plan, on any
+// number of threads.
 func Solve(ctx context.Context, request Request) (*Plan, error) {
 	return solveWithin(ctx, request, usualLimits())
 }

@@ -43,7 +43,8 @@ func randomRequest(t *testing.T, random *rand.Rand, orderCount int) Request {
 		orders += fmt.Sprintf("%d,b%02d,%d\n", order, random.IntN(binCount+1), order%2)
 	}
 	request := newRequest(t, g, bins, orders, Columns{Waves: []string{"day"}})
-	request.Floor.Start, request.Floor.Rules, request.Floor.SkipUnreachable = g.Centre(oracle.FreeCells(random, g, 1)[0]), oracle.Moves(random), true
+	request.Floor.Start, request.Floor.Rules, request.Floor.SkipUnreachable = g.Centre(oracle.FreeCells(random, g,
+		1)[0]), oracle.Moves(random), true
 	request.Floor.Rules.Costs, request.Cart = map[grid.Terrain]int{'~': 4}, 1+random.IntN(3)
 	return request
 }
@@ -81,21 +82,25 @@ func binsOf(lines []line, orders []string) (bins []string) {
 
 func checkPlan(t *testing.T, r *Request, plan *Plan) {
 	t.Helper()
-	lines := slices.DeleteFunc(slices.Clone(r.Orders.lines), func(l line) bool { return math.IsInf(shortestRound(r, []string{l.bin}, true), 1) })
+	lines := slices.DeleteFunc(slices.Clone(r.Orders.lines), func(l line) bool {
+		return math.IsInf(shortestRound(r, []string{l.bin}, true), 1)
+	})
 	if len(lines)+len(plan.Skipped) != len(r.Orders.lines) {
 		t.Fatalf("%d lines are skipped, not %d", len(plan.Skipped), len(r.Orders.lines)-len(lines))
 	}
 	waveOf, waves := map[string]string{}, map[string][]string{}
 	for _, l := range lines {
 		if _, seen := waveOf[l.order]; !seen {
-			waveOf[l.order], waves[l.wave] = l.wave, append(waves[l.wave], l.order)
+			waveOf[l.order] = l.wave
+			waves[l.wave] = append(waves[l.wave], l.order)
 		}
 	}
 	var total, listed, byName float64
 	for orders := range maps.Values(waves) {
 		for cart := range slices.Chunk(orders, r.Cart) {
 			bins := binsOf(lines, cart)
-			listed, byName = listed+shortestRound(r, bins, true), byName+shortestRound(r, slices.Sorted(slices.Values(bins)), true)
+			listed, byName = listed+shortestRound(r, bins, true), byName+
+				shortestRound(r, slices.Sorted(slices.Values(bins)), true)
 		}
 	}
 	for i, trip := range plan.Trips {
@@ -109,10 +114,12 @@ func checkPlan(t *testing.T, r *Request, plan *Plan) {
 		for _, pick := range trip.Picks {
 			bins = append(bins, pick.Bin)
 		}
-		if want := binsOf(lines, trip.Orders); !slices.Equal(slices.Sorted(slices.Values(bins)), slices.Sorted(slices.Values(want))) {
+		if want := binsOf(lines, trip.Orders); !slices.Equal(slices.Sorted(slices.Values(bins)),
+			slices.Sorted(slices.Values(want))) {
 			t.Fatalf("%+v should pick %v", trip, want)
 		}
-		if want := shortestRound(r, bins, trip.Status != gridtour.Optimal); !oracle.Close(trip.Cost, want) && trip.Status == gridtour.Optimal || trip.Cost < want-1e-4 {
+		if want := shortestRound(r, bins, trip.Status != gridtour.Optimal); !oracle.Close(trip.Cost, want) &&
+			trip.Status == gridtour.Optimal || trip.Cost < want-1e-4 {
 			t.Fatalf("%+v should cost %v", trip, want)
 		}
 		scene, err := plan.Scene(t.Context(), i)
@@ -121,8 +128,10 @@ func checkPlan(t *testing.T, r *Request, plan *Plan) {
 		}
 		total += trip.Cost
 	}
-	if len(waveOf) > 0 || !oracle.Close(plan.Cost, total) || !oracle.Close(plan.ListedCost, listed) || !oracle.Close(plan.ByNameCost, byName) || total > min(listed, byName)+1e-4 {
-		t.Fatalf("orders %v are left; costs %v, %v and %v, want %v, %v and %v", waveOf, plan.Cost, plan.ListedCost, plan.ByNameCost, total, listed, byName)
+	if len(waveOf) > 0 || !oracle.Close(plan.Cost, total) || !oracle.Close(plan.ListedCost, listed) ||
+		!oracle.Close(plan.ByNameCost, byName) || total > min(listed, byName)+1e-4 {
+		t.Fatalf("orders %v are left; costs %v, %v and %v, want %v, %v and %v",
+			waveOf, plan.Cost, plan.ListedCost, plan.ByNameCost, total, listed, byName)
 	}
 }
 
@@ -130,7 +139,9 @@ func TestPlansAgreeWithWalkingTheMap(t *testing.T) {
 	oracle.Trials(t, 24, func(random *rand.Rand) {
 		request, l := randomRequest(t, random, 14), usualLimits()
 		if random.IntN(2) == 0 {
-			l.keptCosts, l.partCells, l.partOrders = oracle.Pick(random, 0, 900), 20, 4
+			l.keptCosts = oracle.Pick(random, 0, 900)
+			l.partCells = 20
+			l.partOrders = 4
 		}
 		plan, err := solveWithin(t.Context(), request, l)
 		if err != nil || plan.GroupingStopped || plan.Unproven() > 0 {
@@ -170,7 +181,8 @@ func TestStoppingKeepsTheBestSoFar(t *testing.T) {
 }
 
 func TestLikeOrdersShareACart(t *testing.T) {
-	request := newRequest(t, oracle.Draw("###########", "..........."), "bin,x,y\nwest,0,0\neast,10,0", "order,bin\n1,west\n2,east\n3,west\n4,east", Columns{})
+	request := newRequest(t, oracle.Draw("###########", "..........."), "bin,x,y\nwest,0,0\neast,10,0",
+		"order,bin\n1,west\n2,east\n3,west\n4,east", Columns{})
 	request.Floor.Start, request.Cart = grid.Point{X: 5, Y: 1}, 2
 	plan, err := Solve(t.Context(), request)
 	if err != nil || plan.Cost != 20 || plan.ListedCost != 40 || strings.Join(plan.Trips[0].Orders, " ") != "1 3" {

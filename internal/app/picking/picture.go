@@ -29,7 +29,8 @@ func (p *Plan) Scene(ctx context.Context, index int) (render.Scene, error) {
 	if err != nil {
 		return render.Scene{}, err
 	}
-	if result.Status = t.Status; t.Status != gridtour.Optimal && t.Cost > 0 {
+	result.Status = t.Status
+	if t.Status != gridtour.Optimal && t.Cost > 0 {
 		result.LowerBound, result.Gap = t.LowerBound, 1-t.LowerBound/t.Cost
 	}
 	scene := render.Scene{Problem: p.run.roundTrip, Result: result}

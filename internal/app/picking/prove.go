@@ -28,7 +28,8 @@ func (r *run) prove(interruptible context.Context, carts []*cart) {
 				turns := float64((len(open) - i + workers - 1) / workers)
 				limit = max(1, time.Duration(float64(time.Until(deadline))*min(shares, (turns+1)/2)/turns))
 			}
-			if r.solveCart(ctx, open[i], limit, r.Options.Threads/workers); r.settled(open[i]) {
+			r.solveCart(ctx, open[i], limit, r.Options.Threads/workers)
+			if r.settled(open[i]) {
 				r.report(Progress{Cost: cost, Routed: int(routed.Add(1)), Trips: len(carts)})
 			}
 		})
@@ -63,11 +64,13 @@ func (r *run) solveCart(ctx context.Context, c *cart, limit time.Duration, threa
 			problem.Stops[i].AnyOf = append(problem.Stops[i].AnyOf, r.usable.Centre(cell))
 		}
 	}
-	result, err := r.planner.Solve(ctx, problem, gridtour.Options{TimeLimit: limit, Gap: r.Options.Gap, Threads: threads, Seed: r.Options.Seed})
+	result, err := r.planner.Solve(ctx, problem,
+		gridtour.Options{TimeLimit: limit, Gap: r.Options.Gap, Threads: threads, Seed: r.Options.Seed})
 	if err != nil || !result.HasRoute() {
 		return
 	}
-	if c.proven = result.Status == gridtour.Optimal; c.proven || result.Cost <= c.cost {
+	c.proven = result.Status == gridtour.Optimal
+	if c.proven || result.Cost <= c.cost {
 		stops := make([]stop, len(c.stops))
 		for i, v := range result.Visits {
 			stops[i] = stop{c.stops[v.Stop].site, v.Cell}
@@ -87,7 +90,8 @@ func (r *run) estimateProving(ctx context.Context, patience time.Duration) time.
 	var proven atomic.Int64
 	_ = parallel.Each(ctx, r.Options.Threads, count, func(_, i int) { // running out of patience is a measurement too
 		sample := *carts[i*len(carts)/count]
-		if r.solveCart(ctx, &sample, gridtour.NoTimeLimit, 1); r.settled(&sample) {
+		r.solveCart(ctx, &sample, gridtour.NoTimeLimit, 1)
+		if r.settled(&sample) {
 			proven.Add(1)
 		}
 	})

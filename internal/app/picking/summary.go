@@ -32,7 +32,8 @@ func (p *Plan) WriteSummary(w io.Writer, cellSize float64, mostRows int) error {
 		return routefile.Length(r.usable, cost)
 	}
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(out, "%s for %s (%s), up to %s a cart\n", routefile.Count(len(p.Trips), "trip"), routefile.Count(len(r.orders), "order"),
+	fmt.Fprintf(out, "%s for %s (%s), up to %s a cart\n",
+		routefile.Count(len(p.Trips), "trip"), routefile.Count(len(r.orders), "order"),
 		routefile.Count(len(r.Orders.lines)-len(p.Skipped), "line"), routefile.Count(r.Cart, "order"))
 	fmt.Fprintf(out, "%s\n\n\twalk\tthis plan saves\nthis plan\t%s\t-\n", p.verdict(), length(p.Cost))
 	compare := func(name string, cost float64) {

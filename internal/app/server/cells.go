@@ -33,7 +33,10 @@ func (s *Server) cells(x *exchange) error {
 		if err := s.checkStops(len(floor.Stops)); err != nil {
 			return nil, err
 		}
-		bare := gridtour.Problem{Grid: floor.Grid, Start: floor.Grid.Centre(grid.Cell{}), Radius: spec.Radius, KeepOut: spec.KeepOut, UnknownFree: spec.UnknownFree}
+		bare := gridtour.Problem{
+			Grid: floor.Grid, Start: floor.Grid.Centre(grid.Cell{}), Radius: spec.Radius, KeepOut: spec.KeepOut,
+			UnknownFree: spec.UnknownFree,
+		}
 		if err := bare.Validate(); err != nil {
 			return nil, err
 		}
@@ -72,7 +75,9 @@ func (k cellKind) MarshalJSON() ([]byte, error) {
 	if k.terrain == grid.Unknown {
 		terrain = "unknown"
 	}
-	causes := [...]string{clearance.Wall: "wall", clearance.KeptOut: "keepout", clearance.Unknown: "unknown", clearance.TooNear: "radius"}
+	causes := [...]string{
+		clearance.Wall: "wall", clearance.KeptOut: "keepout", clearance.Unknown: "unknown", clearance.TooNear: "radius",
+	}
 	return json.Marshal(struct {
 		Terrain   string `json:"terrain"`
 		BlockedBy string `json:"blocked_by,omitempty"`
@@ -122,7 +127,8 @@ func writeRuns(w *bufio.Writer, layers *clearance.Layers) (kinds []cellKind) {
 		index, known := indexes[current]
 		if !known {
 			index = len(kinds)
-			indexes[current], kinds = index, append(kinds, current)
+			indexes[current] = index
+			kinds = append(kinds, current)
 		}
 		text := append(strconv.AppendInt(w.AvailableBuffer(), int64(index), 10), ',')
 		_, _ = w.Write(append(strconv.AppendInt(text, int64(count), 10), separator...)) // Flush reports a failure

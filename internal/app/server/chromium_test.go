@@ -46,7 +46,9 @@ type tab struct {
 	ctx context.Context
 }
 
-func openTab(t *testing.T, browser context.Context, width, height int64, options ...chromedp.EmulateViewportOption) *tab {
+func openTab(
+	t *testing.T, browser context.Context, width, height int64, options ...chromedp.EmulateViewportOption,
+) *tab {
 	s := start(t, nil)
 	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
 	messages, heard := chromedp.Console(ctx), make(chan struct{})
@@ -102,7 +104,8 @@ func (p *tab) eventually(script, want string) {
 // shows waits until the elements that match have these texts, joined by |.
 func (p *tab) shows(selector, want string) {
 	p.t.Helper()
-	p.eventually(fmt.Sprintf(`[...document.querySelectorAll(%q)].map((element) => element.textContent).join("|")`, selector), want)
+	p.eventually(fmt.Sprintf(`[...document.querySelectorAll(%q)].map((element) => element.textContent).join("|")`,
+		selector), want)
 }
 
 // proves waits for a proven route of some cost, which serves the named stops in order.
@@ -119,7 +122,8 @@ func (p *tab) click(selector string) {
 // fill types over a field's text.
 func (p *tab) fill(selector, text string) {
 	p.t.Helper()
-	p.act(chromedp.Focus(chromedp.CSS(selector)), chromedp.Evaluate[chromedp.Void](`document.activeElement.select()`), chromedp.KeyEvent(text+"\t"))
+	p.act(chromedp.Focus(chromedp.CSS(selector)), chromedp.Evaluate[chromedp.Void](`document.activeElement.select()`),
+		chromedp.KeyEvent(text+"\t"))
 }
 
 func (p *tab) choose(selector, label string) {
@@ -166,7 +170,8 @@ func (p *tab) drag(fromColumn, fromRow, toColumn, toRow int) {
 // draws reads the map back from the canvas's pixels, with # for a wall and o for the route or a marker.
 func (p *tab) draws(want string) {
 	p.t.Helper()
-	p.eventually(`Promise.all([import("./page/camera.js"), import("./page/state.js")]).then(([{ toScreen }, { state }]) => {
+	p.eventually(
+		`Promise.all([import("./page/camera.js"), import("./page/state.js")]).then(([{ toScreen }, { state }]) => {
 		const context = document.querySelector("#canvas").getContext("2d");
 		const symbolAt = (cell) => {
 			const [x, y] = toScreen(cell), { data } = context.getImageData(x - 8, y - 8, 16, 16);

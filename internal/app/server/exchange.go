@@ -63,7 +63,8 @@ func (x *exchange) query(known ...string) (url.Values, error) {
 		case len(known) == 0:
 			return nil, refuse(http.StatusBadRequest, "%s: unknown parameter; this route has none", textio.Excerpt(name))
 		case !slices.Contains(known, name):
-			return nil, refuse(http.StatusBadRequest, "%s: unknown parameter; the parameters are %s", textio.Excerpt(name), strings.Join(known, ", "))
+			return nil, refuse(http.StatusBadRequest, "%s: unknown parameter; the parameters are %s",
+				textio.Excerpt(name), strings.Join(known, ", "))
 		case len(values[name]) > 1:
 			return nil, refuse(http.StatusBadRequest, "%s: the parameter is given twice", name)
 		}
@@ -82,7 +83,8 @@ func (x *exchange) Write(data []byte) (written int, err error) {
 	const piece = 4 * slowestRate
 	for len(data) > written && err == nil {
 		next := data[written:min(len(data), written+piece)]
-		_ = http.NewResponseController(x.w).SetWriteDeadline(x.allowFor(len(next))) // only a writer without a connection fails
+		// Only a writer without a connection fails.
+		_ = http.NewResponseController(x.w).SetWriteDeadline(x.allowFor(len(next)))
 		var n int
 		n, err = x.w.Write(next)
 		written += n
@@ -153,7 +155,8 @@ func (x *exchange) record(log *slog.Logger, err error) {
 	// Going to the handler saves the logger's search for the caller's line.
 	now := time.Now()
 	line := slog.NewRecord(now, level, "request", 0)
-	line.AddAttrs(slog.String("method", clipped(x.r.Method)), slog.String("path", clipped(x.r.URL.Path)), slog.Int("status", x.status),
+	line.AddAttrs(slog.String("method", clipped(x.r.Method)), slog.String("path", clipped(x.r.URL.Path)),
+		slog.Int("status", x.status),
 		slog.Float64("ms", float64(now.Sub(x.began).Microseconds())/1000), slog.String("client", x.r.RemoteAddr))
 	switch {
 	case err != nil:

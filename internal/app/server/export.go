@@ -41,7 +41,9 @@ func exportFormats() map[string]exportFormat {
 }
 
 func nav2Format(write func(io.Writer, gridtour.Problem, gridtour.Result, []pose.Orientation) error) exportFormat {
-	return exportFormat{"application/yaml", func(w io.Writer, s render.Scene) error { return write(w, s.Problem, s.Result, nil) }}
+	return exportFormat{
+		"application/yaml", func(w io.Writer, s render.Scene) error { return write(w, s.Problem, s.Result, nil) },
+	}
 }
 
 // export writes a route that the client already has, so that the file shows that route and not another as good.

@@ -8,7 +8,8 @@ import (
 func TestExport(t *testing.T) {
 	s := start(t, nil)
 	hall := `{"map": "hall", "skip_unreachable": true, "stops": [{"name": "<script>", "at": [6, 0]}, {"name": "b", "at": [3, 0]}]}`
-	depot := `{"map": "` + s.uploaded("depot.yaml", depotYAML, "depot.pgm", depotPGM) + `", "start": [-0.75, 1.25], "stops": [[0.75, 0.25]]}`
+	depot := `{"map": "` + s.uploaded("depot.yaml", depotYAML, "depot.pgm", depotPGM) +
+		`", "start": [-0.75, 1.25], "stops": [[0.75, 0.25]]}`
 	solved := func(problem string) string {
 		return `{"problem": ` + problem + `, "result": ` + s.post("/v1/solve", problem).body + `}`
 	}

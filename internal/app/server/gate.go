@@ -32,7 +32,8 @@ func newGate(limits Limits) *gate {
 }
 
 func (g *gate) full() error {
-	return refuse(http.StatusServiceUnavailable, "the server is busy: it solves %d at once (--max-solves) and holds %d more (--max-waiting) for up to %v; try again",
+	return refuse(http.StatusServiceUnavailable,
+		"the server is busy: it solves %d at once (--max-solves) and holds %d more (--max-waiting) for up to %v; try again",
 		g.limits.Solves, g.limits.Waiting, longestWait)
 }
 
@@ -57,7 +58,8 @@ func (s *Server) admitted(handle handler) handler {
 }
 
 func (g *gate) tooLarge() error {
-	return refuse(http.StatusRequestEntityTooLarge, "the request's body is too large: the limit is %s (--max-body)", Size(g.limits.Body))
+	return refuse(http.StatusRequestEntityTooLarge, "the request's body is too large: the limit is %s (--max-body)",
+		Size(g.limits.Body))
 }
 
 func (g *gate) bodiesFull() error {
@@ -79,7 +81,8 @@ func (g *gate) readBody(x *exchange) (charged int64, err error) {
 		if len(body) == cap(body) {
 			size := min(most, 2*len(body))
 			growth := int64(size - len(body))
-			if charged += growth; g.heldBytes.Add(growth) > largestBodies*int64(g.limits.Body) {
+			charged += growth
+			if g.heldBytes.Add(growth) > largestBodies*int64(g.limits.Body) {
 				return charged, g.bodiesFull()
 			}
 			body = append(make([]byte, 0, size), body...)
@@ -93,7 +96,8 @@ func (g *gate) readBody(x *exchange) (charged int64, err error) {
 	case len(body) > g.limits.Body:
 		return charged, g.tooLarge()
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return charged, refuse(http.StatusRequestTimeout, "the request's body came too slowly: after %v, the least is %s a second", patience, Size(slowestRate))
+		return charged, refuse(http.StatusRequestTimeout,
+			"the request's body came too slowly: after %v, the least is %s a second", patience, Size(slowestRate))
 	case !errors.Is(err, io.EOF):
 		return charged, refuse(http.StatusBadRequest, "the request's body is cut short: %v", err)
 	}

@@ -51,12 +51,14 @@ func startInMemory(t *testing.T, adjust func(*Config)) *running {
 	return startOn(t, listener, &http.Transport{DialContext: listener.dial}, adjust)
 }
 
-// begin sends a solve's header and some of its body on a connection of its own, and waits until the server has done what it can.
+// begin sends a solve's header and some of its body on a connection of its own, and waits until the server has
+// done what it can.
 func (s *running) begin(length int, sent string) net.Conn {
 	connection, err := s.client.Transport.(*http.Transport).DialContext(s.t.Context(), "", "")
 	must(s.t, err)
 	s.t.Cleanup(func() { connection.Close() })
-	fmt.Fprintf(connection, "POST /v1/solve HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s", length, sent)
+	fmt.Fprintf(connection,
+		"POST /v1/solve HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: %d\r\n\r\n%s", length, sent)
 	synctest.Wait()
 	return connection
 }
@@ -83,7 +85,8 @@ func TestSlowClientsHoldNoTurnAndAreCutOff(t *testing.T) {
 			t.Errorf("a client that does not read its reply is %d held and has %d turns", s.gate.held.Load(), len(s.gate.turns))
 		}
 		time.Sleep(2 * patience)
-		if synctest.Wait(); s.gate.held.Load() != 0 {
+		synctest.Wait()
+		if s.gate.held.Load() != 0 {
 			t.Error("a client that does not read its reply is held for good")
 		}
 	})

@@ -22,7 +22,8 @@ func (g *guard) check(r *http.Request) error {
 		return nil
 	}
 	if host := hostName(r.Host); !g.knows(host) {
-		return refuse(http.StatusForbidden, "the server does not answer to the name %s; start it with --allow-host to add one", textio.Excerpt(host))
+		return refuse(http.StatusForbidden,
+			"the server does not answer to the name %s; start it with --allow-host to add one", textio.Excerpt(host))
 	}
 	if g.origins.Check(r) != nil {
 		return refuse(http.StatusForbidden, "the request comes from another site's page")
@@ -60,7 +61,9 @@ func setSafeHeaders(header http.Header, contentType string) {
 	if contentType == htmlType {
 		values[1] = pagePolicy
 	}
-	for i, name := range [...]string{"Content-Type", "Content-Security-Policy", "X-Content-Type-Options", "Cross-Origin-Resource-Policy", "Cache-Control"} {
+	for i, name := range [...]string{
+		"Content-Type", "Content-Security-Policy", "X-Content-Type-Options", "Cross-Origin-Resource-Policy", "Cache-Control",
+	} {
 		header[name] = values[i : i+1 : i+1]
 	}
 }

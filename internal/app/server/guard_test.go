@@ -28,7 +28,8 @@ func TestOtherSitesCannotDriveTheServer(t *testing.T) {
 		{"127.0.0.1.rebound.example", "", "", 403},
 	} {
 		request := s.request(http.MethodPost, "/v1/solve", `{"map": "hall"}`)
-		if request.Host = c.host; c.header != "" {
+		request.Host = c.host
+		if c.header != "" {
 			request.Header.Set(c.header, c.value)
 		}
 		if r := s.do(request); r.status != c.status {
@@ -66,7 +67,8 @@ func TestEveryReplyHasItsTypeAndPolicy(t *testing.T) {
 		{"GET", "/v1/solve", 405, problemType, dataPolicy},
 	} {
 		r := s.call(c.method, c.route, "")
-		if r.status != c.status || r.header.Get("Content-Type") != c.contentType || r.header.Get("Content-Security-Policy") != c.policy ||
+		if r.status != c.status || r.header.Get("Content-Type") != c.contentType ||
+			r.header.Get("Content-Security-Policy") != c.policy ||
 			r.header.Get("X-Content-Type-Options") != "nosniff" {
 			t.Errorf("%+v: got %d %v", c, r.status, r.header)
 		}

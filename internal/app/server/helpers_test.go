@@ -64,7 +64,9 @@ func start(t *testing.T, adjust func(*Config)) *running {
 
 func startOn(t *testing.T, listener net.Listener, transport *http.Transport, adjust func(*Config)) *running {
 	t.Helper()
-	s := &running{t: t, url: "http://" + listener.Addr().String(), client: &http.Client{Transport: transport}, logged: new(logBuffer)}
+	s := &running{
+		t: t, url: "http://" + listener.Addr().String(), client: &http.Client{Transport: transport}, logged: new(logBuffer),
+	}
 	config := Config{Limits: DefaultLimits(), Log: slog.New(slog.NewJSONHandler(s.logged, nil))}
 	if adjust != nil {
 		adjust(&config)

@@ -16,7 +16,8 @@ func (s *Server) listMaps(x *exchange) error {
 func (s *Server) dropMap(x *exchange) error {
 	name := x.r.PathValue("name")
 	if s.store.given[name] != nil {
-		return refuse(http.StatusBadRequest, "name: %s was given when the server started, and only uploaded maps can be deleted", textio.Excerpt(name))
+		return refuse(http.StatusBadRequest,
+			"name: %s was given when the server started, and only uploaded maps can be deleted", textio.Excerpt(name))
 	}
 	if !s.store.remove(name) {
 		return unknownMap("name", name)
@@ -27,13 +28,15 @@ func (s *Server) dropMap(x *exchange) error {
 }
 
 func unknownMap(field, name string) error {
-	return refuse(http.StatusNotFound, "%s: no map is named %s; give a name from GET /v1/maps, never a path, or upload the map", field, textio.Excerpt(name))
+	return refuse(http.StatusNotFound,
+		"%s: no map is named %s; give a name from GET /v1/maps, never a path, or upload the map", field, textio.Excerpt(name))
 }
 
 // requestName stands for the request's body in messages, as a file's name would.
 const requestName = "request"
 
-// floorOf finds the maps that a spec names, sets its mask, and returns its map. Inline rows give a map that is in no store.
+// floorOf finds the maps that a spec names, sets its mask, and returns its map. Inline rows give a map that is
+// in no store.
 func (s *Server) floorOf(spec *problemspec.Spec) (*loadedMap, error) {
 	if spec.MaskName != "" {
 		mask := s.store.find(spec.MaskName)
@@ -52,7 +55,8 @@ func (s *Server) floorOf(spec *problemspec.Spec) (*loadedMap, error) {
 		return &loadedMap{floor: floor, planner: gridtour.NewPlanner(floor.Grid)}, nil
 	}
 	if spec.MapName == "" {
-		return nil, refuse(http.StatusBadRequest, "map: the problem has no map; give a loaded map's name as map, or a text map as rows")
+		return nil, refuse(http.StatusBadRequest,
+			"map: the problem has no map; give a loaded map's name as map, or a text map as rows")
 	}
 	if spec.Walls+spec.Free != "" {
 		return nil, refuse(http.StatusBadRequest,
@@ -72,7 +76,8 @@ func (s *Server) problemOf(x *exchange, spec *problemspec.Spec) (gridtour.Proble
 		return gridtour.Problem{}, nil, err
 	}
 	problem, err := spec.On(m.floor)
-	if x.mapName, x.stops = m.Name, len(problem.Stops); err == nil {
+	x.mapName, x.stops = m.Name, len(problem.Stops)
+	if err == nil {
 		err = s.checkStops(x.stops)
 	}
 	if err == nil {
@@ -83,7 +88,8 @@ func (s *Server) problemOf(x *exchange, spec *problemspec.Spec) (gridtour.Proble
 
 func (s *Server) checkStops(count int) error {
 	if count > s.limits.Stops {
-		return refuse(http.StatusRequestEntityTooLarge, "stops: %d are too many: the limit is %d (--max-stops)", count, s.limits.Stops)
+		return refuse(http.StatusRequestEntityTooLarge, "stops: %d are too many: the limit is %d (--max-stops)",
+			count, s.limits.Stops)
 	}
 	return nil
 }

@@ -34,7 +34,12 @@ func TestUpload(t *testing.T) {
 		{[]string{"arena.map", "type octile\nheight 1\nwidth 2\nmap\n.@\n"}, 200, `"format":"movingai"`},
 		{[]string{"bare.png", blankPNG(t, 10)}, 200, `"format":"image"`},
 		{[]string{"depot.pgm", depotPGM, "depot.yaml", depotYAML}, 200, `"units":"metres","resolution":0.5`},
-		{[]string{"turned.yaml", strings.NewReplacer("image: ", `image: maps\`, "0, 0]", "0, 1]").Replace(depotYAML), "depot.pgm", depotPGM}, 200, `"warnings":["turned.yaml: `},
+		{
+			[]string{
+				"turned.yaml", strings.NewReplacer("image: ", `image: maps\`, "0, 0]", "0, 1]").Replace(depotYAML), "depot.pgm",
+				depotPGM,
+			}, 200, `"warnings":["turned.yaml: `,
+		},
 		{[]string{`..\../<b> c.txt`, "S*\n"}, 200, `"name":"_b__c-`},
 
 		{nil, 400, "the form has no file"},
@@ -49,7 +54,8 @@ func TestUpload(t *testing.T) {
 		s.upload(c.files...).expect(t, c.status, c.words)
 	}
 	s.post("/v1/maps", "S*\n").expect(t, http.StatusBadRequest, "multipart/form-data")
-	cut := s.request(http.MethodPost, "/v1/maps", "--b\r\nContent-Disposition: form-data; name=file; filename=a.txt\r\n\r\nS*")
+	cut := s.request(http.MethodPost, "/v1/maps",
+		"--b\r\nContent-Disposition: form-data; name=file; filename=a.txt\r\n\r\nS*")
 	cut.Header.Set("Content-Type", "multipart/form-data; boundary=b")
 	s.do(cut).expect(t, http.StatusBadRequest, "the form cannot be read")
 }
@@ -57,11 +63,13 @@ func TestUpload(t *testing.T) {
 func TestAnUploadIsNamedByItsContentUntilDeleted(t *testing.T) {
 	s, replica := start(t, nil), start(t, nil)
 	name := s.uploaded("hall.txt", "S.*\n")
-	if again, elsewhere, other := s.uploaded("hall.txt", "S.*\n"), replica.uploaded("hall.txt", "S.*\n"), replica.uploaded("hall.txt", "S*.\n"); again != name || elsewhere != name || other == name {
+	if again, elsewhere, other := s.uploaded("hall.txt", "S.*\n"), replica.uploaded("hall.txt",
+		"S.*\n"), replica.uploaded("hall.txt", "S*.\n"); again != name || elsewhere != name || other == name {
 		t.Errorf("%s became %s again and %s on a replica, and another map %s", name, again, elsewhere, other)
 	}
 	listed := decode[struct{ Maps []loadedMap }](t, s.call(http.MethodGet, "/v1/maps", "").body).Maps
-	if len(listed) != 3 || listed[1].Name != "hall" || listed[1].Uploaded || listed[2].Name != name || !listed[2].Uploaded {
+	if len(listed) != 3 || listed[1].Name != "hall" || listed[1].Uploaded || listed[2].Name != name ||
+		!listed[2].Uploaded {
 		t.Errorf("the list is %+v", listed)
 	}
 	s.post("/v1/solve", `{"map": "`+name+`"}`).expect(t, http.StatusOK, `"cost":2,`)
@@ -82,14 +90,16 @@ func TestNoRequestReadsAFile(t *testing.T) {
 			s.post(route, `{"map": "`+prefix+`secret.txt"}`).expect(t, http.StatusNotFound, "never a path")
 			s.post(route, `{"map": "hall", "keepout": "`+prefix+`secret.txt"}`).expect(t, http.StatusNotFound, "never a path")
 		}
-		s.upload("depot.yaml", strings.Replace(depotYAML, "depot.pgm", prefix+"depot.pgm", 1)).expect(t, http.StatusBadRequest, "the form has no file of this name")
+		s.upload("depot.yaml", strings.Replace(depotYAML, "depot.pgm", prefix+"depot.pgm", 1)).expect(t,
+			http.StatusBadRequest, "the form has no file of this name")
 	}
 	s.call(http.MethodGet, "/page/..%2Fsecret.txt", "").expect(t, http.StatusNotFound, "no such route")
 }
 
 func TestCells(t *testing.T) {
 	s := start(t, nil)
-	s.post("/v1/cells", `{"rows": ["S2#", "~1E"], "keepout": "`+s.uploaded("mask.txt", "...\n#..\n")+`"}`).expect(t, http.StatusOK,
+	s.post("/v1/cells", `{"rows": ["S2#", "~1E"], "keepout": "`+s.uploaded("mask.txt", "...\n#..\n")+`"}`).expect(t,
+		http.StatusOK,
 		`{"runs":[0,2,1,1,2,1,0,2],"kinds":[{"terrain":"."},{"terrain":"#","blocked_by":"wall"},{"terrain":"~","blocked_by":"keepout"}],"width":3,"height":2,`+
 			`"drawn":{"start":[0,0],"end":[2,1],"stops":[{"name":"2","at":[1,0]},{"name":"1","at":[1,1]}],"before":[["1","2"]]}}`)
 	depot := s.uploaded("depot.yaml", depotYAML, "depot.pgm", depotPGM)

@@ -26,8 +26,11 @@ func watchMemory(parent context.Context, limit int) (ctx context.Context, stop f
 				continue
 			}
 			// What counts is the memory in use, not garbage.
-			if runtime.GC(); heapBytes() > most {
-				cancel(refuse(http.StatusServiceUnavailable, "memory grew by more than %s (--max-solve-memory) before any route was found; try a smaller problem, or a quieter time", Size(limit)))
+			runtime.GC()
+			if heapBytes() > most {
+				cancel(refuse(http.StatusServiceUnavailable,
+					"memory grew by more than %s (--max-solve-memory) before any route was found; "+
+						"try a smaller problem, or a quieter time", Size(limit)))
 			}
 		}
 	})

@@ -28,7 +28,8 @@ func described() (*openapi3.T, error) {
 	return d.T, d.err
 }
 
-// conforms checks a reply's status, headers, type and body. A request outside the description may only be refused, or be for the page's files.
+// conforms checks a reply's status, headers, type and body. A request outside the description may only be
+// refused, or be for the page's files.
 func conforms(request *http.Request, r reply) error {
 	api, err := described()
 	if err != nil {
@@ -88,7 +89,8 @@ func TestTheDescriptionIsValidAndComplete(t *testing.T) {
 	same := func(what string, described, actual []string) {
 		t.Helper()
 		slices.Sort(described)
-		if slices.Sort(actual); !slices.Equal(described, actual) {
+		slices.Sort(actual)
+		if !slices.Equal(described, actual) {
 			t.Errorf("the described %s are\n%q, but the real ones\n%q", what, described, actual)
 		}
 	}
@@ -107,7 +109,8 @@ func TestTheDescriptionIsValidAndComplete(t *testing.T) {
 		}
 	}
 	same("routes", describedRoutes, routes)
-	same("fields of a problem", slices.Collect(maps.Keys(api.Components.Schemas["Problem"].Value.Properties)), slices.Clone(problemspec.Names[:]))
+	same("fields of a problem", slices.Collect(maps.Keys(api.Components.Schemas["Problem"].Value.Properties)),
+		slices.Clone(problemspec.Names[:]))
 
 	var parameters, formats []string
 	for _, parameter := range api.Paths.Value("/v1/solve").Post.Parameters {

@@ -114,7 +114,8 @@ func namesStayText(p *tab) {
 
 func robotMapIsEditedAndSaved(p *tab) {
 	t := p.t
-	p.open("depot.yaml", depotYAML, "depot.pgm", depotPGM, "errand.json", `{"map": "maps/depot.yaml", "moves": 4, "start": [-0.75, 1.25], "stops": [[0.25, 1.25]]}`)
+	p.open("depot.yaml", depotYAML, "depot.pgm", depotPGM, "errand.json",
+		`{"map": "maps/depot.yaml", "moves": 4, "start": [-0.75, 1.25], "stops": [[0.25, 1.25]]}`)
 	p.proves(1, "Start|1")
 	p.click("[data-tool=wall]")
 	p.clickCell(1, 0)
@@ -137,7 +138,8 @@ func robotMapIsEditedAndSaved(p *tab) {
 		return string(content)
 	}
 	name := p.uploaded("depot.yaml", read("depot.yaml"), "depot.pgm", read("depot.pgm"))
-	p.post("/v1/solve", strings.Replace(read("depot.json"), "depot.yaml", name, 1)).expect(t, http.StatusOK, string(p.download("json")))
+	p.post("/v1/solve", strings.Replace(read("depot.json"), "depot.yaml", name, 1)).expect(t, http.StatusOK,
+		string(p.download("json")))
 	if info := p.store.find(name).Info; info.Occupied != 2 || info.Unknown != 1 {
 		t.Errorf("the saved map must have its wall, the drawn one and its unknown cell: %+v", info)
 	}
@@ -145,7 +147,9 @@ func robotMapIsEditedAndSaved(p *tab) {
 
 func badFilesAreExplained(p *tab) {
 	for _, c := range [][3]string{
-		{"depot.yaml", depotYAML, "depot.yaml, line 1: image: depot.pgm: the form has no file of this name; upload the image together with its YAML"},
+		{
+			"depot.yaml", depotYAML, "depot.yaml, line 1: image: depot.pgm: the form has no file of this name; upload the image together with its YAML",
+		},
 		{"errand.json", `{"map": "attic.txt"}`, "errand.json needs the map attic.txt; open them together"},
 		{"errand.json", `{"rows": ["S*"], "stop": []}`, `errand.json: stop: unknown field; did you mean "stops"?`},
 	} {

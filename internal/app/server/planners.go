@@ -67,7 +67,8 @@ func (s *store) shedPlanners(room int) {
 		return
 	}
 	for _, m := range s.byLastUse() {
-		if s.dropPlanner(m); fits() {
+		s.dropPlanner(m)
+		if fits() {
 			return
 		}
 	}

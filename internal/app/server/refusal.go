@@ -67,7 +67,8 @@ func (x *exchange) refuse(err error) {
 	case r.Status == statusClientLeft:
 		// A client that only closed its sending half must not take silence for success.
 		if x.status == 0 {
-			x.send(http.StatusBadRequest, problemType, refuse(http.StatusBadRequest, "the connection was closed before the reply").marshal())
+			x.send(http.StatusBadRequest, problemType,
+				refuse(http.StatusBadRequest, "the connection was closed before the reply").marshal())
 		}
 		x.status = r.Status
 	case x.status != 0:

@@ -73,7 +73,8 @@ func (s *Server) searchOptions(query url.Values) (options gridtour.Options, stre
 			return options, false, bad("time_limit", "a time with its unit, such as 500ms, 30s or 2m")
 		}
 		if asked > s.limits.Time {
-			return options, false, refuse(http.StatusBadRequest, "time_limit: %v is too long: the limit is %v (--max-time)", asked, s.limits.Time)
+			return options, false, refuse(http.StatusBadRequest, "time_limit: %v is too long: the limit is %v (--max-time)",
+				asked, s.limits.Time)
 		}
 		options.TimeLimit = cmp.Or(asked, s.limits.Time)
 	}
@@ -88,7 +89,8 @@ func (s *Server) searchOptions(query url.Values) (options gridtour.Options, stre
 		}
 	}
 	if query.Has("threads") {
-		if options.Threads, err = strconv.Atoi(query.Get("threads")); err != nil || options.Threads < 0 {
+		options.Threads, err = strconv.Atoi(query.Get("threads"))
+		if err != nil || options.Threads < 0 {
 			return options, false, bad("threads", "a whole number of 0 or more")
 		}
 	}

@@ -25,7 +25,10 @@ func TestSolve(t *testing.T) {
 		{"?stream=true", `{"rows": ["S.*"]}`, 200, `{"result":{"status":"optimal","cost":2,`},
 		{"", `{"rows": ["S#*"]}`, 200, `"status":"infeasible"`},
 		{"", `{"rows": ["S#*"], "skip_unreachable": true}`, 200, "walls shut it off"},
-		{"?time_limit=1ns", `{"map": "field", "start": [0, 0], "stops": [[9, 9], [99, 199], [199, 5]]}`, 200, `"status":"feasible"`},
+		{
+			"?time_limit=1ns", `{"map": "field", "start": [0, 0], "stops": [[9, 9], [99, 199], [199, 5]]}`, 200,
+			`"status":"feasible"`,
+		},
 
 		{"", "", 400, "there is no JSON here"},
 		{"", "{\n\"map\": }", 400, "request, line 2: this is not valid JSON"},
@@ -147,7 +150,9 @@ func TestStoppingEndsAStreamWithItsBestRoute(t *testing.T) {
 }
 
 func TestAClientThatLeavesEndsItsSearch(t *testing.T) {
-	s := start(t, func(c *Config) { c.Limits.Solves, c.Limits.Waiting, c.Limits.Time, c.Limits.Drain = 1, 0, 1<<50, 1<<50 })
+	s := start(t, func(c *Config) {
+		c.Limits.Solves, c.Limits.Waiting, c.Limits.Time, c.Limits.Drain = 1, 0, 1<<50, 1<<50
+	})
 	_, _, leave := s.longSearch()
 	s.post("/v1/solve", `{"map": "hall"}`).expect(t, http.StatusServiceUnavailable, "--max-solves")
 	s.call(http.MethodGet, "/healthz", "").expect(t, http.StatusOK, "ok")
@@ -164,6 +169,7 @@ func TestASearchThatOutgrowsItsMemoryIsEnded(t *testing.T) {
 	// One corridor winds through 20,000 cells, and the route would walk it 5,000 times.
 	lane, wall := strings.Repeat(".", 200)+"\n", strings.Repeat("#", 199)
 	name := s.uploaded("winding.txt", strings.Repeat(lane+wall+".\n"+lane+"."+wall+"\n", 50))
-	problem := `{"map": "` + name + `", "start": [0, 0], "ordered": true, "stops": [` + strings.Repeat("[0,199],[0,0],", 2500) + `[0,0]]}`
+	problem := `{"map": "` + name + `", "start": [0, 0], "ordered": true, "stops": [` +
+		strings.Repeat("[0,199],[0,0],", 2500) + `[0,0]]}`
 	s.post("/v1/solve?time_limit=0", problem).expect(t, http.StatusServiceUnavailable, "1MiB (--max-solve-memory)")
 }

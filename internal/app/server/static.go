@@ -20,7 +20,10 @@ func servePage(x *exchange) error {
 	if err != nil {
 		return noSuchRoute(x)
 	}
-	types := map[string]string{".html": htmlType, ".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".svg": "image/svg+xml"}
+	types := map[string]string{
+		".html": htmlType, ".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8",
+		".svg": "image/svg+xml",
+	}
 	x.send(http.StatusOK, types[path.Ext(name)], content)
 	return nil
 }

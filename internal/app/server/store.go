@@ -32,7 +32,10 @@ type loadedMap struct {
 }
 
 func newLoadedMap(name string, floor *mapfile.Map) *loadedMap {
-	return &loadedMap{Name: name, Info: mapinfo.Describe(floor, gridtour.Problem{}), floor: floor, plannerBytes: estimatePlanner(floor.Grid)}
+	return &loadedMap{
+		Name: name, Info: mapinfo.Describe(floor, gridtour.Problem{}), floor: floor,
+		plannerBytes: estimatePlanner(floor.Grid),
+	}
 }
 
 // bytes is the memory that the map takes without a planner.
@@ -60,7 +63,8 @@ func newStore(given map[string]*mapfile.Map, budget int) *store {
 	s := &store{given: map[string]*loadedMap{}, uploads: map[string]*loadedMap{}, budget: budget}
 	for name, floor := range given {
 		m := newLoadedMap(name, floor)
-		m.planner, s.given[name] = gridtour.NewPlanner(floor.Grid), m
+		m.planner = gridtour.NewPlanner(floor.Grid)
+		s.given[name] = m
 	}
 	return s
 }
@@ -97,13 +101,16 @@ func (s *store) add(m *loadedMap) error {
 		return nil
 	}
 	if m.bytes() > s.budget {
-		return refuse(http.StatusRequestEntityTooLarge, "the map needs %s, and the limit for all uploaded maps is %s (--max-map-memory)", Size(m.bytes()), Size(s.budget))
+		return refuse(http.StatusRequestEntityTooLarge,
+			"the map needs %s, and the limit for all uploaded maps is %s (--max-map-memory)", Size(m.bytes()), Size(s.budget))
 	}
 	var displaced []*loadedMap
 	if lacking := s.mapBytes + m.bytes() - s.budget; lacking > 0 {
 		for oldest := s.byLastUse(); lacking > 0; oldest = oldest[1:] {
 			if wait := staleAfter - time.Since(oldest[0].lastUsed); wait > 0 {
-				full := refuse(http.StatusServiceUnavailable, "uploaded maps fill their limit of %s (--max-map-memory); delete one, or try again once one has lain unused for %v", Size(s.budget), staleAfter)
+				full := refuse(http.StatusServiceUnavailable,
+					"uploaded maps fill their limit of %s (--max-map-memory); delete one, "+
+						"or try again once one has lain unused for %v", Size(s.budget), staleAfter)
 				full.retrySeconds = int(wait/time.Second) + 1
 				return full
 			}

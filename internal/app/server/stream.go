@@ -23,7 +23,8 @@ func (s *Server) solveStreaming(x *exchange, options gridtour.Options) error {
 	reporter.Go(func() { x.reportProgress(searching, &latest) })
 	result, err := s.search(x, options)
 	searched()
-	if reporter.Wait(); err != nil {
+	reporter.Wait()
+	if err != nil {
 		return err
 	}
 	if x.sendLine("result", result) != nil {
@@ -51,7 +52,8 @@ func (x *exchange) reportProgress(ctx context.Context, latest *atomic.Pointer[gr
 		if p != told && x.sendLine("progress", marshalProgress(p)) != nil {
 			return
 		}
-		if told = p; p == nil || p.Cost >= drawnCost || time.Now().Before(nextDraw) {
+		told = p
+		if p == nil || p.Cost >= drawnCost || time.Now().Before(nextDraw) {
 			continue
 		}
 		began := time.Now()

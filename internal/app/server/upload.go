@@ -53,7 +53,8 @@ func (s *Server) uploadMap(x *exchange) error {
 	return sendJSON(x, http.StatusOK, m)
 }
 
-// readForm returns one file, or a YAML and then one more. It works in memory, where net/http's form would spill to disk.
+// readForm returns one file, or a YAML and then one more. It works in memory, where net/http's form would spill
+// to disk.
 func readForm(contentType string, body []byte) (files []formFile, err error) {
 	const wanted = "send one map's files as multipart/form-data: one file, or a ROS map's YAML and its image"
 	kind, parameters, _ := mime.ParseMediaType(contentType)
@@ -74,7 +75,8 @@ func readForm(contentType string, body []byte) (files []formFile, err error) {
 			return nil, refuse(http.StatusBadRequest, "the form cannot be read: %s", clipped(err.Error()))
 		}
 		if part.FileName() == "" {
-			return nil, refuse(http.StatusBadRequest, "the form's field %s has no file name; %s", textio.Excerpt(part.FormName()), wanted)
+			return nil, refuse(http.StatusBadRequest, "the form's field %s has no file name; %s",
+				textio.Excerpt(part.FormName()), wanted)
 		}
 		files = append(files, formFile{baseName(part.FileName()), data})
 	}

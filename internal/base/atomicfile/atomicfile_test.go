@@ -36,7 +36,8 @@ func TestLinksAndPermissionsAreKept(t *testing.T) {
 	}
 	folder := t.TempDir()
 	target, link := filepath.Join(folder, "target"), filepath.Join(folder, "link")
-	if err := errors.Join(os.WriteFile(target, nil, 0o600), os.Symlink(target, link), Write(link, writing("new", nil))); err != nil {
+	if err := errors.Join(os.WriteFile(target, nil, 0o600), os.Symlink(target, link),
+		Write(link, writing("new", nil))); err != nil {
 		t.Fatal(err)
 	}
 	content, _ := os.ReadFile(target)

@@ -36,7 +36,8 @@ func (b *Bitmap) fill(seen *Bitmap, from Spot, diagonal bool, stack []seed) (int
 		if reached == 0 {
 			return
 		}
-		if reached &= b.Words[word] &^ seen.Words[word]; reached != 0 {
+		reached &= b.Words[word] &^ seen.Words[word]
+		if reached != 0 {
 			stack = append(stack, seed{word, reached})
 		}
 	}

@@ -6,7 +6,9 @@ import "golang.org/x/sys/cpu"
 
 func vectors() bool { return cpu.X86.HasAVX2 && cpu.X86.HasBMI1 }
 
-func spread(open []uint32, targets []WaveTarget, reached *[WaveSide + 2][WaveLanes]uint32, steps *[WaveTargets][WaveLanes]uint32) {
+func spread(
+	open []uint32, targets []WaveTarget, reached *[WaveSide + 2][WaveLanes]uint32, steps *[WaveTargets][WaveLanes]uint32,
+) {
 	if vectors() {
 		spreadAVX2(&open[0], len(open), &targets[0].Row, len(targets), &reached[0][0], &steps[0][0])
 	} else {

@@ -2,7 +2,9 @@
 
 package kernel
 
-func spread(open []uint32, targets []WaveTarget, reached *[WaveSide + 2][WaveLanes]uint32, steps *[WaveTargets][WaveLanes]uint32) {
+func spread(
+	open []uint32, targets []WaveTarget, reached *[WaveSide + 2][WaveLanes]uint32, steps *[WaveTargets][WaveLanes]uint32,
+) {
 	spreadPlain(open, targets, reached, steps)
 }
 

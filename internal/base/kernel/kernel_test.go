@@ -34,7 +34,8 @@ func TestSpreadMatchesItsTwin(t *testing.T) {
 		for i, target := range targets {
 			for lane := range WaveLanes {
 				reached := plain.Reached[target.Row][lane] & target.Bit
-				if chosen.Reached[target.Row][lane]&target.Bit != reached || reached != 0 && chosen.Steps[i][lane] != plain.Steps[i][lane] {
+				if chosen.Reached[target.Row][lane]&target.Bit != reached ||
+					reached != 0 && chosen.Steps[i][lane] != plain.Steps[i][lane] {
 					t.Fatalf("target %d, lane %d: %d steps, not %d", i, lane, chosen.Steps[i][lane], plain.Steps[i][lane])
 				}
 			}
@@ -78,7 +79,8 @@ func TestSweepMatchesItsTwin(t *testing.T) {
 		}
 		plainLabels, plainStale := slices.Clone(labels), slices.Clone(stale)
 		got := Sweep(order, false, first, edges, labels, stale) + Sweep(order, true, first, edges, labels, stale)
-		want := sweepPlain(order, 0, 1, first, edges, plainLabels, plainStale) + sweepPlain(order, nodes-1, -1, first, edges, plainLabels, plainStale)
+		want := sweepPlain(order, 0, 1, first, edges, plainLabels, plainStale) +
+			sweepPlain(order, nodes-1, -1, first, edges, plainLabels, plainStale)
 		if got != want || !slices.Equal(labels, plainLabels) || !slices.Equal(stale, plainStale) {
 			t.Fatal("the sweeps differ")
 		}

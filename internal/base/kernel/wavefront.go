@@ -25,7 +25,9 @@ func (w *Wave) Spread(open []uint32, targets []WaveTarget) {
 	spread(open, targets, &w.Reached, &w.Steps)
 }
 
-func spreadPlain(open []uint32, targets []WaveTarget, reached *[WaveSide + 2][WaveLanes]uint32, steps *[WaveTargets][WaveLanes]uint32) {
+func spreadPlain(
+	open []uint32, targets []WaveTarget, reached *[WaveSide + 2][WaveLanes]uint32, steps *[WaveTargets][WaveLanes]uint32,
+) {
 	for lane := range WaveLanes {
 		for {
 			var missing, grown, above uint32

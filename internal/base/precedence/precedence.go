@@ -126,7 +126,8 @@ func (g Graph) Among(kept []int) (rules []Rule) {
 	order, _ := g.Sorted()
 	leadsOn := make([]bool, len(g.Later))
 	for _, node := range slices.Backward(order) {
-		leadsOn[node] = numbers[node] != dropped || slices.ContainsFunc(g.Later[node], func(n int32) bool { return leadsOn[n] })
+		leadsOn[node] = numbers[node] != dropped ||
+			slices.ContainsFunc(g.Later[node], func(n int32) bool { return leadsOn[n] })
 	}
 	nodes := int32(len(kept))
 	for _, node := range order {

@@ -39,7 +39,8 @@ func CheckSize(width, height int) error {
 	case width < 1 || height < 1:
 		return fmt.Errorf("a map of %dx%d has no cells", width, height)
 	case width > MaxSide || height > MaxSide || int64(width)*int64(height) > MaxCells:
-		return fmt.Errorf("a map of %dx%d is too large: the limits are %d cells a side and %d in all", width, height, MaxSide, MaxCells)
+		return fmt.Errorf("a map of %dx%d is too large: the limits are %d cells a side and %d in all",
+			width, height, MaxSide, MaxCells)
 	}
 	return nil
 }

@@ -72,8 +72,11 @@ func Describe(m *mapfile.Map, p gridtour.Problem) Info {
 	if p.Rules.Moves != 0 {
 		info.Moves = p.Rules.Moves
 	}
-	usable := (*raster.Raster)(clearance.Apply(g, clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree}).Usable).Open()
+	usable := (*raster.Raster)(clearance.Apply(g,
+		clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree}).Usable).Open()
 	areas := usable.AreaSizes(info.Moves == 8 && p.Rules.Corners == grid.Squeeze)
-	info.Usable, info.Areas, info.LargestArea = usable.Count(), len(areas), slices.Max(append(areas, 0))
+	info.Usable = usable.Count()
+	info.Areas = len(areas)
+	info.LargestArea = slices.Max(append(areas, 0))
 	return info
 }

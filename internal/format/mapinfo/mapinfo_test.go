@@ -33,9 +33,13 @@ func TestCountsAreAsReadAndUsableFollowsTheProblem(t *testing.T) {
 	for _, c := range []struct {
 		problem       gridtour.Problem
 		usable, areas int
-	}{{gridtour.Problem{}, 4, 2}, {gridtour.Problem{Radius: 0.5}, 3, 2}, {gridtour.Problem{UnknownFree: true}, 5, 1}, {gridtour.Problem{Radius: 9}, 0, 0}} {
+	}{
+		{gridtour.Problem{}, 4, 2}, {gridtour.Problem{Radius: 0.5}, 3, 2}, {gridtour.Problem{UnknownFree: true}, 5, 1},
+		{gridtour.Problem{Radius: 9}, 0, 0},
+	} {
 		info := Describe(m, c.problem)
-		if info.Units != "metres" || info.Free != 4 || info.Occupied != 1 || info.Unknown != 1 || info.Usable != c.usable || info.Areas != c.areas {
+		if info.Units != "metres" || info.Free != 4 || info.Occupied != 1 || info.Unknown != 1 || info.Usable != c.usable ||
+			info.Areas != c.areas {
 			t.Errorf("%+v: got %+v", c.problem, info)
 		}
 	}

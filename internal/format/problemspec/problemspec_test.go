@@ -29,9 +29,11 @@ func spec(t *testing.T, text string) Spec {
 
 func TestEveryFieldIsReadAndLaidOver(t *testing.T) {
 	want := Spec{MapName: "m.yaml", MaskName: "k.yaml", AnyOrder: true, Given: (1<<len(Names) - 1) &^ Rows, Problem: gridtour.Problem{
-		Start: grid.Point{X: 1, Y: 2}, End: &grid.Point{X: 3, Y: 4}, Return: true, Ordered: true, Before: [][2]string{{"c", "7"}},
+		Start: grid.Point{X: 1, Y: 2}, End: &grid.Point{X: 3, Y: 4}, Return: true, Ordered: true,
+		Before: [][2]string{{"c", "7"}},
 		Stops: []gridtour.Stop{
-			{At: grid.Point{X: 5, Y: 6}}, {Name: "7", At: grid.Point{X: 7, Y: 8}, Within: 1}, {Name: "c", AnyOf: []grid.Point{{X: 9, Y: 9}}},
+			{At: grid.Point{X: 5, Y: 6}}, {Name: "7", At: grid.Point{X: 7, Y: 8}, Within: 1},
+			{Name: "c", AnyOf: []grid.Point{{X: 9, Y: 9}}},
 		},
 		Rules:       grid.Rules{Moves: 8, Corners: grid.Cut, DiagonalCost: 1.5, Costs: map[grid.Terrain]int{'é': 3}},
 		FewestTurns: true, SkipUnreachable: true, Radius: 0.2, UnknownFree: true, Snap: 0.3,
@@ -87,7 +89,9 @@ func TestFieldsReplaceWhatTheMapDraws(t *testing.T) {
 }
 
 func TestLooks(t *testing.T) {
-	for text, want := range map[string]bool{"\uFEFF \n{\"a": true, "\xFF\xFE{\x00}\x00": true, "{..S": false, "S.*": false, "": false} {
+	for text, want := range map[string]bool{
+		"\uFEFF \n{\"a": true, "\xFF\xFE{\x00}\x00": true, "{..S": false, "S.*": false, "": false,
+	} {
 		if Looks([]byte(text)) != want {
 			t.Errorf("%q: want %v", text, want)
 		}

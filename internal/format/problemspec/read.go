@@ -21,7 +21,8 @@ func Looks(data []byte) bool {
 	var marks []byte
 	for _, c := range data[:min(len(data), 1<<16)] {
 		if strings.IndexByte(skipped, c) < 0 {
-			if marks = append(marks, c); len(marks) == 2 {
+			marks = append(marks, c)
+			if len(marks) == 2 {
 				break
 			}
 		}
@@ -47,7 +48,8 @@ func Parse(name string, data []byte) (Spec, error) {
 // ReadField reads the value of one key of a problem.
 func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 	field := Named(string(key))
-	switch s.Given |= field; field {
+	s.Given |= field
+	switch field {
 	case Map:
 		s.MapName = r.Text()
 	case Rows:
@@ -132,7 +134,8 @@ func (s *Spec) SetCost(symbol string, cost int) error {
 
 // SetUnknown takes "blocked" or "free".
 func (s *Spec) SetUnknown(value string) error {
-	if s.UnknownFree = value == "free"; !s.UnknownFree && value != "blocked" {
+	s.UnknownFree = value == "free"
+	if !s.UnknownFree && value != "blocked" {
 		return fmt.Errorf("%s is not blocked or free", textio.Excerpt(value))
 	}
 	return nil
@@ -173,11 +176,13 @@ func ReadStop(r *jsondoc.Reader) (stop gridtour.Stop) {
 		case "name":
 			stop.Name = readName(r)
 		case "at":
-			stop.At, placed = readPoint(r), true
+			stop.At = readPoint(r)
+			placed = true
 		case "within":
 			stop.Within = r.Number()
 		case "any_of":
-			if r.List(gridtour.MaxStops, func(int) { stop.AnyOf = append(stop.AnyOf, readPoint(r)) }); stop.AnyOf == nil {
+			r.List(gridtour.MaxStops, func(int) { stop.AnyOf = append(stop.AnyOf, readPoint(r)) })
+			if stop.AnyOf == nil {
 				r.Fail("the list is empty")
 			}
 		default:

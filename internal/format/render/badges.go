@@ -19,7 +19,8 @@ func (p *page) drawMarkers(m markers) {
 			if dots[t] == nil {
 				tones = append(tones, t)
 			}
-			seen[spot], dots[t] = true, append(dots[t], []point{one.at})
+			seen[spot] = true
+			dots[t] = append(dots[t], []point{one.at})
 			rims = append(rims, []point{one.at})
 		}
 	}

@@ -25,7 +25,8 @@ func (h *Heat) layout() *page {
 	for i, count := range passes {
 		if count > 0 {
 			band, _ := slices.BinarySearch(tops, count)
-			tiles.Pix[i], present[band] = shadeOf(band), true
+			tiles.Pix[i] = shadeOf(band)
+			present[band] = true
 		}
 	}
 	p.drawTerrain(g, tiles)
@@ -64,7 +65,8 @@ func (h *Heat) caption() string {
 func (h *Heat) starts() (sites []*site) {
 	for _, path := range h.Paths {
 		if len(path) > 0 && !slices.ContainsFunc(sites, func(s *site) bool { return s.cell == path[0] }) {
-			if sites = append(sites, &site{cell: path[0], start: true}); len(sites) > mostStarts {
+			sites = append(sites, &site{cell: path[0], start: true})
+			if len(sites) > mostStarts {
 				return nil
 			}
 		}
@@ -105,13 +107,15 @@ func widened(passes []int32, tiles *image.Paletted) []int32 {
 	return wide
 }
 
-// bandTops cuts the counts from 1 to most into at most heatSteps bands that grow geometrically, and returns each band's greatest.
+// bandTops cuts the counts from 1 to most into at most heatSteps bands that grow geometrically, and returns
+// each band's greatest.
 func bandTops(most int32) (tops []int32) {
 	for top, left := int32(0), heatSteps; top < most; left-- {
 		base := float64(max(top, 1))
 		next := base * math.Pow(float64(most)/base, 1/float64(left))
 		unit := math.Pow(10, max(0, math.Floor(math.Log10(next/2))))
-		if top = min(most, max(top+1, int32(math.Round(next/unit)*unit))); left == 1 {
+		top = min(most, max(top+1, int32(math.Round(next/unit)*unit)))
+		if left == 1 {
 			top = most
 		}
 		tops = append(tops, top)

@@ -46,7 +46,8 @@ func (p *page) layMarkers(sites []*site, steps int) markers {
 		}
 	}
 	every := int(roundUp(max(2, float64(lastNumber)/25)))
-	if m.place(p.space, every); lastNumber >= every {
+	m.place(p.space, every)
+	if lastNumber >= every {
 		p.notes = append(p.notes, "Too many stops to number them all: one in "+amount(float64(every))+" is numbered.")
 	}
 	return m

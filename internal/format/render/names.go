@@ -48,7 +48,8 @@ func (p *page) drawNames(m markers) {
 	var all, leftOver []call
 	for _, one := range m.all {
 		named := slices.DeleteFunc(slices.Clone(one.calls), func(c call) bool { return p.nameOf(c) == "" })
-		if all = append(all, named...); len(named) == 0 {
+		all = append(all, named...)
+		if len(named) == 0 {
 			continue
 		}
 		l, size, found := label{anchor: one.badge}, point{0, leading * float64(len(named))}, false

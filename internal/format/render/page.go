@@ -47,7 +47,8 @@ func newPage(problem *gridtour.Problem, window image.Rectangle, title, caption s
 	p := &page{view: newView(window), problem: problem}
 	title, caption = printable(title, 160), printable(caption, 500)
 	size := p.tiles().Mul(p.zoom)
-	p.title, p.width = cmp.Or(title, caption), max(size.X+2*margin, narrowestPage)
+	p.title = cmp.Or(title, caption)
+	p.width = max(size.X+2*margin, narrowestPage)
 	y := p.paragraph(18, style{size: 19, tone: ink, bold: true}, title)
 	y = p.paragraph(y, style{size: 14, tone: ink}, caption)
 	p.corner = image.Pt((p.width-size.X)/2, int(y)+28)

@@ -36,7 +36,8 @@ func (c *pixelCanvas) fill(ink color.NRGBA, polygons ...[]point) {
 			area = area.Union(image.Rect(int(p.x)-1, int(p.y)-1, int(p.x)+2, int(p.y)+2))
 		}
 	}
-	if area = area.Intersect(c.page.Rect); area.Empty() {
+	area = area.Intersect(c.page.Rect)
+	if area.Empty() {
 		return
 	}
 	c.rasteriser.Reset(area.Dx(), area.Dy())
@@ -44,7 +45,8 @@ func (c *pixelCanvas) fill(ink color.NRGBA, polygons ...[]point) {
 	corner := point{float64(area.Min.X), float64(area.Min.Y)}
 	for _, polygon := range polygons {
 		for i, p := range polygon {
-			if p = p.minus(corner); i == 0 {
+			p = p.minus(corner)
+			if i == 0 {
 				c.rasteriser.MoveTo(float32(p.x), float32(p.y))
 			} else {
 				c.rasteriser.LineTo(float32(p.x), float32(p.y))
@@ -82,7 +84,8 @@ func contour(line []point, radius float64) (polygon []point) {
 			turn = math.Pi
 		}
 		left := in.right().times(-radius)
-		if polygon = append(polygon, at.plus(left)); turn < 0 {
+		polygon = append(polygon, at.plus(left))
+		if turn < 0 {
 			polygon = append(polygon, at, at.minus(out.right().times(radius)))
 			continue
 		}
@@ -96,7 +99,8 @@ func contour(line []point, radius float64) (polygon []point) {
 }
 
 func (c *pixelCanvas) text(at point, s style, words string) {
-	if at.y = math.Round(at.y + s.baseline()); s.centred {
+	at.y = math.Round(at.y + s.baseline())
+	if s.centred {
 		at.x -= s.width(words) / 2
 	}
 	place := func(p fixed.Point26_6) point {

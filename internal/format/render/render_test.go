@@ -16,7 +16,10 @@ import (
 )
 
 func TestNamesStayText(t *testing.T) {
-	s := solved(t, gridtour.Problem{Grid: oracle.Draw(".......", "......."), Stops: []gridtour.Stop{{Name: "<b>&", At: xy(2, 0)}, {Name: "x", At: xy(5, 1)}}})
+	s := solved(t, gridtour.Problem{
+		Grid:  oracle.Draw(".......", "......."),
+		Stops: []gridtour.Stop{{Name: "<b>&", At: xy(2, 0)}, {Name: "x", At: xy(5, 1)}},
+	})
 	s.Problem.Stops[1].Name, s.Title = "a\x1b[2J\xff\x00\uffff\u202e", "</svg>\n\x07"
 	file := encoded(t, SVG, s)
 	if !bytes.Contains(file, []byte(">&lt;b&gt;&amp;</text>")) {
@@ -28,7 +31,8 @@ func TestNamesStayText(t *testing.T) {
 
 func TestLegendListsWhatIsPresent(t *testing.T) {
 	plain := solved(t, gridtour.Problem{Grid: oracle.Draw("...."), Stops: []gridtour.Stop{{At: xy(3, 0)}}})
-	wantWords(t, encoded(t, SVG, plain), "Optimal route · cost 3 · 1 stop", "|1, E", "!wall", "!one way", "!skipped", "!bound", "!within")
+	wantWords(t, encoded(t, SVG, plain), "Optimal route · cost 3 · 1 stop", "|1, E", "!wall", "!one way", "!skipped",
+		"!bound", "!within")
 
 	full := solved(t, gridtour.Problem{
 		Grid:  oracle.Draw(".>>..~..#.", "....#...##", ".........."),
@@ -62,12 +66,16 @@ func TestStopsThatShareACellAreAllTold(t *testing.T) {
 	for _, stop := range p.Stops {
 		wantWords(t, file, stop.Name)
 	}
-	p.Stops = []gridtour.Stop{{Name: "home"}, {Name: "a", At: xy(4, 0)}, {Name: "b", At: xy(4, 0)}, {Name: "c", At: xy(4, 0)}}
+	p.Stops = []gridtour.Stop{
+		{Name: "home"}, {Name: "a", At: xy(4, 0)}, {Name: "b", At: xy(4, 0)}, {Name: "c", At: xy(4, 0)},
+	}
 	wantWords(t, encoded(t, SVG, solved(t, p)), "S, 1", "2–4", "3:\u00a0b")
 }
 
 func TestPassesBothWaysKeepToTheRight(t *testing.T) {
-	s := solved(t, gridtour.Problem{Grid: oracle.Draw(".....", "..#.."), Stops: []gridtour.Stop{{At: xy(4, 0)}}, Return: true})
+	s := solved(t, gridtour.Problem{
+		Grid: oracle.Draw(".....", "..#.."), Stops: []gridtour.Stop{{At: xy(4, 0)}}, Return: true,
+	})
 	p := photograph(t, encoded(t, PNG, s), &s)
 	p.want(t, 2, 1, point{}, wallTone)
 	p.want(t, 1, 1, point{}, floorTone)
@@ -95,7 +103,9 @@ func TestRobotMap(t *testing.T) {
 		}
 		return grid.Floor
 	}).WithFrame(frame)
-	s := solved(t, gridtour.Problem{Grid: g, KeepOut: mask, Radius: 0.2, Start: xy(0.55, 0.55), Stops: []gridtour.Stop{{At: xy(2.05, 0.55)}}})
+	s := solved(t, gridtour.Problem{
+		Grid: g, KeepOut: mask, Radius: 0.2, Start: xy(0.55, 0.55), Stops: []gridtour.Stop{{At: xy(2.05, 0.55)}},
+	})
 	wantWords(t, encoded(t, SVG, s), "cost 1.5 m", "clearance 0.2 m", "keep-out zone", "unknown", "|0.5 m|")
 	p := photograph(t, encoded(t, PNG, s), &s)
 	for x, want := range map[int]tone{10: keepOutTone, 12: clearanceTone, 13: floorTone, 30: wallTone, 61: unknownTone} {
@@ -129,8 +139,12 @@ func TestLargeMapIsBoundedAndKeepsThinWalls(t *testing.T) {
 
 func TestDetailGivesWay(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	g := generated(t, 500, 500, func(grid.Cell) grid.Terrain { return oracle.Pick(random, grid.Wall, grid.Floor, grid.Floor) })
-	for _, test := range []struct{ stops, names, leastTexts, mostTexts int }{{50, 50, 100, 160}, {300, 0, 300, 360}, {10_000, 0, 20, 90}} {
+	g := generated(t, 500, 500, func(grid.Cell) grid.Terrain {
+		return oracle.Pick(random, grid.Wall, grid.Floor, grid.Floor)
+	})
+	for _, test := range []struct{ stops, names, leastTexts, mostTexts int }{
+		{50, 50, 100, 160}, {300, 0, 300, 360}, {10_000, 0, 20, 90},
+	} {
 		s := Scene{Problem: gridtour.Problem{Grid: g}, Result: gridtour.Result{Status: gridtour.Feasible}}
 		for i, cell := range oracle.FreeCells(random, g, test.stops) {
 			s.Problem.Stops = append(s.Problem.Stops, gridtour.Stop{Name: fmt.Sprint("bin", i), At: g.Centre(cell)})
@@ -138,7 +152,8 @@ func TestDetailGivesWay(t *testing.T) {
 		}
 		file := encoded(t, SVG, s)
 		all := texts(t, file)
-		if names := strings.Count(strings.Join(all, "|"), "bin"); names != test.names || len(all) < test.leastTexts || len(all) > test.mostTexts || len(file) > 600_000 {
+		if names := strings.Count(strings.Join(all, "|"), "bin"); names != test.names || len(all) < test.leastTexts ||
+			len(all) > test.mostTexts || len(file) > 600_000 {
 			t.Errorf("%d stops give %d names, %d texts and %d bytes", test.stops, names, len(all), len(file))
 		}
 	}
@@ -155,7 +170,8 @@ func TestRandomScenesAreWellFormed(t *testing.T) {
 		}
 		s := solved(t, p)
 		file := encoded(t, SVG, s)
-		if texts(t, file); !bytes.Equal(file, encoded(t, SVG, s)) {
+		texts(t, file)
+		if !bytes.Equal(file, encoded(t, SVG, s)) {
 			t.Error("the same scene gives different bytes")
 		}
 		if _, fits := Terminal(s, 12, 12, true); !fits {
@@ -166,7 +182,9 @@ func TestRandomScenesAreWellFormed(t *testing.T) {
 
 func TestHeat(t *testing.T) {
 	row := []grid.Cell{{X: 0}, {X: 1}, {X: 2}, {X: 3}}
-	h := Heat{Problem: gridtour.Problem{Grid: generated(t, 5, 1, allFloor)}, Paths: [][]grid.Cell{row, row[:3], row[:3], nil}}
+	h := Heat{
+		Problem: gridtour.Problem{Grid: generated(t, 5, 1, allFloor)}, Paths: [][]grid.Cell{row, row[:3], row[:3], nil},
+	}
 	wantWords(t, encoded(t, HeatSVG, h), "4 trips · 7 steps", "1 pass|", "3 passes", "!2 passes")
 	p := photograph(t, encoded(t, HeatPNG, h), &h)
 	p.want(t, 2, 0, point{}, heatTone(1))

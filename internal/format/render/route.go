@@ -59,7 +59,8 @@ func (p *page) drawRoute(r *route) {
 		pace(stretch, stride, func(tip, _ point) {
 			tail, middle := trail[passed%len(trail)], trail[(passed+len(trail)/2)%len(trail)]
 			trail[passed%len(trail)] = tip
-			if passed, since = passed+1, since+stride; since < r.spacing || passed <= len(trail) {
+			passed, since = passed+1, since+stride
+			if since < r.spacing || passed <= len(trail) {
 				return
 			}
 			at, chord := tail.towards(tip, 0.5), tip.minus(tail)
@@ -67,7 +68,8 @@ func (p *page) drawRoute(r *route) {
 			room := boxAround(at, point{length, length})
 			if _, fits := p.space.clutter(room.grown(3), pointed); fits && straight {
 				p.space.claim(room, pointed)
-				heads[i], since = append(heads[i], dart(at, chord.unit(), length)), 0
+				heads[i] = append(heads[i], dart(at, chord.unit(), length))
+				since = 0
 			}
 		})
 	}
@@ -79,7 +81,8 @@ func (p *page) drawRoute(r *route) {
 	})
 	p.explain(routeEntries, "route, blue to red", func(c canvas, at point) {
 		for i := range 4 {
-			c.stroke(routeTone(float64(i)/4).solid(), 2.5, []point{at.plus(point{float64(4*i - 9), 0}), at.plus(point{float64(4*i - 5), 0})})
+			c.stroke(routeTone(float64(i)/4).solid(), 2.5,
+				[]point{at.plus(point{float64(4*i - 9), 0}), at.plus(point{float64(4*i - 5), 0})})
 		}
 		c.fill(routeTone(1).solid(), dart(at.plus(point{6, 0}), point{1, 0}, 10))
 	})

@@ -33,7 +33,8 @@ func (p *page) drawReach(it itinerary) {
 			continue
 		}
 		centre := p.locate(stop.At)
-		if centres = append(centres, []point{centre}); len(centres) > mostMarks {
+		centres = append(centres, []point{centre})
+		if len(centres) > mostMarks {
 			continue
 		}
 		p.space.claim(boxAround(centre, point{6, 6}), taken)
@@ -53,7 +54,9 @@ func (p *page) drawReach(it itinerary) {
 		c.stroke(choiceTone.solid(), dot, centres...)
 	}
 	p.add(func(c canvas) { draw(c, edges, ties, centres, min(max(p.scale()/4, 4), 9)) })
-	p.explain(ruleEntries, "served from within", func(c canvas, at point) { draw(c, [][]point{circle(at, 8)}, nil, [][]point{{at}}, 4) })
+	p.explain(ruleEntries, "served from within", func(c canvas, at point) {
+		draw(c, [][]point{circle(at, 8)}, nil, [][]point{{at}}, 4)
+	})
 }
 
 // drawChoices marks the places that stops might have been served from.
@@ -135,6 +138,7 @@ func (p *page) drawBeforeRules(it itinerary, gap float64) {
 	}
 	p.add(func(c canvas) { draw(c, dashes, heads) })
 	p.explain(ruleEntries, "must come before", func(c canvas, at point) {
-		draw(c, dashed([]point{at.minus(point{11, 0}), at.plus(point{4, 0})}), [][]point{dart(at.plus(point{6, 0}), point{1, 0}, 9)})
+		draw(c, dashed([]point{at.minus(point{11, 0}), at.plus(point{4, 0})}),
+			[][]point{dart(at.plus(point{6, 0}), point{1, 0}, 9)})
 	})
 }

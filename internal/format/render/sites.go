@@ -120,7 +120,8 @@ func (s *site) tokens() (tokens []string) {
 	skipped := false
 	for i := 0; i < len(s.calls); i++ {
 		number, last := s.calls[i].number, i
-		if skipped = skipped || s.calls[i].skipped; number == 0 {
+		skipped = skipped || s.calls[i].skipped
+		if number == 0 {
 			continue
 		}
 		for last+1 < len(s.calls) && s.calls[last+1].number == s.calls[last].number+1 {
@@ -128,7 +129,8 @@ func (s *site) tokens() (tokens []string) {
 		}
 		token := strconv.Itoa(number)
 		if last-i >= 2 {
-			token, i = token+"–"+strconv.Itoa(s.calls[last].number), last
+			token = token + "–" + strconv.Itoa(s.calls[last].number)
+			i = last
 		}
 		tokens = append(tokens, token)
 	}

@@ -46,7 +46,8 @@ func (s *space) claim(b box, u use) {
 	}
 }
 
-// clutter weighs what a box would cover. It returns false if the box leaves the bounds or meets a use as strong as limit.
+// clutter weighs what a box would cover. It returns false if the box leaves the bounds or meets a use as strong
+// as limit.
 func (s *space) clutter(b box, limit use) (weight int, fits bool) {
 	if s.bounds.nearest(b.low) != b.low || s.bounds.nearest(b.high) != b.high {
 		return 0, false
@@ -73,7 +74,8 @@ func (s *space) beside(anchor box, size point, rings int) (best box, found bool)
 		for i, side := range sides {
 			b := boxAround(anchor.centre().plus(point{side.x * (reach.x + gap), side.y * (reach.y + gap)}), size)
 			weight, fits := s.clutter(b, taken)
-			if weight += ring*ringPenalty + 2*i; fits && weight < least {
+			weight += ring*ringPenalty + 2*i
+			if fits && weight < least {
 				best, least, found = b, weight, true
 			}
 		}

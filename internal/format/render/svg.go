@@ -24,9 +24,12 @@ type svgCanvas struct {
 
 func (p *picture) writeSVG(w io.Writer) error {
 	c := &svgCanvas{out: new(bytes.Buffer)}
-	fmt.Fprintf(c.out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img"`+
-		` font-family="Go,Helvetica,Arial,sans-serif" stroke-linecap="round" stroke-linejoin="round">`+"\n", p.width, p.height)
-	fmt.Fprintf(c.out, "<title>%s</title>\n"+`<rect width="%d" height="%d" fill="#fff"/>`+"\n", html.EscapeString(p.title), p.width, p.height)
+	fmt.Fprintf(
+		c.out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img"`+
+			` font-family="Go,Helvetica,Arial,sans-serif" stroke-linecap="round" stroke-linejoin="round">`+"\n", p.width,
+		p.height)
+	fmt.Fprintf(c.out, "<title>%s</title>\n"+`<rect width="%d" height="%d" fill="#fff"/>`+"\n",
+		html.EscapeString(p.title), p.width, p.height)
 	p.paint(c)
 	c.out.WriteString("</svg>\n")
 	if c.err != nil {
@@ -62,7 +65,8 @@ func (c *svgCanvas) path(attributes string, lines [][]point, ending string) {
 			}
 			tenths := point{math.Round(10 * p.x), math.Round(10 * p.y)}
 			data = append(strconv.AppendFloat(data, (tenths.x-last.x)/10, 'f', -1, 64), ' ')
-			data, last = strconv.AppendFloat(data, (tenths.y-last.y)/10, 'f', -1, 64), tenths
+			data = strconv.AppendFloat(data, (tenths.y-last.y)/10, 'f', -1, 64)
+			last = tenths
 		}
 		if len(line) == 1 {
 			data = append(data, "h0"...)
@@ -73,7 +77,8 @@ func (c *svgCanvas) path(attributes string, lines [][]point, ending string) {
 }
 
 func (c *svgCanvas) text(at point, s style, words string) {
-	fmt.Fprintf(c.out, `<text x="%.1f" y="%.1f" font-size="%.3g" %s`, at.x, at.y+s.baseline(), s.size, svgPaint("fill", s.tone.solid()))
+	fmt.Fprintf(c.out, `<text x="%.1f" y="%.1f" font-size="%.3g" %s`,
+		at.x, at.y+s.baseline(), s.size, svgPaint("fill", s.tone.solid()))
 	if s.bold {
 		c.out.WriteString(` font-weight="bold"`)
 	}
@@ -91,12 +96,14 @@ func (c *svgCanvas) cells(corner image.Point, zoom int, pixels *image.Paletted) 
 		if err := png.Encode(&file, enlarged(pixels, zoom)); err != nil {
 			c.err = err
 		}
-		fmt.Fprintf(c.out, `<image x="%d" y="%d" width="%d" height="%d" style="image-rendering:pixelated" href="data:image/png;base64,%s"/>`+"\n",
+		fmt.Fprintf(c.out, `<image x="%d" y="%d" width="%d" height="%d" style="image-rendering:pixelated" `+
+			`href="data:image/png;base64,%s"/>`+"\n",
 			corner.X, corner.Y, size.X*zoom, size.Y*zoom, base64.StdEncoding.EncodeToString(file.Bytes()))
 		return
 	}
 	blocks[0] = []image.Rectangle{pixels.Rect}
-	fmt.Fprintf(c.out, `<g transform="translate(%d %d) scale(%d)" shape-rendering="crispEdges">`+"\n", corner.X, corner.Y, zoom)
+	fmt.Fprintf(c.out, `<g transform="translate(%d %d) scale(%d)" shape-rendering="crispEdges">`+"\n", corner.X,
+		corner.Y, zoom)
 	for index, rectangles := range blocks {
 		if len(rectangles) == 0 {
 			continue
@@ -126,11 +133,13 @@ func mergedBlocks(pixels *image.Paletted) (blocks [][]image.Rectangle, few bool)
 			if index == 0 {
 				continue
 			}
-			if same, i := blocks[index], latestFrom[from]; i < len(same) && same[i].Min.X == from && same[i].Max == image.Pt(to, y) {
+			if same, i := blocks[index], latestFrom[from]; i < len(same) && same[i].Min.X == from &&
+				same[i].Max == image.Pt(to, y) {
 				same[i].Max.Y++
 				continue
 			}
-			if total++; total > mostBlocks {
+			total++
+			if total > mostBlocks {
 				return nil, false
 			}
 			latestFrom[from], blocks[index] = len(blocks[index]), append(blocks[index], image.Rect(from, y, to, y+1))

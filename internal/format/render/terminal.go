@@ -23,8 +23,8 @@ type glyph struct{ text, rendition string }
 
 // Terminal returns the route drawn on the map, and false if the map does not fit. Cells are two columns
 // wide if there is room. A cell with several things on it shows +, and is spelt out below the map
-// while rows remain; a stop whose number is wider than a cell shows *, and the first few are spelt out too. Every line ends in a newline.
-// No names are written, so no user's text reaches the terminal.
+// while rows remain; a stop whose number is wider than a cell shows *, and the first few are spelt out too.
+// Every line ends in a newline. No names are written, so no user's text reaches the terminal.
 func Terminal(s Scene, columns, rows int, colour bool) (string, bool) {
 	if s.check() != nil || s.Problem.Grid.Width() > columns || s.Problem.Grid.Height() > rows {
 		return "", false
@@ -39,7 +39,8 @@ func Terminal(s Scene, columns, rows int, colour bool) (string, bool) {
 		if utf8.RuneCountInString(mark.text) == 1 {
 			mark.text += filler(glyphs[place.cell])
 		}
-		if glyphs[place.cell] = mark; !told || strings.HasPrefix(mark.text, "*") && len(notes) < mostSpelt {
+		glyphs[place.cell] = mark
+		if !told || strings.HasPrefix(mark.text, "*") && len(notes) < mostSpelt {
 			notes = append(notes, printable(place.spelt(), columns))
 		}
 	}
@@ -59,7 +60,8 @@ func Terminal(s Scene, columns, rows int, colour bool) (string, bool) {
 			}
 			line.WriteString(string([]rune(shown.text)[:cellWidth]))
 		}
-		if out.WriteString(strings.TrimRight(line.String(), " ")); colour {
+		out.WriteString(strings.TrimRight(line.String(), " "))
+		if colour {
 			out.WriteString("\x1b[0m")
 		}
 		out.WriteByte('\n')

@@ -27,7 +27,9 @@ const (
 
 // sideOf is empty for cells that are not neighbours.
 func sideOf(from, to grid.Cell) sides {
-	for i, step := range [...]grid.Cell{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}, {X: -1, Y: -1}, {X: 1, Y: -1}} {
+	for i, step := range [...]grid.Cell{
+		{X: 1}, {Y: 1}, {X: -1}, {Y: -1}, {X: 1, Y: 1}, {X: -1, Y: 1}, {X: -1, Y: -1}, {X: 1, Y: -1},
+	} {
 		if (grid.Cell{X: from.X + step.X, Y: from.Y + step.Y}) == to {
 			return 1 << i
 		}
@@ -54,9 +56,11 @@ func pathGlyphs(g *grid.Grid, path []grid.Cell) map[grid.Cell]glyph {
 		oneExit, straight := bits.OnesCount8(uint8(exits)) == 1, links == east|west || links == north|south
 		dx, dy := g.At(cell).Arrow()
 		mark, rendition := []rune(junctions)[links&upright], ansiRoute
-		switch sinceArrow++; {
+		sinceArrow++
+		switch {
 		case oneExit && (links > upright || straight && (dx != dy || sinceArrow >= arrowEvery)):
-			mark, sinceArrow = []rune(arrows)[bits.TrailingZeros8(uint8(exits))], 0
+			mark = []rune(arrows)[bits.TrailingZeros8(uint8(exits))]
+			sinceArrow = 0
 		case links > upright:
 			mark = diagonal(links)
 		}

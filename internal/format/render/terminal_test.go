@@ -24,7 +24,9 @@ func corridor(t *testing.T) Scene {
 }
 
 func TestTerminal(t *testing.T) {
-	diagonal := solved(t, gridtour.Problem{Grid: oracle.Draw("...", "...", "..."), Rules: grid.Rules{Moves: 8}, End: new(xy(2, 2))})
+	diagonal := solved(t, gridtour.Problem{
+		Grid: oracle.Draw("...", "...", "..."), Rules: grid.Rules{Moves: 8}, End: new(xy(2, 2)),
+	})
 	for _, test := range []struct {
 		scene         Scene
 		columns, rows int
@@ -47,7 +49,8 @@ func TestTerminal(t *testing.T) {
 			"· · E",
 		}},
 	} {
-		if got, fits := Terminal(test.scene, test.columns, test.rows, false); !fits || got != strings.Join(test.want, "\n")+"\n" {
+		if got, fits := Terminal(test.scene, test.columns, test.rows, false); !fits ||
+			got != strings.Join(test.want, "\n")+"\n" {
 			t.Errorf("in %dx%d:\n%swant\n%s", test.columns, test.rows, got, strings.Join(test.want, "\n"))
 		}
 	}
@@ -64,7 +67,8 @@ func TestTerminalRefusesWhatDoesNotFit(t *testing.T) {
 func TestTerminalColourAddsOnlyRenditions(t *testing.T) {
 	plain, _ := Terminal(corridor(t), 80, 24, false)
 	coloured, _ := Terminal(corridor(t), 80, 24, true)
-	if stripped := regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(coloured, ""); coloured == plain || stripped != plain {
+	if stripped := regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(coloured, ""); coloured == plain ||
+		stripped != plain {
 		t.Errorf("coloured %q, plain %q", coloured, plain)
 	}
 }

@@ -77,8 +77,10 @@ func (s style) wrap(words string, width float64) (lines []string) {
 		end, used := len(words), 0.0
 		for i, r := range words {
 			_, advance := s.glyph(&buffer, r)
-			if used += advance; used > width && i > 0 {
-				if end = strings.LastIndexByte(words[:i], ' '); end <= 0 {
+			used += advance
+			if used > width && i > 0 {
+				end = strings.LastIndexByte(words[:i], ' ')
+				if end <= 0 {
 					end = i
 				}
 				break

@@ -29,7 +29,8 @@ type bend struct {
 func bends(v view, path []grid.Cell) []bend {
 	var corners []bend
 	for least := 0.0; ; least = max(1, 2*least) {
-		if corners = cornersApart(v, path, least); len(corners) <= 8*mostBends {
+		corners = cornersApart(v, path, least)
+		if len(corners) <= 8*mostBends {
 			break
 		}
 	}
@@ -125,7 +126,8 @@ func shifted(corners []bend, laneWidth float64) []bend {
 		case i == len(corners)-1:
 			b.at = arrive
 		case in.dot(out) < -0.8:
-			line, b.at = append(line, bend{at: arrive, step: b.step}), leave
+			line = append(line, bend{at: arrive, step: b.step})
+			b.at = leave
 		case math.Abs(in.cross(out)) < 0.5:
 			b.at = arrive.towards(leave, 0.5)
 		default:

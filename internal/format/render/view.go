@@ -92,7 +92,8 @@ func window(g *grid.Grid, positions []grid.Point, paths ...[]grid.Cell) image.Re
 			include(cell)
 		}
 	}
-	if used = used.Inset(-2 - max(used.Dx(), used.Dy())/25).Intersect(whole); used.Empty() {
+	used = used.Inset(-2 - max(used.Dx(), used.Dy())/25).Intersect(whole)
+	if used.Empty() {
 		return whole
 	}
 	return used

@@ -51,7 +51,9 @@ func ParseResult(name string, data []byte) (result gridtour.Result, err error) {
 				result.Waypoints = append(result.Waypoints, grid.Point{X: pair[0], Y: pair[1]})
 			})
 		case "skipped":
-			r.List(gridtour.MaxStops, func(int) { result.Skipped = append(result.Skipped, gridtour.Skip{Stop: readVisit(r).Stop}) })
+			r.List(gridtour.MaxStops, func(int) {
+				result.Skipped = append(result.Skipped, gridtour.Skip{Stop: readVisit(r).Stop})
+			})
 		default:
 			r.Raw()
 		}
@@ -72,7 +74,8 @@ func readVisit(r *jsondoc.Reader) (v gridtour.Visit) {
 	r.Object(func(key []byte) {
 		switch string(key) {
 		case "stop":
-			v.Stop, numbered = r.Whole(), true
+			v.Stop = r.Whole()
+			numbered = true
 		case "name":
 			v.Name = r.Text()
 		case "cell":

@@ -31,7 +31,8 @@ func writeRows(w io.Writer, size, threads int, f rowFormat, entry func(text []by
 				}
 				text = entry(text, first+i, to)
 			}
-			if texts[i] = append(text, f.shut...); first+i < size-1 {
+			texts[i] = append(text, f.shut...)
+			if first+i < size-1 {
 				texts[i] = append(texts[i], f.between...)
 			}
 		})
@@ -110,7 +111,8 @@ func MatrixText(w io.Writer, m *gridtour.Matrix) error {
 		}
 		return append(text, noPath...)
 	})
-	if fmt.Fprintln(w); err != nil {
+	fmt.Fprintln(w)
+	if err != nil {
 		return err
 	}
 	return aligned.Flush()

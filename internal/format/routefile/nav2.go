@@ -17,7 +17,8 @@ func CheckNav2(g *grid.Grid) error {
 	if _, placed := g.Frame(); !placed {
 		return &gridtour.InputError{
 			Field: "output",
-			Cause: "Nav2 needs positions in metres, but this map is in cells; give a ROS map's YAML file, or choose another format",
+			Cause: "Nav2 needs positions in metres, but this map is in cells; give a ROS map's YAML file, " +
+				"or choose another format",
 		}
 	}
 	return nil
@@ -32,11 +33,13 @@ func Nav2Waypoints(
 		return err
 	}
 	out, poses := bufio.NewWriter(w), goals(problem, result, orientations)
-	if fmt.Fprint(out, "waypoints:"); len(poses) == 0 {
+	fmt.Fprint(out, "waypoints:")
+	if len(poses) == 0 {
 		fmt.Fprint(out, " {}")
 	}
 	for i, p := range poses {
-		if fmt.Fprintf(out, "\n  waypoint%d:", i); i < len(result.Visits) {
+		fmt.Fprintf(out, "\n  waypoint%d:", i)
+		if i < len(result.Visits) {
 			// Each of Go's escapes is one of YAML's too.
 			fmt.Fprintf(out, "\n    name: %s", strconv.Quote(result.Visits[i].Name))
 		}
@@ -47,7 +50,8 @@ func Nav2Waypoints(
 	return out.Flush()
 }
 
-// Nav2Goal writes the same poses as [Nav2Waypoints], as the goal of the action FollowWaypoints. It holds none of the user's text.
+// Nav2Goal writes the same poses as [Nav2Waypoints], as the goal of the action FollowWaypoints. It holds none
+// of the user's text.
 func Nav2Goal(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
 	if err := CheckNav2(problem.Grid); err != nil {
 		return err
@@ -55,7 +59,8 @@ func Nav2Goal(w io.Writer, problem gridtour.Problem, result gridtour.Result, ori
 	return writeStamped(w, "{poses: [", goals(problem, result, orientations))
 }
 
-// Nav2Path writes a nav_msgs/Path with a pose for each cell walked. Where several stops share a step, the last gives the pose.
+// Nav2Path writes a nav_msgs/Path with a pose for each cell walked. Where several stops share a step, the last
+// gives the pose.
 func Nav2Path(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
 	if err := CheckNav2(problem.Grid); err != nil {
 		return err
@@ -77,7 +82,8 @@ func writeStamped(w io.Writer, opening string, poses []stance) error {
 		if i > 0 {
 			fmt.Fprint(out, ",")
 		}
-		fmt.Fprintf(out, "\n  {header: {frame_id: map}, pose: {position: {x: %s, y: %s, z: 0.0}, orientation: {x: %s, y: %s, z: %s, w: %s}}}",
+		fmt.Fprintf(out, "\n  {header: {frame_id: map}, pose: {position: {x: %s, y: %s, z: 0.0}, orientation: {x: %s, "+
+			"y: %s, z: %s, w: %s}}}",
 			float(p.at.X), float(p.at.Y), float(p.facing.X), float(p.facing.Y), float(p.facing.Z), float(p.facing.W))
 	}
 	fmt.Fprintln(out, "]}")

@@ -30,9 +30,10 @@ func nav2(t *testing.T, write nav2Writer, problem gridtour.Problem, orientations
 // corner goes right and then up. Its second stop is on the wall, and is served from beside it.
 func corner(yaw float64) gridtour.Problem {
 	g, _ := oracle.Draw("#.", "#.", "..").WithFrame(grid.Frame{Resolution: 1, Yaw: yaw})
-	return gridtour.Problem{Grid: g, Start: grid.Point{X: 0.1, Y: 0.2}, Ordered: true, Return: true, Stops: []gridtour.Stop{
-		{Name: "a: $(b)\n", At: grid.Point{X: 1.00001, Y: 0.00001}}, {At: grid.Point{X: 0.5, Y: 2.5}, Within: 1},
-	}}
+	return gridtour.Problem{Grid: g, Start: grid.Point{X: 0.1, Y: 0.2}, Ordered: true, Return: true,
+		Stops: []gridtour.Stop{
+			{Name: "a: $(b)\n", At: grid.Point{X: 1.00001, Y: 0.00001}}, {At: grid.Point{X: 0.5, Y: 2.5}, Within: 1},
+		}}
 }
 
 func TestWaypoints(t *testing.T) {
@@ -81,14 +82,17 @@ func TestGoalAndPath(t *testing.T) {
 	if len(goal) != 3 || len(path) != 7 || goal[0] != path[1] || goal[1] != path[3] || goal[2] != path[6] {
 		t.Fatalf("got the goal %v and the path %v", goal, path)
 	}
-	if p := path[4]; p.Header.Frame != "map" || p.Pose.Position.Y != 1.5 || p.Pose.Orientation != (pose.Orientation{Z: -0.7071067812, W: 0.7071067812}) {
+	if p := path[4]; p.Header.Frame != "map" || p.Pose.Position.Y != 1.5 ||
+		p.Pose.Orientation != (pose.Orientation{Z: -0.7071067812, W: 0.7071067812}) {
 		t.Errorf("the way back down has %v", p)
 	}
 }
 
 func TestHeadingsTurnWithTheMap(t *testing.T) {
 	g := corner(math.Pi / 2).Grid
-	problem := gridtour.Problem{Grid: g, Start: g.Centre(grid.Cell{Y: 2}), Stops: []gridtour.Stop{{At: g.Centre(grid.Cell{X: 1, Y: 2})}}}
+	problem := gridtour.Problem{
+		Grid: g, Start: g.Centre(grid.Cell{Y: 2}), Stops: []gridtour.Stop{{At: g.Centre(grid.Cell{X: 1, Y: 2})}},
+	}
 	for _, p := range stampedPoses(t, nav2(t, Nav2Path, problem)) {
 		if p.Pose.Orientation != (pose.Orientation{Z: 0.7071067812, W: 0.7071067812}) {
 			t.Errorf("got %v", p)
@@ -100,7 +104,8 @@ func TestNav2RefusesAMapInCells(t *testing.T) {
 	problem := gridtour.Problem{Grid: oracle.Draw(".")}
 	for _, write := range []nav2Writer{Nav2Waypoints, Nav2Goal, Nav2Path} {
 		var file bytes.Buffer
-		if _, ok := errors.AsType[*gridtour.InputError](write(&file, problem, solved(t, problem), nil)); !ok || file.Len() > 0 {
+		if _, ok := errors.AsType[*gridtour.InputError](write(&file, problem, solved(t, problem), nil)); !ok ||
+			file.Len() > 0 {
 			t.Errorf("wrote %q", &file)
 		}
 	}

@@ -51,7 +51,8 @@ func poseAt(g *grid.Grid, path []grid.Cell, step int, given []grid.Point) stance
 			break
 		}
 	}
-	if step = max(step, 1); step < len(path) {
+	step = max(step, 1)
+	if step < len(path) {
 		from, to := path[step-1], path[step]
 		frame, _ := g.Frame()
 		// Rows count downwards, and the world's y upwards.

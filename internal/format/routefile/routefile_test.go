@@ -86,7 +86,8 @@ func TestMatrixFormats(t *testing.T) {
 
 func TestBadResults(t *testing.T) {
 	for text, want := range map[string]string{
-		`{}`: "it has no status", `{"path": [[0.5, 0]]}`: "path[0][0]: expected a whole number", `{"visits": [{}]}`: "visits[0]: the field stop is missing",
+		`{}`: "it has no status", `{"path": [[0.5, 0]]}`: "path[0][0]: expected a whole number",
+		`{"visits": [{}]}`: "visits[0]: the field stop is missing",
 	} {
 		if _, err := ParseResult("r.json", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v; want %q", text, err, want)

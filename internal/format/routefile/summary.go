@@ -49,7 +49,8 @@ func Summary(w io.Writer, problem gridtour.Problem, result gridtour.Result, cell
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "%s: cost %s, %s\n", result.Status, Length(g, result.Cost)+unit, verdict)
-	fmt.Fprintf(table, "%s, %s, %s\n\n", Count(len(result.Visits), "stop"), Count(result.Steps, "step"), Count(result.Turns, "turn"))
+	fmt.Fprintf(table, "%s, %s, %s\n\n",
+		Count(len(result.Visits), "stop"), Count(result.Steps, "step"), Count(result.Turns, "turn"))
 	fmt.Fprintf(table, "#\tstop\tat\tcost\n\t(start)\t%s\t0\n", position(g.Centre(result.Path[0])))
 	for i, v := range result.Visits {
 		if mostRows == 0 || i < mostRows-1 || i == len(result.Visits)-1 {

@@ -157,7 +157,8 @@ func (m *WholeMatrix) TSPLIB(w io.Writer) error {
 	if m.NoPath != 0 {
 		comment = append(comment, fmt.Sprintf("%d means no path", m.NoPath))
 	}
-	fmt.Fprintf(w, "NAME: gridtour\nTYPE: %s\nCOMMENT: %s\nDIMENSION: %d\n", kind, strings.Join(comment, ", "), len(m.Names))
+	fmt.Fprintf(w, "NAME: gridtour\nTYPE: %s\nCOMMENT: %s\nDIMENSION: %d\n",
+		kind, strings.Join(comment, ", "), len(m.Names))
 	fmt.Fprint(w, "EDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MATRIX\nEDGE_WEIGHT_SECTION\n")
 	err := writeRows(w, len(m.Names), 1, rowFormat{"", " ", "\n", ""}, m.appendEntry)
 	fmt.Fprint(w, "EOF\n")

@@ -66,8 +66,12 @@ func TestNothingIsDroppedWithoutAWord(t *testing.T) {
 func TestNamedColumns(t *testing.T) {
 	position := table.PositionHeadings{X: "e", Y: "n"}
 	for text, given := range map[string]Columns{
-		"angle,e,n,x,r,dir\na,1,2,9,3,90":                     {Name: "angle", Position: position, Within: "r", Yaw: "dir", YawUnit: Degrees},
-		"name,at,within,s,c\na,1 2,3,1,1":                     {Position: table.PositionHeadings{Both: "at"}, Quaternion: [4]string{2: "s", 3: "c"}},
+		"angle,e,n,x,r,dir\na,1,2,9,3,90": {
+			Name: "angle", Position: position, Within: "r", Yaw: "dir", YawUnit: Degrees,
+		},
+		"name,at,within,s,c\na,1 2,3,1,1": {
+			Position: table.PositionHeadings{Both: "at"}, Quaternion: [4]string{2: "s", 3: "c"},
+		},
 		"poses:\n- {name: a, e: 1, n: 2, within: 3, yaw: 90}": {Position: position, YawUnit: Degrees},
 	} {
 		if list, err := Parse("stops", []byte(text), given); brief(list) != "2:a=1,2~3@90" {

@@ -45,7 +45,8 @@ func (r *poseReader) set(heading string, n yamldoc.Node) {
 		return
 	} else if !known {
 		column = len(r.columns)
-		r.columns[heading], r.table.Header.Cells = column, append(r.table.Header.Cells, heading)
+		r.columns[heading] = column
+		r.table.Header.Cells = append(r.table.Header.Cells, heading)
 	}
 	row := r.row()
 	row.Cells = append(row.Cells, make([]string, max(0, column+1-len(row.Cells)))...)

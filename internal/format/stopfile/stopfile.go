@@ -72,7 +72,9 @@ const (
 )
 
 func (l *List) add(line int, stop gridtour.Stop, facing pose.Orientation) {
-	l.Stops, l.Lines, l.Orientations = append(l.Stops, stop), append(l.Lines, line), append(l.Orientations, facing)
+	l.Stops = append(l.Stops, stop)
+	l.Lines = append(l.Lines, line)
+	l.Orientations = append(l.Orientations, facing)
 }
 
 // Parse tells a file's format from its content and its name's extension. A file with no stops is an error.
@@ -107,7 +109,8 @@ func readerFor(name string, text []byte) func(name string, text []byte, given Co
 	switch extension := strings.ToLower(filepath.Ext(name)); {
 	case extension == ".csv" || extension == ".tsv":
 		return readTable
-	case extension == ".yaml" || extension == ".yml", opens("waypoints:"), opens("poses:"), opens("pose:"), opens("header:"), opens("- "),
+	case extension == ".yaml" || extension == ".yml", opens("waypoints:"), opens("poses:"), opens(
+		"pose:"), opens("header:"), opens("- "),
 		has(`"poses"`) && has(`"position"`), has(`"waypoints"`) && has(`"pose"`):
 		return readPoses
 	case extension == ".json", bytes.IndexAny(head, "[{") == 0:

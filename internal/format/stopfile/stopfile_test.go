@@ -132,7 +132,8 @@ func FuzzParse(f *testing.F) {
 		for i, stop := range list.Stops {
 			q := list.Orientations[i]
 			length := math.Sqrt(q.X*q.X + q.Y*q.Y + q.Z*q.Z + q.W*q.W)
-			if finite := 0*stop.At.X+0*stop.At.Y+0*stop.Within == 0; !finite || list.Lines[i] < 1 || length != 0 && !(math.Abs(length-1) < 1e-4) {
+			if finite := 0*stop.At.X+0*stop.At.Y+0*stop.Within == 0; !finite || list.Lines[i] < 1 ||
+				length != 0 && !(math.Abs(length-1) < 1e-4) {
 				t.Errorf("line %d has %v, facing %v", list.Lines[i], stop, q)
 			}
 		}
@@ -140,7 +141,9 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestAHeadingsUnitMustBeTheMaps(t *testing.T) {
-	for unit, fits := range map[string][2]bool{"mm": {false, false}, "m": {false, true}, "px": {true, false}, "east": {true, true}} {
+	for unit, fits := range map[string][2]bool{
+		"mm": {false, false}, "m": {false, true}, "px": {true, false}, "east": {true, true},
+	} {
 		list, err := Parse("stops.csv", []byte("x ("+unit+"),y\n1,2"), Columns{})
 		if got := [2]bool{list.CheckUnits(false) == nil, list.CheckUnits(true) == nil}; err != nil || got != fits {
 			t.Errorf("%s fits cells and metres: %v, error %v", unit, got, err)

@@ -22,7 +22,8 @@ type elimination struct {
 type buckets struct{ head, next, previous, count []int32 }
 
 func (b *buckets) reset(size int) {
-	b.head, b.next, b.previous, b.count = resized(b.head, size+2), resized(b.next, size), resized(b.previous, size), resized(b.count, size)
+	b.head, b.next, b.previous, b.count = resized(b.head, size+2), resized(b.next, size), resized(b.previous,
+		size), resized(b.count, size)
 	for i := range b.head {
 		b.head[i] = -1
 	}
@@ -106,11 +107,13 @@ func (p *LP) tryFactor() bool {
 	return true
 }
 
-// loadBasis copies the basis into the scratch. Columns with one entry are pivots at once, and their rows are not loaded.
+// loadBasis copies the basis into the scratch. Columns with one entry are pivots at once, and their rows are
+// not loaded.
 func (p *LP) loadBasis() {
 	f, e, size := &p.factors, &p.factors.elimination, len(p.basis)
 	e.rows, e.columns, e.rowOf = resized(e.rows, size), resized(e.columns, size), resized(e.rowOf, size)
-	e.spread, e.met, e.counts, e.order = resized(e.spread, size), resized(e.met, size), resized(e.counts, size), e.order[:0]
+	e.spread, e.met, e.counts, e.order = resized(e.spread, size), resized(e.met, size), resized(e.counts,
+		size), e.order[:0]
 	e.rowsBy.reset(size)
 	e.colBy.reset(size)
 	for i := range size {
@@ -125,15 +128,19 @@ func (p *LP) loadBasis() {
 			case own >= 0:
 				f.upperTransposed.entries = append(f.upperTransposed.entries, Entry{place, -entry.Value})
 			default:
-				row, e.columns[place] = append(row, Entry{place, entry.Value}), append(e.columns[place], i)
+				row = append(row, Entry{place, entry.Value})
+				e.columns[place] = append(e.columns[place], i)
 			}
 		}
-		if e.rows[i] = row; own < 0 {
+		e.rows[i] = row
+		if own < 0 {
 			e.rowsBy.insert(i, int32(len(row)))
 			continue
 		}
 		f.upperTransposed.finishUnlessEmpty(i)
-		f.inverseDiagonal[i], e.rowOf[own], e.order = -1, i, append(e.order, i)
+		f.inverseDiagonal[i] = -1
+		e.rowOf[own] = i
+		e.order = append(e.order, i)
 	}
 	for place := range int32(size) {
 		if e.rowOf[place] < 0 {
@@ -171,13 +178,15 @@ func (e *elimination) choosePivot() (row, column int32) {
 					consider(i, j)
 				}
 			}
-			if tried++; row >= 0 && (tried >= enoughTried || best <= (count-1)*(count-1)) {
+			tried++
+			if row >= 0 && (tried >= enoughTried || best <= (count-1)*(count-1)) {
 				return row, column
 			}
 		}
 		for i := e.rowsBy.head[count]; i >= 0; i = e.rowsBy.next[i] {
 			consider(i, -1)
-			if tried++; row >= 0 && (tried >= enoughTried || best <= count*(count-1)) {
+			tried++
+			if row >= 0 && (tried >= enoughTried || best <= count*(count-1)) {
 				return row, column
 			}
 		}
@@ -197,7 +206,9 @@ func (e *elimination) take(i, column int32) float64 {
 func (f *factors) eliminate(row, column int32) {
 	e := &f.elimination
 	inverse := 1 / e.take(row, column)
-	f.inverseDiagonal[row], e.rowOf[column], e.order = inverse, row, append(e.order, row)
+	f.inverseDiagonal[row] = inverse
+	e.rowOf[column] = row
+	e.order = append(e.order, row)
 	e.rowsBy.remove(row)
 	e.colBy.remove(column)
 	pivotRow := e.rows[row]

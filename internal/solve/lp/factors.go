@@ -36,7 +36,8 @@ func (s *steps) begin(k int) int32 {
 
 // finish closes a step over the entries added since the last one.
 func (s *steps) finish(pivot int32) {
-	s.pivots, s.ends = append(s.pivots, pivot), append(s.ends, int32(len(s.entries)))
+	s.pivots = append(s.pivots, pivot)
+	s.ends = append(s.ends, int32(len(s.entries)))
 }
 
 func (s *steps) finishUnlessEmpty(pivot int32) {
@@ -70,7 +71,8 @@ func (s *steps) transpose(from *steps, order, next []int32) {
 		if count := next[order[k]]; count > 0 {
 			next[order[k]] = end
 			end += count
-			s.pivots, s.ends = append(s.pivots, order[k]), append(s.ends, end)
+			s.pivots = append(s.pivots, order[k])
+			s.ends = append(s.ends, end)
 		}
 	}
 	s.entries = resized(s.entries, len(from.entries))

@@ -58,15 +58,22 @@ type basic struct {
 }
 
 func (s *state) copyFrom(o *state) {
-	s.lower, s.upper = append(s.lower[:0], o.lower...), append(s.upper[:0], o.upper...)
-	s.shifted, s.reduced = append(s.shifted[:0], o.shifted...), append(s.reduced[:0], o.reduced...)
-	s.side, s.slot = append(s.side[:0], o.side...), append(s.slot[:0], o.slot...)
-	s.basis, s.objective = append(s.basis[:0], o.basis...), o.objective
+	s.lower = append(s.lower[:0], o.lower...)
+	s.upper = append(s.upper[:0], o.upper...)
+	s.shifted = append(s.shifted[:0], o.shifted...)
+	s.reduced = append(s.reduced[:0], o.reduced...)
+	s.side = append(s.side[:0], o.side...)
+	s.slot = append(s.slot[:0], o.slot...)
+	s.basis = append(s.basis[:0], o.basis...)
+	s.objective = o.objective
 }
 
 // Clone returns an independent copy with the same basis.
 func (p *LP) Clone() *LP {
-	c := &LP{structural: slices.Clone(p.structural), logical: slices.Clone(p.logical), cost: slices.Clone(p.cost), largest: p.largest}
+	c := &LP{
+		structural: slices.Clone(p.structural), logical: slices.Clone(p.logical), cost: slices.Clone(p.cost),
+		largest: p.largest,
+	}
 	for _, column := range p.columns {
 		c.columns = append(c.columns, slices.Clone(column))
 	}
@@ -89,9 +96,13 @@ func (p *LP) addVariable(cost, lower, upper float64, entries []Entry) Variable {
 	for _, e := range entries {
 		p.rows[e.Index] = append(p.rows[e.Index], Entry{int32(v), e.Value})
 	}
-	p.cost, p.shifted, p.reduced = append(p.cost, cost), append(p.shifted, cost), append(p.reduced, 0)
-	p.lower, p.upper = append(p.lower, lower), append(p.upper, upper)
-	p.side, p.slot = append(p.side, 0), append(p.slot, -1)
+	p.cost = append(p.cost, cost)
+	p.shifted = append(p.shifted, cost)
+	p.reduced = append(p.reduced, 0)
+	p.lower = append(p.lower, lower)
+	p.upper = append(p.upper, upper)
+	p.side = append(p.side, 0)
+	p.slot = append(p.slot, -1)
 	p.largest = max(p.largest, cost, -cost)
 	p.SetBounds(v, lower, upper)
 	return v
@@ -108,12 +119,16 @@ func (p *LP) AddRow(lower, upper float64, entries []Entry) {
 	row := make([]Entry, len(entries), len(entries)+4)
 	for k, e := range entries {
 		v := p.structural[e.Index]
-		row[k], p.columns[v] = Entry{int32(v), e.Value}, append(p.columns[v], Entry{i, e.Value})
+		row[k] = Entry{int32(v), e.Value}
+		p.columns[v] = append(p.columns[v], Entry{i, e.Value})
 	}
 	p.rows = append(p.rows, row)
 	v := p.addVariable(0, lower, upper, []Entry{{i, -1}})
-	p.logical, p.side[v], p.slot[v] = append(p.logical, v), 0, i
-	p.basis, p.factored = append(p.basis, basic{variable: v, weight: 1}), false
+	p.logical = append(p.logical, v)
+	p.side[v] = 0
+	p.slot[v] = i
+	p.basis = append(p.basis, basic{variable: v, weight: 1})
+	p.factored = false
 }
 
 // SetBounds changes a variable's bounds.

@@ -28,7 +28,8 @@ type model struct {
 func (m *model) draw(count int) (dense []float64, sparse []Entry) {
 	for i := range count {
 		value := oracle.Pick(m.random, 0., 0, 0, 1, 1, 1, 2, -1)
-		if dense = append(dense, value); value != 0 {
+		dense = append(dense, value)
+		if value != 0 {
 			sparse = append(sparse, Entry{int32(i), value})
 		}
 	}
@@ -41,7 +42,8 @@ func (m *model) addColumn() {
 	for i, value := range dense {
 		m.matrix[i] = append(m.matrix[i], value)
 	}
-	m.costs, m.columns = append(m.costs, cost), append(m.columns, bounds)
+	m.costs = append(m.costs, cost)
+	m.columns = append(m.columns, bounds)
 	m.AddColumn(cost, bounds.lower, bounds.upper, sparse)
 }
 
@@ -49,7 +51,8 @@ func (m *model) addRow() {
 	dense, sparse := m.draw(len(m.columns))
 	lower := float64(m.random.IntN(4))
 	bounds := interval{lower, lower + oracle.Pick(m.random, 0., 1, 50, 50)}
-	m.matrix, m.rows = append(m.matrix, dense), append(m.rows, bounds)
+	m.matrix = append(m.matrix, dense)
+	m.rows = append(m.rows, bounds)
 	m.AddRow(bounds.lower, bounds.upper, sparse)
 }
 
@@ -58,7 +61,8 @@ func (m *model) deleteBasicRow() {
 		gone := make([]bool, len(m.rows))
 		gone[i] = true
 		m.Delete(gone, nil)
-		m.rows, m.matrix = slices.Delete(m.rows, i, i+1), slices.Delete(m.matrix, i, i+1)
+		m.rows = slices.Delete(m.rows, i, i+1)
+		m.matrix = slices.Delete(m.matrix, i, i+1)
 	}
 }
 
@@ -67,7 +71,8 @@ func (m *model) deleteIdleColumn() {
 		gone := make([]bool, len(m.columns))
 		gone[j] = true
 		m.Delete(nil, gone)
-		m.columns, m.costs = slices.Delete(m.columns, j, j+1), slices.Delete(m.costs, j, j+1)
+		m.columns = slices.Delete(m.columns, j, j+1)
+		m.costs = slices.Delete(m.costs, j, j+1)
 		for i := range m.matrix {
 			m.matrix[i] = slices.Delete(m.matrix[i], j, j+1)
 		}
@@ -138,14 +143,16 @@ func (m *model) solve(t *testing.T) Status {
 	total, activity := 0.0, make([]float64, len(m.rows))
 	for j, bounds := range m.columns {
 		x := m.Value(m.Column(j))
-		if total += m.costs[j] * x; !inside(x, bounds) {
+		total += m.costs[j] * x
+		if !inside(x, bounds) {
 			t.Fatalf("column %d is %v", j, x)
 		}
 		for i := range activity {
 			activity[i] += m.matrix[i][j] * x
 		}
 	}
-	if !slices.EqualFunc(activity, m.rows, inside) || math.Abs(total-m.Objective()) > 1e-5 || math.Abs(total-m.lagrangian()) > 1e-5 {
+	if !slices.EqualFunc(activity, m.rows, inside) || math.Abs(total-m.Objective()) > 1e-5 ||
+		math.Abs(total-m.lagrangian()) > 1e-5 {
 		t.Fatalf("rows %v, cost %v, objective %v, bound %v", activity, total, m.Objective(), m.lagrangian())
 	}
 	return status
@@ -163,7 +170,9 @@ func newModel(random *rand.Rand, columns, rows int) *model {
 }
 
 func (m *model) edit() {
-	oracle.Pick(m.random, m.addColumn, m.addRow, m.changeBounds, m.deleteBasicRow, m.deleteIdleColumn, func() { m.LP = m.Clone() })()
+	oracle.Pick(m.random, m.addColumn, m.addRow, m.changeBounds, m.deleteBasicRow, m.deleteIdleColumn, func() {
+		m.LP = m.Clone()
+	})()
 }
 
 func TestWarmSolvesMatchGonum(t *testing.T) {
@@ -176,7 +185,8 @@ func TestWarmSolvesMatchGonum(t *testing.T) {
 			if err != nil && !errors.Is(err, peer.ErrInfeasible) {
 				continue
 			}
-			if seen[status]++; (err != nil) != (status == Infeasible) || err == nil && math.Abs(want-m.Objective()) > 1e-4 {
+			seen[status]++
+			if (err != nil) != (status == Infeasible) || err == nil && math.Abs(want-m.Objective()) > 1e-4 {
 				t.Fatalf("status %d at %v, where gonum has %v, %v", status, m.Objective(), want, err)
 			}
 			m.edit()
@@ -205,7 +215,8 @@ func TestProbeMatchesASolveAndChangesNothing(t *testing.T) {
 		}
 		before, j := m.Objective(), random.IntN(30)
 		probed := m.Probe(m.Column(j), 1, 1, farCutoff, 1000)
-		if m.solve(t); math.Abs(m.Objective()-before) > 1e-9 {
+		m.solve(t)
+		if math.Abs(m.Objective()-before) > 1e-9 {
 			t.Fatalf("the probe moved the optimum from %v to %v", before, m.Objective())
 		}
 		m.columns[j] = interval{1, 1}
@@ -227,7 +238,9 @@ func TestDependentBasisIsRepaired(t *testing.T) {
 	for j := range 2 {
 		p.AddColumn(float64(j+1), 0, 1, []Entry{{0, 1}, {1, 1}})
 		p.leave(p.Row(j), 1)
-		p.basis[j].variable, p.slot[p.Column(j)], p.side[p.Column(j)] = p.Column(j), int32(j), 0
+		p.basis[j].variable = p.Column(j)
+		p.slot[p.Column(j)] = int32(j)
+		p.side[p.Column(j)] = 0
 	}
 	if status := p.Solve(farCutoff, 100); status != Optimal || p.Objective() != 1 {
 		t.Errorf("status %d at %v", status, p.Objective())

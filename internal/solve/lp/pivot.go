@@ -30,7 +30,8 @@ func (p *LP) pivot(cutoff float64) Status {
 	}
 	p.factors.solve(p.column)
 	pivot := p.column[place]
-	if drift := math.Abs(pivot*sign*p.side[entering.variable] - entering.size); drift > 1e-7*entering.size && len(p.factors.updatePivots) > 0 || pivot == 0 {
+	if drift := math.Abs(pivot*sign*p.side[entering.variable] - entering.size); drift > 1e-7*entering.size &&
+		len(p.factors.updatePivots) > 0 || pivot == 0 {
 		return unstable
 	}
 	p.moveDuals(place, excess, passed, entering)
@@ -48,7 +49,8 @@ func (p *LP) chooseLeaving() (place int, excess float64) {
 		b := &p.basis[i]
 		out := b.value - b.upper
 		if out <= primalTolerance {
-			if out = b.value - b.lower; out >= -primalTolerance {
+			out = b.value - b.lower
+			if out >= -primalTolerance {
 				continue
 			}
 		}
@@ -59,7 +61,8 @@ func (p *LP) chooseLeaving() (place int, excess float64) {
 	return place, excess
 }
 
-// priceRow computes one row of the inverse and of the tableau, lists the breakpoints, and returns the row's squared norm.
+// priceRow computes one row of the inverse and of the tableau, lists the breakpoints, and returns the row's
+// squared norm.
 func (p *LP) priceRow(place int, sign float64) (weight float64) {
 	const smallestPivot = 1e-7
 	clear(p.inverseRow)
@@ -87,7 +90,8 @@ func (p *LP) priceRow(place int, sign float64) (weight float64) {
 	for _, e := range p.touched {
 		v := e.Index
 		if size := sign * e.Value * p.side[v]; size > smallestPivot {
-			p.breakpoints = append(p.breakpoints, breakpoint{v, p.side[v] * p.reduced[v] / size, size, size * (p.upper[v] - p.lower[v])})
+			p.breakpoints = append(p.breakpoints,
+				breakpoint{v, p.side[v] * p.reduced[v] / size, size, size * (p.upper[v] - p.lower[v])})
 		}
 	}
 	return weight
@@ -112,7 +116,8 @@ func (p *LP) chooseEntering(slope float64) (passed []breakpoint, entering breakp
 			if b := points[i]; b.ratio <= reach {
 				points[i], points[end] = points[end], b
 				end++
-				if slope -= b.drop; b.size > largest.size {
+				slope -= b.drop
+				if b.size > largest.size {
 					largest = b
 				}
 			}
@@ -151,7 +156,8 @@ func (p *LP) moveDuals(place int, excess float64, passed []breakpoint, entering 
 		p.reduced[e.Index] -= signed * e.Value
 	}
 	p.reduced[p.basis[place].variable] = -signed
-	if p.stalled++; step > p.dualTolerance() {
+	p.stalled++
+	if step > p.dualTolerance() {
 		p.stalled = 0
 	} else if p.stalled%longestStall == 0 {
 		p.perturb()
@@ -197,14 +203,17 @@ func (p *LP) exchange(place int, sign float64, entering Variable, weight float64
 		}
 		b, ratio := &p.basis[i], value*inverse
 		b.value -= step * value
-		if b.weight += ratio * (ratio*weight - 2*p.steep[i]); b.weight < lightest {
+		b.weight += ratio * (ratio*weight - 2*p.steep[i])
+		if b.weight < lightest {
 			b.weight = lightest
 		}
 		updates.entries = append(updates.entries, Entry{int32(i), value})
 	}
 	updates.finish(int32(place))
 	p.factors.updatePivots = append(p.factors.updatePivots, pivot)
-	p.basis[place] = basic{p.Value(entering) + step, p.lower[entering], p.upper[entering], max(weight*inverse*inverse, lightest), entering}
+	p.basis[place] = basic{
+		p.Value(entering) + step, p.lower[entering], p.upper[entering], max(weight*inverse*inverse, lightest), entering,
+	}
 	p.slot[entering], p.side[entering] = int32(place), 0
 	p.leave(leaving.variable, -sign)
 }

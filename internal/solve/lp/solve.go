@@ -69,7 +69,8 @@ func (p *LP) wantsFactoring() bool {
 	return count >= 100 || count*len(p.factors.updates.entries) > 60*p.factors.size()
 }
 
-// Probe estimates the objective under other bounds on one variable, by a few pivots from an optimal basis, and changes nothing.
+// Probe estimates the objective under other bounds on one variable, by a few pivots from an optimal basis, and
+// changes nothing.
 func (p *LP) Probe(v Variable, lower, upper, cutoff float64, pivots int) float64 {
 	if !p.factored || len(p.factors.updatePivots) > 0 {
 		p.factor()

@@ -36,7 +36,8 @@ func solveSmall(p *Problem) (Route, bool) {
 	return route, true
 }
 
-// solveBySubsets returns false if there is no route, ctx ends, or it would take more than the allowed work, in about nanoseconds.
+// solveBySubsets returns false if there is no route, ctx ends, or it would take more than the allowed work, in
+// about nanoseconds.
 func solveBySubsets(ctx context.Context, p *Problem, allowed int64) (Route, bool) {
 	const mostEntries = 40 << 20
 	m, stored := p.Costs.(*cost.Matrix)

@@ -51,7 +51,8 @@ func mergeShared(p Problem) (Problem, merger) {
 			parties[party] = append(parties[party], stop)
 		} else {
 			keptAt[places[0]] = append(keptAt[places[0]], int32(len(merged.Stops)))
-			merged.Stops, parties = append(merged.Stops, places), append(parties, bySize[i:i+1:i+1])
+			merged.Stops = append(merged.Stops, places)
+			parties = append(parties, bySize[i:i+1:i+1])
 		}
 	}
 	return merged, merger{parties, int32(p.Start), int32(p.End), len(p.Stops)}

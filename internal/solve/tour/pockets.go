@@ -90,7 +90,8 @@ func (f *folding) foldAll(ctx context.Context, pockets Pockets) []*member {
 	// onward leads from an index to the next that holds a member.
 	members, onward := make([]*member, len(pockets.Places)), unionfind.New(len(pockets.Places)+1)
 	for i, place := range pockets.Places {
-		if members[i] = byPlace[place]; members[i] == nil {
+		members[i] = byPlace[place]
+		if members[i] == nil {
 			onward.Join(int32(i), int32(i+1))
 		}
 	}
@@ -98,7 +99,8 @@ func (f *folding) foldAll(ctx context.Context, pockets Pockets) []*member {
 		var indexes []int32
 		var inside []*member
 		for i := onward.Find(group[0]); i < group[1] && len(inside) <= mostInPocket; i = onward.Find(i + 1) {
-			indexes, inside = append(indexes, i), append(inside, members[i])
+			indexes = append(indexes, i)
+			inside = append(inside, members[i])
 		}
 		if len(inside) < 2 || len(inside) > mostInPocket || ctx.Err() != nil {
 			continue
@@ -117,13 +119,15 @@ func (f *folding) fold(outside int32, inside []*member) *member {
 	group := new(member)
 	var roundTrip, oneWay cost.Cost
 	group.through, roundTrip = f.order(outside, inside, outside)
-	if group.place = group.through[0].place; f.End == Open {
+	group.place = group.through[0].place
+	if f.End == Open {
 		// Standing at the best place to end keeps toEnd from going below zero.
 		group.ending, oneWay = f.order(outside, inside, Open)
 		group.place = group.ending[len(inside)-1].place
 	}
 	direct := f.Costs.Between(int(outside), int(group.place))
-	if f.saved += roundTrip - 2*direct; f.End == Open {
+	f.saved += roundTrip - 2*direct
+	if f.End == Open {
 		group.toEnd = oneWay - roundTrip + direct
 	}
 	return group
@@ -135,7 +139,8 @@ func (f *folding) order(start int32, members []*member, end int32) ([]*member, c
 	m, stops := cost.NewMatrix(count+2, count+2), make([][]int32, count)
 	for i, from := range members {
 		m.Set(count, i, f.Costs.Between(int(start), int(from.place)))
-		if m.Set(i, count+1, from.toEnd); end != Open {
+		m.Set(i, count+1, from.toEnd)
+		if end != Open {
 			m.Set(i, count+1, f.Costs.Between(int(from.place), int(end)))
 		}
 		for j, to := range members {
@@ -158,7 +163,8 @@ func (f *folding) order(start int32, members []*member, end int32) ([]*member, c
 func (f *folding) among(members []*member, pockets Pockets, mostPlaces int) *Problem {
 	rest := &Problem{Costs: f.Costs, Symmetric: true, Start: f.Start, End: f.End, Stride: f.Stride}
 	for _, m := range members {
-		rest.Stops, rest.toEnd = append(rest.Stops, []int32{m.place}), append(rest.toEnd, m.toEnd)
+		rest.Stops = append(rest.Stops, []int32{m.place})
+		rest.toEnd = append(rest.toEnd, m.toEnd)
 	}
 	if _, stored := f.Costs.(*cost.Matrix); stored {
 		return rest
@@ -170,7 +176,8 @@ func (f *folding) among(members []*member, pockets Pockets, mostPlaces int) *Pro
 		places = append(places, int32(place))
 		return len(places) - 1
 	}
-	if rest.Start = renumber(f.Start); f.End == f.Start {
+	rest.Start = renumber(f.Start)
+	if f.End == f.Start {
 		rest.End = rest.Start
 	} else if f.End != Open {
 		rest.End = renumber(f.End)
@@ -179,7 +186,8 @@ func (f *folding) among(members []*member, pockets Pockets, mostPlaces int) *Pro
 		stop[0] = int32(renumber(int(stop[0])))
 	}
 	m := pockets.Among(places)
-	if rest.Costs = m; m == nil {
+	rest.Costs = m
+	if m == nil {
 		return nil
 	}
 	return rest

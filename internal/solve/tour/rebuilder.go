@@ -36,10 +36,12 @@ func (r *rebuilder) Rest(work int64) {
 	if r.Stalled() {
 		share = 0.25
 	}
-	if r.credit += int64(share * float64(work)); r.credit > leastSlice {
+	r.credit += int64(share * float64(work))
+	if r.credit > leastSlice {
 		r.credit -= r.Improve(r.credit)
 	}
-	if r.spent += work; r.nextSubsets > 0 && r.spent > r.nextSubsets {
+	r.spent += work
+	if r.nextSubsets > 0 && r.spent > r.nextSubsets {
 		r.nextSubsets *= 4
 		if route, solved := solveBySubsets(r.ctx, r.Problem, 4*r.spent); solved {
 			r.offer(r.incumbent, route.Visits)

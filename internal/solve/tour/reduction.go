@@ -84,7 +84,8 @@ func (r *reduction) ruledEdges(nodes []tsp.Node) func(a, b int32) cost.Cost {
 			return cost.None
 		case from == to+1:
 			return 0 // round the ring, past a place that is not chosen
-		case from == 0 && len(rules.Earlier[r.choiceAt(to).Stop]) > 0, to == last && len(rules.Later[r.choiceAt(from).Stop]) > 0:
+		case from == 0 && len(rules.Earlier[r.choiceAt(to).Stop]) > 0,
+			to == last && len(rules.Later[r.choiceAt(from).Stop]) > 0:
 			return cost.None
 		case from != 0 && to != last:
 			first, second := r.choiceAt(from).Stop, r.choiceAt(to).Stop
@@ -126,7 +127,8 @@ func (r *reduction) appendNodes(nodes []int32, v Visit) []int32 {
 	entry := 1 + 2*(r.firstChoice[v.Stop]+int32(slices.Index(r.Stops[v.Stop], v.Place)))
 	for range r.Stops[v.Stop] {
 		exit := r.graph.Nodes[entry].Mate
-		nodes, entry = append(nodes, entry, exit), exit-1
+		nodes = append(nodes, entry, exit)
+		entry = exit - 1
 	}
 	return nodes
 }

@@ -59,7 +59,9 @@ func solveWithRules(ctx context.Context, p *Problem, options Options) (Route, er
 // solveRelaxed drops the before-rules, and lets the route leave a stop from another place than it came to.
 // It returns that problem's bound, and has the search repair its routes: now and then on the way, so that
 // there is a legal one whenever time runs out, and at the end.
-func solveRelaxed(ctx context.Context, p *Problem, options Options, search *rebuild.Search, proofFollows bool) (cost.Cost, error) {
+func solveRelaxed(
+	ctx context.Context, p *Problem, options Options, search *rebuild.Search, proofFollows bool,
+) (cost.Cost, error) {
 	const firstPause = 1e8
 	limits, relaxed := threshold.Of(ctx), *p
 	relaxed.Before = nil
@@ -104,16 +106,20 @@ func (p *Problem) betweenStops() *Problem {
 	sets := append(slices.Clone(p.Stops), []int32{int32(p.Start)})
 	relaxed := &Problem{Symmetric: p.Symmetric, Start: len(p.Stops), End: Open}
 	if p.End != Open {
-		relaxed.End, sets = len(sets), append(sets, []int32{int32(p.End)})
+		relaxed.End = len(sets)
+		sets = append(sets, []int32{int32(p.End)})
 	}
-	// A stop may have places on both sides of a one-way door, so a way to a way need not be a way. Any finite cost in place of none is still a relaxation.
+	// A stop may have places on both sides of a one-way door, so a way to a way need not be a way. Any finite cost
+	// in place of none is still a relaxation.
 	var dearest cost.Cost
 	for _, c := range p.Costs.(*cost.Matrix).Values {
 		if c != cost.None {
 			dearest = max(dearest, c)
 		}
 	}
-	m := &cost.Matrix{Rows: len(sets), Columns: len(sets), Values: slices.Repeat([]cost.Cost{dearest}, len(sets)*len(sets))}
+	m := &cost.Matrix{
+		Rows: len(sets), Columns: len(sets), Values: slices.Repeat([]cost.Cost{dearest}, len(sets)*len(sets)),
+	}
 	for a, from := range sets {
 		for b, to := range sets {
 			for _, x := range from {
@@ -141,8 +147,8 @@ func rebuildAlone(ctx context.Context, search *rebuild.Search, bound cost.Cost, 
 			told = length
 			options.Progress(length, bound, func() []Visit { return visits })
 		}
-		tired := options.MostWork > 0 && spent > options.MostWork
-		if ctx.Err() != nil || options.closes(length, bound) || search.Stalled() || tired {
+		stopped := ctx.Err() != nil || options.MostWork > 0 && spent > options.MostWork
+		if stopped || options.closes(length, bound) || search.Stalled() {
 			return Route{Visits: visits, Cost: length, Bound: bound}, nil
 		}
 	}

@@ -90,7 +90,8 @@ func (t *team) startHelpers(newImprover func(g *tsp.Graph, seed uint64) improver
 		t.helpers.Go(func() {
 			g, seed := t.graph.Fork(), t.options.Seed+uint64(helper+1)*0x9E3779B9
 			for search := newImprover(g, seed); t.ctx.Err() == nil; {
-				if search.Improve(slice); t.helped == t.incumbent && search.Stalled() {
+				search.Improve(slice)
+				if t.helped == t.incumbent && search.Stalled() {
 					t.proof.Help(t.ctx, g, search, seed)
 				}
 			}

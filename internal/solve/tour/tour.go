@@ -159,7 +159,8 @@ func (p *Problem) ruled() bool { return len(p.Before) > 0 || p.places() > len(p.
 func (p *Problem) price(visits []Visit) (total cost.Cost) {
 	at := p.Start
 	for _, v := range visits {
-		total, at = cost.Plus(total, p.Costs.Between(at, int(v.Place))), int(v.Place)
+		total = cost.Plus(total, p.Costs.Between(at, int(v.Place)))
+		at = int(v.Place)
 	}
 	if p.End != Open {
 		total = cost.Plus(total, p.Costs.Between(at, p.End))

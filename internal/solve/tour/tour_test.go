@@ -41,7 +41,8 @@ func drawProblem(random *rand.Rand, stops int, ruled bool) Problem {
 	p := Problem{Symmetric: random.IntN(2) == 0, End: oracle.Pick(random, Open, 0, 1)}
 	mostPlaces := 1
 	if ruled {
-		if mostPlaces = oracle.Pick(random, 1, 2, 4); mostPlaces == 1 || random.IntN(2) == 0 {
+		mostPlaces = oracle.Pick(random, 1, 2, 4)
+		if mostPlaces == 1 || random.IntN(2) == 0 {
 			p.Before = oracle.Before(random, stops, stops)
 		}
 	}
@@ -76,7 +77,8 @@ func requireLegal(t *testing.T, p Problem, visits []Visit, length cost.Cost) {
 	var stops []int
 	var places []int32
 	for _, v := range visits {
-		stops, places = append(stops, int(v.Stop)), append(places, v.Place)
+		stops = append(stops, int(v.Stop))
+		places = append(places, v.Place)
 	}
 	if price := errandOf(p).Price(stops, places); price != float64(length) {
 		t.Errorf("the route %v is said to cost %d, and costs %v", visits, length, price)
@@ -129,7 +131,9 @@ func TestEachMethodProvesTheOptimum(t *testing.T) {
 			oracle.Trials(t, 300, func(random *rand.Rand) {
 				p := drawProblem(random, 1+random.IntN(9), ruled)
 				optimum, options := errandOf(p).Cheapest(), Options{Threads: 1 + random.IntN(2), Seed: random.Uint64()}
-				for _, method := range []string{"by size", "small subsets", "subsets", "cuts", "sparse cuts", "ascent", "cuts alone"} {
+				for _, method := range []string{
+					"by size", "small subsets", "subsets", "cuts", "sparse cuts", "ascent", "cuts alone",
+				} {
 					requireProven(by(t.Context(), method), t, p, options, optimum)
 				}
 			})
@@ -208,7 +212,8 @@ func TestAPlaceThatNoStopNeedsDoesNotRaiseTheFirstBound(t *testing.T) {
 func TestABoundAboveARouteIsReportedNotClamped(t *testing.T) {
 	oracle.Trials(t, 20, func(random *rand.Rand) {
 		p := drawProblem(random, 9, false)
-		p.Costs, p.Symmetric = boastful{oracle.Costs(random, p.Costs.Len(), false, false)}, false
+		p.Costs = boastful{oracle.Costs(random, p.Costs.Len(), false, false)}
+		p.Symmetric = false
 		route, err := Solve(t.Context(), p, Options{Progress: func(length, bound cost.Cost, _ func() []Visit) {
 			t.Errorf("told of the cost %d and the bound %d", length, bound)
 		}})
@@ -251,7 +256,8 @@ func TestRebuildingAloneFindsSmallOptima(t *testing.T) {
 	oracle.Trials(t, 30, func(random *rand.Rand) {
 		p := drawProblem(random, 8, true)
 		optimum := errandOf(p).Cheapest()
-		if route, found := requireTrue(by(t.Context(), "relaxing"), t, p, Options{}, optimum); found && float64(route.Cost) != optimum {
+		if route, found := requireTrue(by(t.Context(), "relaxing"), t, p, Options{}, optimum); found &&
+			float64(route.Cost) != optimum {
 			t.Fatalf("cost %d; the optimum is %v", route.Cost, optimum)
 		}
 	})

@@ -31,7 +31,8 @@ func randomMap(random *rand.Rand, placed bool, height int) *grid.Grid {
 	})
 	if placed {
 		g, _ = g.WithFrame(grid.Frame{
-			Resolution: oracle.Pick(random, 0.05, 0.05, 0.13), Origin: grid.Point{X: oracle.Pick(random, 0, 0, -0.31)}, Yaw: oracle.Pick(random, 0, 0, 0, 0.2),
+			Resolution: oracle.Pick(random, 0.05, 0.05, 0.13), Origin: grid.Point{X: oracle.Pick(random, 0, 0, -0.31)},
+			Yaw: oracle.Pick(random, 0, 0, 0, 0.2),
 		})
 	}
 	return g
@@ -148,7 +149,8 @@ func TestOverlaps(t *testing.T) {
 		g, _ := oracle.Draw("..").WithFrame(grid.Frame{Resolution: 1, Origin: grid.Point{X: x}})
 		return g
 	}
-	if !Overlaps(at(0), at(1.5)) || Overlaps(at(0), at(2)) || Overlaps(at(0), at(-3)) || !Overlaps(oracle.Draw("."), oracle.Draw(".")) {
+	if !Overlaps(at(0), at(1.5)) || Overlaps(at(0), at(2)) || Overlaps(at(0), at(-3)) ||
+		!Overlaps(oracle.Draw("."), oracle.Draw(".")) {
 		t.Error("a mask is misplaced")
 	}
 }

@@ -35,7 +35,8 @@ func (l *Layers) Within(centre grid.Cell, distance float64, most int) (cells []g
 	}
 	var room [4]int
 	lefts := room[:0] // of the blocks to look at in this band of rows
-	for top, bottom := max(0, centre.Y-rows), min(open.Height-1, centre.Y+rows); top <= bottom; top = top/block*block + block {
+	for top, bottom := max(0, centre.Y-rows), min(open.Height-1, centre.Y+rows); top <= bottom; top = top/block*block +
+		block {
 		lowest := min(bottom, top/block*block+block-1)
 		first, last := chord(max(top, min(centre.Y, lowest)))
 		lefts = lefts[:0]
@@ -99,7 +100,8 @@ func grown(solid *bitmap.Bitmap, radius float64) *bitmap.Bitmap {
 			var word uint64
 			for x := solid.Width - 1; x >= 0; x-- {
 				left = max(left-1, reach[x])
-				if word = word<<1 | uint64(uint32(-left)>>31); x%64 == 0 {
+				word = word<<1 | uint64(uint32(-left)>>31)
+				if x%64 == 0 {
 					result.Merge(result.Spot(x, y), word)
 					word = 0
 				}

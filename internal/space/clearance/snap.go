@@ -30,7 +30,8 @@ func (l *Layers) Nearest(
 			continue
 		}
 		if cells == nil {
-			distance, reach = found.Distance*l.Map.CellSize(), found.Distance*Slack
+			distance = found.Distance * l.Map.CellSize()
+			reach = found.Distance * Slack
 		}
 		cells = append(cells, cell)
 	}

@@ -62,7 +62,8 @@ func (m *metric) elbow(from, to grid.Cell) (first, second stretch) {
 	return first, stretch{toward(dx, dy) & 7, abs(dx) + abs(dy)}
 }
 
-// direct is the cost of a path that touches no node, or None. It is the shortest such path wherever that one is shortest of all.
+// direct is the cost of a path that touches no node, or None. It is the shortest such path wherever that one is
+// shortest of all.
 func (c *corners) direct(from, to *anchor) cost.Cost {
 	first, second := c.elbow(from.cell, to.cell)
 	if first.steps <= int(from.room[first.heading]) && second.steps <= int(to.room[second.heading.opposite()]) {
@@ -95,7 +96,8 @@ func (c *corners) corridorTo(from, to grid.Cell) (best direction, length cost.Co
 	return best, length
 }
 
-// drawElbow goes on from a path's last cell as it would on an empty map, with at most one turn, if nothing is in the way.
+// drawElbow goes on from a path's last cell as it would on an empty map, with at most one turn, if nothing is
+// in the way.
 func (c *corners) drawElbow(path []grid.Cell, to grid.Cell) ([]grid.Cell, bool) {
 	from := path[len(path)-1]
 	first, second := c.elbow(from, to)

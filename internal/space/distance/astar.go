@@ -38,7 +38,9 @@ func (s *cornerSearch) reset(e *Engine) {
 	for _, node := range s.touched {
 		s.states[node] = nodeState{}
 	}
-	s.graph, s.touched, s.heap = e.graph.Load(), s.touched[:0], s.heap[:0]
+	s.graph = e.graph.Load()
+	s.touched = s.touched[:0]
+	s.heap = s.heap[:0]
 }
 
 // offer records a way to a node, and reports whether it is the best so far.
@@ -88,7 +90,8 @@ func (s *cornerSearch) pair(ctx context.Context, e *Engine, source, goal *anchor
 	}
 	for _, link := range s.goal.links {
 		if state := &s.states[link.To]; uint64(state.toGoal-1) > uint64(link.Cost) {
-			state.toGoal, s.touched = link.Cost+1, append(s.touched, link.To)
+			state.toGoal = link.Cost + 1
+			s.touched = append(s.touched, link.To)
 		}
 	}
 	relax := func(parent int32, sofar cost.Cost, arcs []cost.Arc) {
@@ -104,7 +107,8 @@ func (s *cornerSearch) pair(ctx context.Context, e *Engine, source, goal *anchor
 		if state.settled {
 			continue
 		}
-		if done += nodeWork; done > budget || done%(nodeWork<<10) == 0 && ctx.Err() != nil {
+		done += nodeWork
+		if done > budget || done%(nodeWork<<10) == 0 && ctx.Err() != nil {
 			return cost.None, budget + 1
 		}
 		state.settled = true

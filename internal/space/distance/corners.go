@@ -88,7 +88,8 @@ func newPlane(open, nodes *bitmap.Bitmap, sloped bool) plane {
 		p.clear = [2]*bitmap.Bitmap{open.Blank(), open.Blank()}
 	}
 	eachCornerWord(open, func(i int, fallingBits, risingBits, nodeBits uint64) {
-		if p.clearOfAll.Words[i] = open.Words[i] &^ (fallingBits | risingBits); sloped {
+		p.clearOfAll.Words[i] = open.Words[i] &^ (fallingBits | risingBits)
+		if sloped {
 			p.clear[falling].Words[i], p.clear[rising].Words[i] = open.Words[i]&^fallingBits, open.Words[i]&^risingBits
 		}
 		if nodes != nil {

@@ -114,7 +114,8 @@ func TestWalksAreLegalAndShortest(t *testing.T) {
 			t.Fatalf("the chain costs %d, not %d", chain, total)
 		}
 		walk, err := s.Walk(t.Context(), s.cells, 2)
-		if missing := (*space.NoLegError)(nil); errors.As(err, &missing) && twin.Between(missing.Index-1, missing.Index) == cost.None {
+		if missing := (*space.NoLegError)(nil); errors.As(err, &missing) &&
+			twin.Between(missing.Index-1, missing.Index) == cost.None {
 			return
 		} else if err != nil {
 			t.Fatal(err)
@@ -150,7 +151,9 @@ func TestLazyTableMatchesTheMatrix(t *testing.T) {
 			t.Fatal(err)
 		}
 		s.requireEqual(t, "on demand", want, lazy.Fork().Between)
-		s.requireEqual(t, "floor", want, func(a, b int) cost.Cost { return max(lazy.Floor(a, b, cost.None), want.Between(a, b)) })
+		s.requireEqual(t, "floor", want, func(a, b int) cost.Cost {
+			return max(lazy.Floor(a, b, cost.None), want.Between(a, b))
+		})
 		for a := range s.cells {
 			sameCost := func(x, y cost.Arc) bool { return x.Cost == y.Cost && x.Cost == want.Between(a, int(x.To)) }
 			if !slices.EqualFunc(lazy.Near(a), want.Near(a), sameCost) {
@@ -194,7 +197,9 @@ func TestDistancesPast32BitsStayExact(t *testing.T) {
 
 func TestRingOfCorridorWithNoNode(t *testing.T) {
 	g := oracle.Draw("######", "##...#", "##.#.#", "##.#.#", "##...#")
-	s := sample{Engine: New(g, grid.Rules{}), grid: g, cells: []grid.Cell{{X: 3, Y: 1}, {X: 3, Y: 4}, {X: 4, Y: 3}, {X: 2, Y: 1}}}
+	s := sample{
+		Engine: New(g, grid.Rules{}), grid: g, cells: []grid.Cell{{X: 3, Y: 1}, {X: 3, Y: 4}, {X: 4, Y: 3}, {X: 2, Y: 1}},
+	}
 	swept, _ := s.Rows(t.Context(), s.cells, s.cells, 1)
 	s.requireEqual(t, "sweeps", s.plainTwin(t), swept.Between)
 }
@@ -204,7 +209,8 @@ func TestFractionIsJustBelowTheLength(t *testing.T) {
 		t.Errorf("the square root of 2 is %d/%d", p, q)
 	}
 	oracle.Trials(t, 5000, func(random *rand.Rand) {
-		length := oracle.Pick(random, 1+random.Float64(), 1+math.Round(random.Float64()*1000)/1000, 2-random.Float64()*1e-6, 1+random.Float64()*1e-6)
+		length := oracle.Pick(random, 1+random.Float64(), 1+math.Round(random.Float64()*1000)/1000,
+			2-random.Float64()*1e-6, 1+random.Float64()*1e-6)
 		p, q := fraction(length)
 		if short := length - float64(p)/float64(q); short < -1e-15 || short > 1e-7*length || p < q || p > 2*q {
 			t.Errorf("%v became %d/%d", length, p, q)

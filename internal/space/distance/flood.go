@@ -39,7 +39,8 @@ func (f *floodSearch) reset() {
 
 func (f *floodSearch) offer(parity int, i int32, reached uint64) {
 	word := &f.words[i]
-	if reached &= f.open.Words[i] &^ word.seen; reached != 0 {
+	reached &= f.open.Words[i] &^ word.seen
+	if reached != 0 {
 		if word.waiting[parity&1] == 0 {
 			f.queues[parity&1] = append(f.queues[parity&1], i)
 		}
@@ -61,7 +62,8 @@ func (f *floodSearch) pair(ctx context.Context, from, to grid.Cell, budget work)
 	for level := 0; len(f.queues[level&1]) > 0; level++ {
 		now, later := level&1, level&1^1
 		for len(f.queues[now]) > 0 {
-			if done += wordWork; done > budget || done%(wordWork<<14) == 0 && ctx.Err() != nil {
+			done += wordWork
+			if done > budget || done%(wordWork<<14) == 0 && ctx.Err() != nil {
 				return cost.None, budget + 1
 			}
 			last := len(f.queues[now]) - 1

@@ -60,11 +60,13 @@ type partScanner struct {
 
 // scanPart sets degrees, which is as long as the part.
 func (s *partScanner) scanPart(c *corners, first int32, degrees []uint32) (p part) {
-	s.edges, s.back = s.edges[:0], append(s.back[:0], make([][4]kernel.Edge, len(degrees))...)
+	s.edges = s.edges[:0]
+	s.back = append(s.back[:0], make([][4]kernel.Edge, len(degrees))...)
 	for i := range int32(len(degrees)) {
 		from, before := c.positions[first+i].cell(), len(s.edges)
 		add := func(to int32, length cost.Cost) {
-			s.edges, p.longest = append(s.edges, kernel.Edge{To: uint32(to), Cost: uint32(length)}), max(p.longest, length)
+			s.edges = append(s.edges, kernel.Edge{To: uint32(to), Cost: uint32(length)})
+			p.longest = max(p.longest, length)
 		}
 		for d, spot := east, c.nodes.Spot(from.X, from.Y); d <= north; d++ {
 			if known := s.back[i][d]; known.Cost != 0 {
@@ -106,7 +108,8 @@ func newGraph(ctx context.Context, c *corners, threads int) (*graph, error) {
 	}
 	g.edges = make([]kernel.Edge, 0, g.first[nodes])
 	for _, p := range parts {
-		g.edges, g.longest = append(g.edges, p.edges...), max(g.longest, p.longest)
+		g.edges = append(g.edges, p.edges...)
+		g.longest = max(g.longest, p.longest)
 	}
 	g.clipped = g.longest >= kernel.Unreached
 	g.arrange(c, threshold.Of(ctx))

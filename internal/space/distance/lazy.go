@@ -73,7 +73,9 @@ func farFlung(cells []grid.Cell, count int, m *metric) []grid.Cell {
 }
 
 func (t *lazyTable) Fork() cost.Table {
-	return &lazyTable{neighbourhood: t.neighbourhood, searcher: t.searcher.borrow(), fromLandmarks: t.fromLandmarks, anchors: t.anchors}
+	return &lazyTable{
+		neighbourhood: t.neighbourhood, searcher: t.searcher.borrow(), fromLandmarks: t.fromLandmarks, anchors: t.anchors,
+	}
 }
 
 // Spanning takes one search over the map, unless it is asked for all the places.
@@ -145,7 +147,8 @@ func (t *lazyTable) search(a, b int) cost.Cost {
 	const mostKept = 64
 	found, kept := cost.None, 0
 	t.spread(context.Background(), t.searcher, a, func(other int32, c cost.Cost) bool {
-		if kept++; int(other) == b {
+		kept++
+		if int(other) == b {
 			found = c
 		} else if kept <= max(mostKept, len(t.cache)/len(t.cells)) {
 			slot, pair := t.slot(a, int(other))

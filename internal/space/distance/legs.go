@@ -58,7 +58,10 @@ func (s *searcher) walk(ctx context.Context, cells []grid.Cell, first int, steps
 	for i := 1; i < len(cells); i++ {
 		length += abs(cells[i].X-cells[i-1].X) + abs(cells[i].Y-cells[i-1].Y)
 	}
-	w := Walk{Path: append(make([]grid.Cell, 0, min(length+length/8, space.MostSteps/8)), cells[0]), Arrivals: make([]int, 1, len(cells))}
+	w := Walk{
+		Path:     append(make([]grid.Cell, 0, min(length+length/8, space.MostSteps/8)), cells[0]),
+		Arrivals: make([]int, 1, len(cells)),
+	}
 	for i := 1; i < len(cells); i++ {
 		from, to, drawn := cells[i-1], cells[i], false
 		if s.diagonals && s.uniform() {

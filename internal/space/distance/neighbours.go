@@ -90,7 +90,8 @@ func (s *searcher) adjacentRegions(cells []grid.Cell) [][2]int32 {
 			}
 			pair := [2]int32{min(own, other) - 1, max(own, other) - 1}
 			if slot := &recent[uint32(pair[0]*31+pair[1])%uint32(len(recent))]; *slot != pair {
-				*slot, pairs = pair, append(pairs, pair)
+				*slot = pair
+				pairs = append(pairs, pair)
 			}
 		}
 	}

@@ -30,7 +30,8 @@ type Set struct {
 func (e *Engine) Sets(ctx context.Context, cells [][]grid.Cell, threads int) ([]*Set, error) {
 	sets := make([]*Set, len(cells))
 	return sets, parallel.Each(ctx, threads, len(cells), func(_, i int) {
-		if sets[i] = (&Set{Cells: cells[i]}); e.uniform() && len(cells[i]) > 0 {
+		sets[i] = (&Set{Cells: cells[i]})
+		if e.uniform() && len(cells[i]) > 0 {
 			e.outline(sets[i])
 		}
 	})
@@ -40,14 +41,19 @@ func (e *Engine) outline(s *Set) {
 	s.low, s.high, s.whole.cell = s.Cells[0], s.Cells[0], s.Cells[0]
 	for _, cell := range s.Cells {
 		s.spots = append(s.spots, e.spot(cell))
-		s.low, s.high = grid.Cell{X: min(s.low.X, cell.X), Y: min(s.low.Y, cell.Y)}, grid.Cell{X: max(s.high.X, cell.X), Y: max(s.high.Y, cell.Y)}
+		s.low, s.high = grid.Cell{X: min(s.low.X, cell.X), Y: min(s.low.Y, cell.Y)}, grid.Cell{
+			X: max(s.high.X, cell.X), Y: max(s.high.Y, cell.Y),
+		}
 	}
 	slices.Sort(s.spots)
 	var links, scratch []cost.Arc
 	for _, cell := range e.Entrances(s.Cells) {
 		a := e.corners().anchor(cell, scratch)
-		links, scratch, a.links = append(links, a.links...), a.links, nil
-		s.rim, s.sight = append(s.rim, a), max(s.sight, a.corridor, int(slices.Max(a.room[:])))
+		links = append(links, a.links...)
+		scratch = a.links
+		a.links = nil
+		s.rim = append(s.rim, a)
+		s.sight = max(s.sight, a.corridor, int(slices.Max(a.room[:])))
 	}
 	slices.SortFunc(links, func(a, b cost.Arc) int { return cmp.Or(cmp.Compare(a.To, b.To), cmp.Compare(a.Cost, b.Cost)) })
 	s.whole.links = slices.Clone(slices.CompactFunc(links, func(a, b cost.Arc) bool { return a.To == b.To }))
@@ -69,28 +75,29 @@ func (e *Engine) SetRows(ctx context.Context, from, to []*Set, backward bool, th
 	if err != nil {
 		return nil, err
 	}
-	return m, parallel.Each(ctx, workers(threads, 65*g.nodes()), (len(from)+kernel.SweepLanes-1)/kernel.SweepLanes, func(_, batch int) {
-		s := e.borrow()
-		defer s.release()
-		first := batch * kernel.SweepLanes
-		sources := from[first:min(len(from), first+kernel.SweepLanes)]
-		lanes := make([]*anchor, len(sources))
-		for lane, source := range sources {
-			lanes[lane] = &source.whole
-		}
-		if g.clipped || !s.sweeps.settle(ctx, g, lanes) {
-			clear(s.sweeps.stale)
-			rest := &cost.Matrix{Rows: len(sources), Columns: len(to), Values: m.Values[first*len(to):]}
-			_ = e.plainRows(ctx, rest, cellsOf(sources), cellsOf(to), false, 1) // it fails only if ctx ends, which Each reports
-			return
-		}
-		for column := 0; column < len(to) && ctx.Err() == nil; column++ {
-			costs := s.sweeps.through(&to[column].whole)
+	return m, parallel.Each(ctx, workers(threads, 65*g.nodes()), (len(from)+kernel.SweepLanes-1)/kernel.SweepLanes,
+		func(_, batch int) {
+			s := e.borrow()
+			defer s.release()
+			first := batch * kernel.SweepLanes
+			sources := from[first:min(len(from), first+kernel.SweepLanes)]
+			lanes := make([]*anchor, len(sources))
 			for lane, source := range sources {
-				m.Set(first+lane, column, e.corners().directBelow(source, to[column], costs[lane]))
+				lanes[lane] = &source.whole
 			}
-		}
-	})
+			if g.clipped || !s.sweeps.settle(ctx, g, lanes) {
+				clear(s.sweeps.stale)
+				rest := &cost.Matrix{Rows: len(sources), Columns: len(to), Values: m.Values[first*len(to):]}
+				_ = e.plainRows(ctx, rest, cellsOf(sources), cellsOf(to), false, 1) // it fails only if ctx ends, which Each reports
+				return
+			}
+			for column := 0; column < len(to) && ctx.Err() == nil; column++ {
+				costs := s.sweeps.through(&to[column].whole)
+				for lane, source := range sources {
+					m.Set(first+lane, column, e.corners().directBelow(source, to[column], costs[lane]))
+				}
+			}
+		})
 }
 
 func cellsOf(sets []*Set) [][]grid.Cell {
@@ -135,7 +142,9 @@ func (e *Engine) RegionTable() space.RegionTable[grid.Cell] {
 	return &regionTable{Engine: e, costs: new(cost.Matrix)}
 }
 
-func (t *regionTable) Update(ctx context.Context, regions [][]grid.Cell, changed []int32, threads int) (*cost.Matrix, error) {
+func (t *regionTable) Update(
+	ctx context.Context, regions [][]grid.Cell, changed []int32, threads int,
+) (*cost.Matrix, error) {
 	cells := make([][]grid.Cell, len(changed))
 	for i, index := range changed {
 		cells[i] = regions[index]

@@ -36,7 +36,8 @@ type fifo struct {
 
 func (q *fifo) push(item queued) {
 	if len(q.items) == cap(q.items) && 2*q.head > len(q.items) {
-		q.items, q.head = q.items[:copy(q.items, q.items[q.head:])], 0
+		q.items = q.items[:copy(q.items, q.items[q.head:])]
+		q.head = 0
 	}
 	q.items = append(q.items, item)
 }
@@ -90,7 +91,8 @@ func (p *plainSearch) next() (bitmap.Spot, cost.Cost, bool) {
 				nearest, item = q, q.items[q.head]
 			}
 		}
-		if p.settled++; nearest == nil || p.settled%4096 == 0 && p.ctx.Err() != nil {
+		p.settled++
+		if nearest == nil || p.settled%4096 == 0 && p.ctx.Err() != nil {
 			return 0, cost.None, false
 		}
 		nearest.head++

@@ -10,7 +10,8 @@ import (
 // PocketsWork implements [space.Pocketed].
 func (e *Engine) PocketsWork() int64 { return 15 * int64(e.open.Spots()) }
 
-// Pockets implements [space.Pocketed] by Hopcroft and Tarjan's search for cut vertices (1973), in time linear in the cells.
+// Pockets implements [space.Pocketed] by Hopcroft and Tarjan's search for cut vertices (1973), in time linear
+// in the cells.
 func (e *Engine) Pockets(ctx context.Context, cells []grid.Cell, end int) (order []int32, groups [][2]int32) {
 	type frame struct {
 		spot   bitmap.Spot
@@ -37,19 +38,25 @@ func (e *Engine) Pockets(ctx context.Context, cells []grid.Cell, end int) (order
 		top := &stack[len(stack)-1]
 		if top.exits != 0 {
 			next := top.spot + e.offsets[lowest(top.exits)]
-			if top.exits &= top.exits - 1; entries[next] != 0 {
+			top.exits &= top.exits - 1
+			if entries[next] != 0 {
 				top.low = min(top.low, entries[next])
-			} else if enter(next); clock%4096 == 0 && ctx.Err() != nil {
+				continue
+			}
+			enter(next)
+			if clock%4096 == 0 && ctx.Err() != nil {
 				return nil, nil
 			}
 			continue
 		}
-		if stack = stack[:len(stack)-1]; len(stack) == 0 {
+		stack = stack[:len(stack)-1]
+		if len(stack) == 0 {
 			return order, groups
 		}
 		parent, group := &stack[len(stack)-1], [2]int32{top.listed, int32(len(order))}
 		parent.low = min(parent.low, top.low)
-		if top.low >= entries[parent.spot] && group[1]-group[0] >= 2 && endAt < group[0] && (groups == nil || groups[len(groups)-1] != group) {
+		if top.low >= entries[parent.spot] && group[1]-group[0] >= 2 && endAt < group[0] &&
+			(groups == nil || groups[len(groups)-1] != group) {
 			groups = append(groups, group)
 		}
 	}

@@ -40,16 +40,20 @@ func (e *Engine) recall(cells []grid.Cell, places []*place) (known int, deservin
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if m.asked == nil || m.misses > patience*room {
-		m.asked, m.places, m.misses = e.open.Blank(), map[grid.Cell]*place{}, 0
+		m.asked = e.open.Blank()
+		m.places = map[grid.Cell]*place{}
+		m.misses = 0
 	}
 	var fresh [mostRemembered]int
 	count, repeats := 0, 0
 	for i, cell := range cells {
-		if places[i] = m.places[cell]; places[i] != nil {
+		places[i] = m.places[cell]
+		if places[i] != nil {
 			known, m.misses = known+1, max(0, m.misses-1)
 			continue
 		}
-		if fresh[count], count, m.misses = i, count+1, m.misses+1; m.asked.Has(e.spot(cell)) {
+		fresh[count], count, m.misses = i, count+1, m.misses+1
+		if m.asked.Has(e.spot(cell)) {
 			repeats++
 		}
 	}
@@ -57,7 +61,8 @@ func (e *Engine) recall(cells []grid.Cell, places []*place) (known int, deservin
 		m.asked.Set(e.spot(cell))
 	}
 	// One sweep serves all the cells, so the new ones come along once most have been seen before.
-	if count = min(count, kernel.SweepLanes, room-len(m.places)); count > 0 && 2*(known+repeats) > len(cells) {
+	count = min(count, kernel.SweepLanes, room-len(m.places))
+	if count > 0 && 2*(known+repeats) > len(cells) {
 		deserving = append(deserving, fresh[:count]...)
 	}
 	return known, deserving
@@ -98,7 +103,8 @@ func (s *searcher) rememberedMatrix(ctx context.Context, m *cost.Matrix, cells [
 	places := room[:len(cells)]
 	known, deserving := s.recall(cells, places)
 	if len(deserving) > 0 {
-		if s.learn(ctx, cells, places, deserving); places[deserving[0]] != nil {
+		s.learn(ctx, cells, places, deserving)
+		if places[deserving[0]] != nil {
 			known += len(deserving)
 		}
 	}

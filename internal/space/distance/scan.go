@@ -34,7 +34,8 @@ func (c *corners) advance(r *ray) bool {
 	end := stepped(r.at, r.heading, length+1)
 	spot := open.Spot(end.X, end.Y)
 	if !open.Has(spot) {
-		r.at, r.steps = stepped(r.at, r.heading, length), r.steps+length
+		r.at = stepped(r.at, r.heading, length)
+		r.steps += length
 		return false
 	}
 	r.at, r.steps = end, r.steps+length+1
@@ -104,7 +105,8 @@ func (c *corners) scanQuadrant(arcs []cost.Arc, spot bitmap.Spot, d direction) [
 	clear, nextRow := c.rows.clear[slopeOf(dx, deltas[d].y)], c.offsets[d]-bitmap.Spot(dx)
 	width := clear.Run(spot, dx, noLimit)
 	for rows := 1; width > 0; rows++ {
-		if spot += nextRow; !clear.Has(spot) {
+		spot += nextRow
+		if !clear.Has(spot) {
 			break
 		}
 		if length := clear.Run(spot, dx, width); length < width {
@@ -125,7 +127,9 @@ func (c *corners) scanOctants(arcs []cost.Arc, at grid.Cell, d direction) []cost
 	widths := [2]int{run(rows, columns, at, sides[0], noLimit), run(rows, columns, at, sides[1], noLimit)}
 	var sofar cost.Cost
 	for spot := rows.Spot(at.X, at.Y); c.openSquare(spot, d); {
-		at, spot, sofar = stepped(at, d, 1), spot+c.offsets[d], sofar+c.diagonal
+		at = stepped(at, d, 1)
+		spot += c.offsets[d]
+		sofar += c.diagonal
 		if !rows.Has(spot) {
 			return append(arcs, cost.Arc{To: c.rank(spot), Cost: sofar})
 		}

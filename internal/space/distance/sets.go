@@ -13,7 +13,9 @@ import (
 )
 
 // plainRows is SetRows by plain search.
-func (e *Engine) plainRows(ctx context.Context, m *cost.Matrix, from, to [][]grid.Cell, backward bool, threads int) error {
+func (e *Engine) plainRows(
+	ctx context.Context, m *cost.Matrix, from, to [][]grid.Cell, backward bool, threads int,
+) error {
 	targets := slices.Concat(to...)
 	return parallel.Each(ctx, workers(threads, e.plainBytes()), len(from), func(_, row int) {
 		s := e.borrow()
@@ -95,7 +97,8 @@ func (e *Engine) Choose(ctx context.Context, sets [][]grid.Cell) ([]grid.Cell, c
 		layers[0] = append(layers[0], reached{cell, 0})
 	}
 	for i := 1; i < len(sets); i++ {
-		if layers[i] = s.nextLayer(ctx, layers[i-1], sets[i]); ctx.Err() != nil {
+		layers[i] = s.nextLayer(ctx, layers[i-1], sets[i])
+		if ctx.Err() != nil {
 			return nil, cost.None, ctx.Err()
 		} else if len(layers[i]) == 0 {
 			return nil, cost.None, &space.NoLegError{Index: i}

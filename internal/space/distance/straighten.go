@@ -44,7 +44,8 @@ func (s *searcher) swapStretches(path []grid.Cell, first, second stretch) bool {
 			if s.exitsAt(spot, false)>>run.heading&1 == 0 {
 				return false
 			}
-			if spot, step = spot+s.offsets[run.heading], step+1; s.kinds != nil {
+			spot, step = spot+s.offsets[run.heading], step+1
+			if s.kinds != nil {
 				change += int64(s.classCost(s.stepClass(spot, run.heading)) - s.StepCost(path[step-1], path[step]))
 			}
 		}

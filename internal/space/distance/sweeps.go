@@ -42,7 +42,8 @@ func (s *sweepSearch) settle(ctx context.Context, g *graph, sources []*anchor) b
 			*label, s.stale[link.To] = min(*label, uint32(link.Cost)), true
 		}
 	}
-	if s.sweep(ctx, g, sources[len(sources)/2].cell); ctx.Err() != nil {
+	s.sweep(ctx, g, sources[len(sources)/2].cell)
+	if ctx.Err() != nil {
 		return false
 	}
 	if g.longest*cost.Cost(nodes+1) < kernel.Unreached/2 && longestLink(sources) < kernel.Unreached/2 {
@@ -67,7 +68,8 @@ func (s *sweepSearch) sweep(ctx context.Context, g *graph, from grid.Cell) {
 		fell = false
 		for _, t := range s.tiles {
 			for round := 0; ctx.Err() == nil; round++ {
-				// A lone tile goes back and forth in each order. One of many first goes away from the cell, down or up and then across.
+				// A lone tile goes back and forth in each order. One of many first goes away from the cell, down or up and
+				// then across.
 				order, reverse := round/2%len(t.orders), round%2 == 0
 				if len(s.tiles) > 1 {
 					order = round % 2
@@ -113,7 +115,9 @@ func (s *sweepSearch) through(target *anchor) (costs [kernel.SweepLanes]cost.Cos
 }
 
 // sweepMatrix fills a matrix. Sources that lie close together share a sweep, since their labels fall together.
-func (e *Engine) sweepMatrix(ctx context.Context, m *cost.Matrix, from, to []grid.Cell, square bool, threads int) error {
+func (e *Engine) sweepMatrix(
+	ctx context.Context, m *cost.Matrix, from, to []grid.Cell, square bool, threads int,
+) error {
 	g, err := e.builtGraph(ctx, threads)
 	if err != nil {
 		return err
@@ -175,7 +179,8 @@ func (c *corners) anchors(ctx context.Context, cells []grid.Cell, threads int) (
 	scratch := make([][]cost.Arc, threads)
 	return anchors, parallel.Each(ctx, min(threads, 1+len(cells)/64), len(cells), func(worker, i int) {
 		anchors[i] = c.anchor(cells[i], scratch[worker])
-		scratch[worker], anchors[i].links = anchors[i].links, slices.Clone(anchors[i].links)
+		scratch[worker] = anchors[i].links
+		anchors[i].links = slices.Clone(anchors[i].links)
 	})
 }
 

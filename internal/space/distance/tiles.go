@@ -71,11 +71,13 @@ func (g *graph) byHops() []uint32 {
 		if seen[root] {
 			continue
 		}
-		seen[root], order = true, append(order, uint32(root))
+		seen[root] = true
+		order = append(order, uint32(root))
 		for head := len(order) - 1; head < len(order); head++ {
 			for _, edge := range g.edgesOf(order[head]) {
 				if !seen[edge.To] {
-					seen[edge.To], order = true, append(order, edge.To)
+					seen[edge.To] = true
+					order = append(order, edge.To)
 				}
 			}
 		}

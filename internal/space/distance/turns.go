@@ -25,7 +25,8 @@ type legWay struct {
 	before    direction
 }
 
-// walkWithFewestTurns joins cells by the cheapest paths that change direction least often, counting changes at the cells too.
+// walkWithFewestTurns joins cells by the cheapest paths that change direction least often, counting changes at
+// the cells too.
 func (e *Engine) walkWithFewestTurns(ctx context.Context, cells []grid.Cell) (Walk, error) {
 	s := e.borrow()
 	defer s.release()
@@ -48,7 +49,8 @@ func (e *Engine) walkWithFewestTurns(ctx context.Context, cells []grid.Cell) (Wa
 			ways[i][lowest(rest)] = s.wayBack(from, to, lowest(rest))
 		}
 		for _, run := range ways[i][lowest(backs)].stretches {
-			if steps += run.steps; steps > space.MostSteps {
+			steps += run.steps
+			if steps > space.MostSteps {
 				return Walk{}, space.ErrTooLong
 			}
 			if err := space.Meter(ctx, run.steps); err != nil {
@@ -72,7 +74,8 @@ func (e *Engine) walkWithFewestTurns(ctx context.Context, cells []grid.Cell) (Wa
 
 func lowest(directions uint8) direction { return direction(bits.TrailingZeros8(directions)) }
 
-// countTurns searches one leg, whose start is reached with the fewest turns from the given directions. It reports whether it arrived.
+// countTurns searches one leg, whose start is reached with the fewest turns from the given directions. It
+// reports whether it arrived.
 func (s *searcher) countTurns(ctx context.Context, from, to bitmap.Spot, backs uint8) bool {
 	s.plain.begin(ctx, false)
 	s.plain.seed(from, 0)
@@ -90,7 +93,8 @@ func (s *searcher) countTurns(ctx context.Context, from, to bitmap.Spot, backs u
 				best.backs |= 1 << d
 			}
 		}
-		if s.turnings[spot] = best; spot == to {
+		s.turnings[spot] = best
+		if spot == to {
 			return true
 		}
 	}
@@ -99,7 +103,8 @@ func (s *searcher) countTurns(ctx context.Context, from, to bitmap.Spot, backs u
 
 func (s *searcher) wayBack(from, to bitmap.Spot, back direction) (way legWay) {
 	for to != from {
-		way.stretches, to = extended(way.stretches, stretch{back, 1}), to+s.offsets[back]
+		way.stretches = extended(way.stretches, stretch{back, 1})
+		to += s.offsets[back]
 		if backs := s.turnings[to].backs; backs>>back&1 == 0 {
 			back = lowest(backs)
 		}

@@ -43,7 +43,9 @@ func (l *Layout) ExplainStart(ctx context.Context) (*Reason, error) {
 	if len(l.Start.Cells) > 0 {
 		return nil, nil
 	}
-	return l.blocked(Target{At: l.Request.Start}, func(within float64) (Location, error) { return l.nearestStart(ctx, within) })
+	return l.blocked(Target{At: l.Request.Start}, func(within float64) (Location, error) {
+		return l.nearestStart(ctx, within)
+	})
 }
 
 // ExplainEnd returns nil unless there is an end, and it is blocked or the start has no way to it.
@@ -52,7 +54,9 @@ func (l *Layout) ExplainEnd(ctx context.Context) (*Reason, error) {
 	case l.Request.End == nil:
 		return nil, nil
 	case len(l.End.Cells) == 0:
-		return l.blocked(Target{At: *l.Request.End}, func(within float64) (Location, error) { return l.nearestEnd(ctx, within) })
+		return l.blocked(Target{At: *l.Request.End}, func(within float64) (Location, error) {
+			return l.nearestEnd(ctx, within)
+		})
 	case len(l.Start.Cells) == 0:
 		return nil, nil
 	}
@@ -74,7 +78,8 @@ func (l *Layout) explainStop(ctx context.Context, stop int) (*Reason, error) {
 	return l.shutOff(ctx, target, cells)
 }
 
-// blocked looks for a hint for the first few positions, and not very far, since each may take a search of all that is near.
+// blocked looks for a hint for the first few positions, and not very far, since each may take a search of all
+// that is near.
 func (l *Layout) blocked(target Target, nearest func(within float64) (Location, error)) (r *Reason, err error) {
 	const mostHints, hintCells = 200, 200
 	r = &Reason{Cause: Blocked, Target: target, At: target.Positions()[0], layout: l}

@@ -87,13 +87,14 @@ func (l *Layout) nearestEnd(ctx context.Context, within float64) (Location, erro
 	if err != nil {
 		return Location{}, err
 	}
-	return l.mostUseful(ctx, *l.Request.End, within, open.has, l.servedWithin(ctx, open), func(end grid.Cell) (int, error) {
-		b, err := l.boundsFrom(ctx, l.Start.Cells[0], []grid.Cell{end})
-		if err != nil {
-			return 0, err
-		}
-		return l.servedWithin(ctx, b), nil
-	})
+	return l.mostUseful(ctx, *l.Request.End, within, open.has, l.servedWithin(ctx, open),
+		func(end grid.Cell) (int, error) {
+			b, err := l.boundsFrom(ctx, l.Start.Cells[0], []grid.Cell{end})
+			if err != nil {
+				return 0, err
+			}
+			return l.servedWithin(ctx, b), nil
+		})
 }
 
 func (l *Layout) servedWithin(ctx context.Context, b *bounds) (count int) {

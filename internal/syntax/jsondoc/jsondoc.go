@@ -114,7 +114,8 @@ func (r *Reader) Raw() []byte {
 		case ']', '}':
 			depth--
 		}
-		if r.at++; depth == 0 && (r.at == len(r.data) || r.data[r.at] <= ' ' || endsValue(r.data[r.at])) {
+		r.at++
+		if depth == 0 && (r.at == len(r.data) || r.data[r.at] <= ' ' || endsValue(r.data[r.at])) {
 			return r.data[r.last:r.at]
 		}
 	}

@@ -51,7 +51,10 @@ func Pair[T any](r *Reader, shape string, read func() T) (pair [2]T) {
 	if !r.IsList() {
 		r.Expected(shape)
 	}
-	r.List(1<<30, func(index int) { pair[min(index, 1)], count = read(), index+1 })
+	r.List(1<<30, func(index int) {
+		pair[min(index, 1)] = read()
+		count = index + 1
+	})
 	if count != 2 {
 		r.Fail("expected %s, but the list has %d items", shape, count)
 	}

@@ -112,5 +112,6 @@ func (t *Table) Number(row Row, column int, what string) (float64, error) {
 	if hasComma {
 		small, large = large, small
 	}
-	return 0, textio.Errorf(t.Name, row.Line, "%s is %s, which could mean %v or %v; write it as %s0 or as %v", what, textio.Excerpt(text), small, large, text, large)
+	return 0, textio.Errorf(t.Name, row.Line, "%s is %s, which could mean %v or %v; write it as %s0 or as %v",
+		what, textio.Excerpt(text), small, large, text, large)
 }

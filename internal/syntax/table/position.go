@@ -78,7 +78,8 @@ func unpack(cell string) []string {
 func (t *Table) CheckUnits(inMetres bool, columns ...int) error {
 	own, others := "cells", []string{"m", "metres", "meters", "mm", "cm", "km", "in", "ft", "feet", "inches"}
 	if inMetres {
-		own, others = "metres", append(others[3:], "px", "pixel", "pixels", "cell", "cells")
+		own = "metres"
+		others = append(others[3:], "px", "pixel", "pixels", "cell", "cells")
 	}
 	for _, column := range columns {
 		heading := t.Header.Text(column)

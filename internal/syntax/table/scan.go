@@ -57,10 +57,12 @@ func (s *Scanner) Next() bool {
 		} else {
 			field, line = s.cutPlain(line)
 		}
-		if s.Fields = append(s.Fields, field); len(line) == 0 {
+		s.Fields = append(s.Fields, field)
+		if len(line) == 0 {
 			break
 		}
-		if line = line[1:]; len(s.Fields) == s.mostFields {
+		line = line[1:]
+		if len(s.Fields) == s.mostFields {
 			s.err = textio.Errorf(s.name, s.Line, "the row has too many columns: the limit is %d", s.mostFields)
 		}
 	}
@@ -89,18 +91,21 @@ func (s *Scanner) cutQuoted(line []byte) (field, rest []byte) {
 	for rest = s.unpadded(line)[1:]; ; {
 		part, after, found := bytes.Cut(rest, []byte(`"`))
 		field = append(field, part...)
-		switch rest = s.unpadded(after); {
+		rest = s.unpadded(after)
+		switch {
 		case !found && len(s.rest) > 0 && s.linesRead+1-opened < mostQuotedLines:
 			field, rest = append(field, '\n'), s.nextLine()
 		case bytes.HasPrefix(after, []byte(`"`)):
-			field, rest = append(field, '"'), after[1:]
+			field = append(field, '"')
+			rest = after[1:]
 		case found && (len(rest) == 0 || rest[0] == s.separator):
 			return field, rest
 		case found && opened == s.linesRead && bytes.IndexByte(field, s.separator) < 0:
 			// The quotes are part of the text, as in: "Big" shelf.
 			return s.cutPlain(line)
 		default:
-			s.err = textio.Errorf(s.name, opened, `a field opens with " but does not end with one; close it, and write a quote inside it as ""`)
+			s.err = textio.Errorf(s.name, opened,
+				`a field opens with " but does not end with one; close it, and write a quote inside it as ""`)
 			return nil, nil
 		}
 	}

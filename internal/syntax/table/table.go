@@ -73,12 +73,14 @@ func Parse(name string, data []byte, layouts ...Layout) (*Table, error) {
 		return nil, err
 	}
 	t := &Table{Name: name}
-	if t.Header, t.Separator = text.findHeader(layouts); !t.HasHeader() {
+	t.Header, t.Separator = text.findHeader(layouts)
+	if !t.HasHeader() {
 		t.Separator = text.Separator(MaxColumns)
 	}
 	s := text.Scan(t.Separator, MaxColumns)
 	for fields := 0; s.Next(); {
-		if fields += len(s.Fields); fields > MaxFields {
+		fields += len(s.Fields)
+		if fields > MaxFields {
 			return nil, textio.Errorf(name, s.Line, "the table has too many fields: the limit is %d", MaxFields)
 		}
 		if s.Line <= t.Header.Line || s.isEmpty() || s.isComment() {
@@ -112,7 +114,8 @@ func (t *Table) add(row Row) error {
 		spaced && len(row.Cells) != len(t.Header.Cells),
 		// Under a header that only ends in a separator, one field more is a value cut in two.
 		t.HasHeader() && t.Separator == ',' && row.Width() > t.Header.Width() && len(row.Cells) > len(t.Header.Cells):
-		return textio.Errorf(t.Name, row.Line, "the row has %d fields, but the header on line %d has %d; put quotes around a value that holds %q",
+		return textio.Errorf(t.Name, row.Line,
+			"the row has %d fields, but the header on line %d has %d; put quotes around a value that holds %q",
 			row.Width(), t.Header.Line, t.Header.Width(), t.Separator)
 	}
 	t.Rows = append(t.Rows, row)

@@ -99,14 +99,16 @@ func TestEveryColumnIsKeptAsRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !slices.Equal(got.Header.Cells, []string{"", "Order No.", "Coord"}) || !slices.Equal(got.Rows[0].Cells, []string{"0", "17 ", "[19.5, 21.0]"}) {
+	if !slices.Equal(got.Header.Cells, []string{"", "Order No.", "Coord"}) ||
+		!slices.Equal(got.Rows[0].Cells, []string{"0", "17 ", "[19.5, 21.0]"}) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestSeparatorWithNoHeader(t *testing.T) {
 	for text, want := range map[string]byte{
-		"1,2\n3,4": ',', "1,5;2,5\n3,5;4,5": ';', "1, 2\n3, 4": ',', "1 2\n3 4": ' ', "a;b,1,2\nc,3,4": ',', "1\t2,5": '\t', "1": ',', "sep=;\n1,2": ';',
+		"1,2\n3,4": ',', "1,5;2,5\n3,5;4,5": ';', "1, 2\n3, 4": ',', "1 2\n3 4": ' ', "a;b,1,2\nc,3,4": ',',
+		"1\t2,5": '\t', "1": ',', "sep=;\n1,2": ';',
 	} {
 		if got, err := Parse("t.csv", []byte(text)); err != nil || got.Separator != want || got.HasHeader() {
 			t.Errorf("%q: got %v, %v; want %q", text, got, err, want)
@@ -115,7 +117,9 @@ func TestSeparatorWithNoHeader(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"name,x,y\na,1,2\n", "sep=;\r\nT;;\r\nname;x (m);y\r\n\"a\"\"\n\";1.234,5;2", "x y name\n1 2 \"a b\"", "1\t2\n"} {
+	for _, seed := range []string{
+		"name,x,y\na,1,2\n", "sep=;\r\nT;;\r\nname;x (m);y\r\n\"a\"\"\n\";1.234,5;2", "x y name\n1 2 \"a b\"", "1\t2\n",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -32,7 +32,8 @@ func RefuseWorkbook(name string, data []byte) error {
 	// Some programs give the extension .xls to plain tables, and others to markup.
 	markup := has("<") && slices.Contains([]string{".xls", ".fods"}, strings.ToLower(filepath.Ext(name)))
 	if has(zip) || has(compound) || markup {
-		return textio.Errorf(name, 0, "this is a workbook (.xlsx, .xls, .ods) or an archive, which cannot be read; save the sheet as CSV")
+		return textio.Errorf(name, 0,
+			"this is a workbook (.xlsx, .xls, .ods) or an archive, which cannot be read; save the sheet as CSV")
 	}
 	return nil
 }
@@ -58,7 +59,8 @@ func Decode(name string, data []byte) (Text, error) {
 func (t Text) sample(separator byte, mostFields int) (rows []Row) {
 	t.body = t.body[:min(len(t.body), sampleBytes)]
 	for s, fields := t.Scan(separator, mostFields), 0; len(rows) < sampleRows && fields < sampleFields && s.Next(); {
-		if fields += len(s.Fields); !s.isEmpty() {
+		fields += len(s.Fields)
+		if !s.isEmpty() {
 			rows = append(rows, s.row())
 		}
 	}
@@ -80,7 +82,8 @@ func (t Text) Separator(mostFields int) byte {
 		rowsByWidth := map[int]int{}
 		for s, rows := t.Scan(separator, mostFields), 0; rows < sampleRows && s.Line < sampleLines && s.Next(); {
 			if width := len(s.Fields); width > 1 {
-				if rows, rowsByWidth[width] = rows+1, rowsByWidth[width]+1; rowsByWidth[width] > most {
+				rows, rowsByWidth[width] = rows+1, rowsByWidth[width]+1
+				if rowsByWidth[width] > most {
 					best, most = separator, rowsByWidth[width]
 				}
 			}

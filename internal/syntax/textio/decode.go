@@ -85,7 +85,8 @@ func Lines(text []byte) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		for number, rest := 1, text; len(rest) > 0; number++ {
 			var line []byte
-			if line, rest, _ = CutLine(rest); !yield(number, line) {
+			line, rest, _ = CutLine(rest)
+			if !yield(number, line) {
 				return
 			}
 		}

@@ -91,7 +91,8 @@ func (s *Stream) split(data []byte, atEOF bool) (advance int, line []byte, err e
 	if s.afterCR && !atEOF && (len(text) == 0 || string(text) == "\r") {
 		return 0, nil, nil
 	} else if s.afterCR {
-		text, s.afterCR = pastCR(text), false
+		text = pastCR(text)
+		s.afterCR = false
 	}
 	tail, rest, found := CutLine(text[s.searched:])
 	line = text[:s.searched+len(tail)]

@@ -15,17 +15,20 @@ import (
 
 func TestDecode(t *testing.T) {
 	for _, data := range []string{
-		"aé", "\uFEFFaé", "aé\x1A", "a\xE9", "\xFF\xFEa\x00\xE9\x00", "\xFE\xFF\x00a\x00\xE9", "a\x00\xE9\x00", "\x00a\x00\xE9",
+		"aé", "\uFEFFaé", "aé\x1A", "a\xE9", "\xFF\xFEa\x00\xE9\x00", "\xFE\xFF\x00a\x00\xE9", "a\x00\xE9\x00",
+		"\x00a\x00\xE9",
 		"\xFF\xFE\x00\x00a\x00\x00\x00\xE9\x00\x00\x00", "\x00\x00\xFE\xFF\x00\x00\x00a\x00\x00\x00\xE9",
 	} {
 		if text, err := Decode("f", []byte(data)); string(text) != "aé" || err != nil {
 			t.Errorf("%q: got %q, %v", data, text, err)
 		}
-		if lines := streamed(t, iotest.OneByteReader(strings.NewReader(data)), 10); strings.Contains(data, "\x00") && !slices.Equal(lines, []string{"aé"}) {
+		if lines := streamed(t, iotest.OneByteReader(strings.NewReader(data)), 10); strings.Contains(data, "\x00") &&
+			!slices.Equal(lines, []string{"aé"}) {
 			t.Errorf("%q: streamed %q", data, lines)
 		}
 	}
-	if _, err := Decode("f", []byte("ab\ncd\x00")); err == nil || !strings.HasPrefix(err.Error(), "f, line 2: this is not a text file") {
+	if _, err := Decode("f", []byte("ab\ncd\x00")); err == nil ||
+		!strings.HasPrefix(err.Error(), "f, line 2: this is not a text file") {
 		t.Errorf("a NUL gave %v", err)
 	}
 }
@@ -39,7 +42,8 @@ func allLines(text []byte) (lines []string) {
 
 func TestLines(t *testing.T) {
 	long := strings.Repeat("x", 4095)
-	if got := allLines([]byte(long + "\r\na\rb\r\r\n\nc\r\rd")); !slices.Equal(got, []string{long, "a", "b", "", "c", "", "d"}) {
+	if got := allLines([]byte(long + "\r\na\rb\r\r\n\nc\r\rd")); !slices.Equal(got,
+		[]string{long, "a", "b", "", "c", "", "d"}) {
 		t.Errorf("got %q", got[1:])
 	}
 }
@@ -57,7 +61,8 @@ func streamed(t *testing.T, r io.Reader, longest int) (lines []string) {
 		case err != nil:
 			t.Fatal(err)
 		}
-		if lines = append(lines, string(line)); s.Number != len(lines) {
+		lines = append(lines, string(line))
+		if s.Number != len(lines) {
 			t.Fatalf("line %d has the number %d", len(lines), s.Number)
 		}
 	}
@@ -72,7 +77,9 @@ type chunks struct {
 func (c chunks) Read(p []byte) (int, error) { return c.Reader.Read(p[:min(len(p), c.size)]) }
 
 func FuzzStreamAgreesWithLines(f *testing.F) {
-	for _, seed := range []string{"a\nb", "a\r\nb\r", "a\r\r\nb", "ab\r\r\r\n", "\r\r\n", "0123456789abcdef\r\nb\n", "a\n\uFEFFb"} {
+	for _, seed := range []string{
+		"a\nb", "a\r\nb\r", "a\r\r\nb", "ab\r\r\r\n", "\r\r\n", "0123456789abcdef\r\nb\n", "a\n\uFEFFb",
+	} {
 		f.Add([]byte(seed), uint8(0), uint8(8))
 		f.Add([]byte(seed), uint8(2), uint8(8))
 	}
@@ -83,7 +90,8 @@ func FuzzStreamAgreesWithLines(f *testing.F) {
 		}
 		want := allLines(data)
 		for i, line := range want {
-			if want[i] = strings.TrimPrefix(line, byteOrderMark); len(line) > int(longest) {
+			want[i] = strings.TrimPrefix(line, byteOrderMark)
+			if len(line) > int(longest) {
 				want[i] = tooLong
 			}
 		}
@@ -116,7 +124,8 @@ func TestReadingStopsAtTheLimit(t *testing.T) {
 		}
 		fromFile, fileErr := ReadFile(path, limit)
 		fromPipe, pipeErr := ReadAll("f", bytes.NewReader(data), limit)
-		if (fileErr == nil) != fits || (pipeErr == nil) != fits || fits && (!bytes.Equal(fromFile, data) || !bytes.Equal(fromPipe, data)) {
+		if (fileErr == nil) != fits || (pipeErr == nil) != fits ||
+			fits && (!bytes.Equal(fromFile, data) || !bytes.Equal(fromPipe, data)) {
 			t.Errorf("%d bytes: %v, %v", size, fileErr, pipeErr)
 		}
 	}

@@ -97,7 +97,8 @@ func (f *File) blameSpacing(text []byte) {
 	}
 }
 
-const noBreakSpace = "the line has a no-break space, as text copied from a web page may; type a plain space in its place"
+const noBreakSpace = "the line has a no-break space, as text copied from a web page may; " +
+	"type a plain space in its place"
 
 // converter turns the library's nodes into ours, within the limits.
 type converter struct {

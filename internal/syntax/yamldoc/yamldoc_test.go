@@ -17,7 +17,9 @@ func flow(n Node) string {
 			items = append(items, flow(item))
 		}
 	}
-	return [...]string{"~", strconv.Quote(n.Text), "[" + strings.Join(items, ", ") + "]", "{" + strings.Join(items, ", ") + "}"}[n.Kind]
+	return [...]string{
+		"~", strconv.Quote(n.Text), "[" + strings.Join(items, ", ") + "]", "{" + strings.Join(items, ", ") + "}",
+	}[n.Kind]
 }
 
 func parsed(text string) (string, error) {

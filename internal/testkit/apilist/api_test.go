@@ -53,7 +53,8 @@ func describe(object types.Object) []string {
 		lines[0] = "type " + name + " struct"
 		for i := range fields.NumFields() {
 			if f := fields.Field(i); f.Exported() {
-				lines = append(lines, strings.TrimSpace(fmt.Sprintf("field %s.%s %s %s", name, f.Name(), types.TypeString(f.Type(), short), fields.Tag(i))))
+				lines = append(lines, strings.TrimSpace(fmt.Sprintf("field %s.%s %s %s",
+					name, f.Name(), types.TypeString(f.Type(), short), fields.Tag(i))))
 			}
 		}
 	}
@@ -63,7 +64,8 @@ func describe(object types.Object) []string {
 			if types.NewMethodSet(object.Type()).Lookup(nil, method.Obj().Name()) != nil {
 				receiver = name
 			}
-			lines = append(lines, fmt.Sprintf("method (%s) %s%s", receiver, method.Obj().Name(), strings.TrimPrefix(types.TypeString(method.Type(), short), "func")))
+			lines = append(lines, fmt.Sprintf("method (%s) %s%s",
+				receiver, method.Obj().Name(), strings.TrimPrefix(types.TypeString(method.Type(), short), "func")))
 		}
 	}
 	return lines
@@ -94,7 +96,7 @@ func routeLines(t *testing.T) (lines []string) {
 	var description struct {
 		Paths map[string]map[string]json.RawMessage
 	}
-	text, err := os.ReadFile("../server/openapi.json")
+	text, err := os.ReadFile("../../app/server/openapi.json")
 	if err := errors.Join(err, json.Unmarshal(text, &description)); err != nil {
 		t.Fatal(err)
 	}
@@ -113,7 +115,8 @@ func TestExportsMatchTheListing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	listed, exported := strings.FieldsFunc(string(committed), func(r rune) bool { return r == '\n' || r == '\r' }), slices.Concat(goLines(t), commandLines(), routeLines(t))
+	listed := strings.FieldsFunc(string(committed), func(r rune) bool { return r == '\n' || r == '\r' })
+	exported := slices.Concat(goLines(t), commandLines(), routeLines(t))
 	for _, line := range listed {
 		if !slices.Contains(exported, line) {
 			t.Errorf("this is promised, but gone or changed: %s", line)

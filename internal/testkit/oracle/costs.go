@@ -10,7 +10,9 @@ import (
 // Costs draws costs that keep the triangle inequality: with many ties, none, or huge values. If they are
 // parted, some places have no way to others, but place 0 has one to every place, and every place to place 1.
 func Costs(random *rand.Rand, places int, symmetric, parted bool) *cost.Matrix {
-	m, side, unit := cost.NewMatrix(places, places), Pick(random, 3, 6, 30, 1000), Pick[cost.Cost](random, 1, 1, 5741, 1<<38)
+	m := cost.NewMatrix(places, places)
+	side := Pick(random, 3, 6, 30, 1000)
+	unit := Pick[cost.Cost](random, 1, 1, 5741, 1<<38)
 	xs, ys, zones := make([]int, places), make([]int, places), make([]uint, places)
 	for a := range places {
 		xs[a], ys[a] = random.IntN(side), random.IntN(side)
@@ -86,7 +88,8 @@ func Leg(table cost.Table) func(from, to int32) float64 {
 	}
 }
 
-// CheapestCycle is the least cost of a cycle through up to 20 nodes, or cost.None. It fills a table by set and last node.
+// CheapestCycle is the least cost of a cycle through up to 20 nodes, or cost.None. It fills a table by set and
+// last node.
 func CheapestCycle(nodes int, between func(a, b int32) cost.Cost) cost.Cost {
 	others, best := int32(nodes-1), cost.None
 	table := make([]cost.Cost, int(others)<<others)

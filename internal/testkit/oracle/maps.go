@@ -49,7 +49,8 @@ func Rows(g *grid.Grid) string {
 // Pick returns one of the choices.
 func Pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
-// Map draws noise, blocks or corridors with at least one free cell. About a fifth of the floor takes one of the given terrains.
+// Map draws noise, blocks or corridors with at least one free cell. About a fifth of the floor takes one of the
+// given terrains.
 func Map(random *rand.Rand, width, height int, terrains string) *grid.Grid {
 	cells := make([][]byte, height)
 	for y := range cells {

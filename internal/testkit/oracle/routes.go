@@ -62,7 +62,9 @@ func (e Errand[Place]) Price(stops []int, places []Place) (total float64) {
 }
 
 func (e Errand[Place]) ready(stop int, served func(int) bool) bool {
-	return !served(stop) && !slices.ContainsFunc(e.Before, func(rule [2]int32) bool { return int(rule[1]) == stop && !served(int(rule[0])) })
+	return !served(stop) && !slices.ContainsFunc(e.Before, func(rule [2]int32) bool {
+		return int(rule[1]) == stop && !served(int(rule[0]))
+	})
 }
 
 func (e Errand[Place]) finish(at Place) float64 {

@@ -120,7 +120,8 @@ func (s *search) step(slack int64) {
 		}
 		s.claim(index)
 	}
-	if s.cost += s.rise(); s.cost < s.bestCost {
+	s.cost += s.rise()
+	if s.cost < s.bestCost {
 		for _, index := range s.strayed {
 			s.best[index].set(&s.routes[index])
 		}

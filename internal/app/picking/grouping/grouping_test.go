@@ -40,7 +40,8 @@ func randomProblem(random *rand.Rand, orders, sites int) (*Problem, []Trip) {
 	}
 	trips := make([]Trip, orders)
 	for order := range trips {
-		p.Orders, trips[order].Orders = append(p.Orders, some(sites, 3)), []int32{int32(order)}
+		p.Orders = append(p.Orders, some(sites, 3))
+		trips[order].Orders = []int32{int32(order)}
 		for _, site := range p.Orders[order] {
 			trips[order].Stops = append(trips[order].Stops, Stop{site, p.Sites[site][0]})
 		}
@@ -68,12 +69,14 @@ func checkedCost(t *testing.T, p *Problem, trips []Trip) (cost int64) {
 			}
 			served, cost, at = append(served, stop.Site), cost+int64(p.Costs.between(at, stop.Place)), stop.Place
 		}
-		if slices.Sort(served); len(trip.Orders) > p.Capacity || !slices.Equal(served, sitesOf(p, trip.Orders)) {
+		slices.Sort(served)
+		if len(trip.Orders) > p.Capacity || !slices.Equal(served, sitesOf(p, trip.Orders)) {
 			t.Fatalf("%v is overfull, or has the wrong stops", trip)
 		}
 		all, cost = append(all, trip.Orders...), cost+int64(p.Costs.between(at, 0))
 	}
-	if slices.Sort(all); len(all) != len(p.Orders) || len(slices.Compact(all)) != len(p.Orders) {
+	slices.Sort(all)
+	if len(all) != len(p.Orders) || len(slices.Compact(all)) != len(p.Orders) {
 		t.Fatalf("%v does not hold each order once", trips)
 	}
 	return cost
@@ -88,7 +91,8 @@ func TestStepsKeepTheirAccountsRight(t *testing.T) {
 			var now []Trip
 			for i := range s.routes {
 				r := &s.routes[i]
-				if now = append(now, r.trip()); !slices.Equal(r.visits, newRoute(p, r.trip()).visits) {
+				now = append(now, r.trip())
+				if !slices.Equal(r.visits, newRoute(p, r.trip()).visits) {
 					t.Fatalf("the legs or the users of %v are stale", r)
 				}
 			}
@@ -105,7 +109,8 @@ func TestPriceIsWhatAddAdds(t *testing.T) {
 		r, scratch := newRoute(p, Trip{}), route{}
 		for order := range int32(len(p.Orders)) {
 			want := r.cost + r.price(p, order, math.MaxInt64, &scratch)
-			if r.add(p, order); r.cost != want {
+			r.add(p, order)
+			if r.cost != want {
 				t.Fatalf("the cost became %d, not %d", r.cost, want)
 			}
 		}

@@ -15,7 +15,8 @@ const (
 	regretShare = 0.6
 )
 
-// recreate puts each loose order where it costs least. It gives up, and returns false, once the cost has risen by more than slack.
+// recreate puts each loose order where it costs least. It gives up, and returns false, once the cost has risen
+// by more than slack.
 func (s *search) recreate(slack int64) bool {
 	s.invite()
 	s.lineUp()
@@ -30,7 +31,8 @@ func (s *search) recreate(slack int64) bool {
 		r := s.touch(index)
 		before := r.cost
 		r.add(s.Problem, order)
-		if rise += r.cost - before; rise > slack {
+		rise += r.cost - before
+		if rise > slack {
 			return false
 		}
 	}
@@ -44,7 +46,8 @@ func (s *search) invite() {
 		if load := len(s.routes[index].orders); load < s.Capacity && load > 0 && !slices.Contains(s.touched, int32(index)) {
 			s.open = append(s.open, int32(index))
 		}
-		if index++; index == len(s.routes) {
+		index++
+		if index == len(s.routes) {
 			index = 0
 		}
 	}

@@ -25,7 +25,9 @@ func newRoute(p *Problem, t Trip) route {
 	r, previous := route{orders: slices.Clone(t.Orders)}, int32(0)
 	for _, stop := range append(slices.Clip(t.Stops), Stop{Site: noSite}) {
 		leg := p.Costs.between(previous, stop.Place)
-		r.visits, r.cost, previous = append(r.visits, visit{Stop: stop, leg: leg}), r.cost+int64(leg), stop.Place
+		r.visits = append(r.visits, visit{Stop: stop, leg: leg})
+		r.cost += int64(leg)
+		previous = stop.Place
 	}
 	for _, order := range t.Orders {
 		for _, site := range p.Orders[order] {
@@ -45,7 +47,9 @@ func (r *route) trip() Trip {
 
 // set copies another route, and shares no memory with it.
 func (r *route) set(other *route) {
-	r.orders, r.visits, r.cost = append(r.orders[:0], other.orders...), append(r.visits[:0], other.visits...), other.cost
+	r.orders = append(r.orders[:0], other.orders...)
+	r.visits = append(r.visits[:0], other.visits...)
+	r.cost = other.cost
 }
 
 // find returns the index of a site's visit, or -1.
@@ -92,7 +96,8 @@ func (r *route) insert(p *Problem, site, users int32, d detour) {
 	copy(r.visits[d.index+1:], r.visits[d.index:])
 	r.visits[d.index] = visit{Stop{site, d.place}, p.Costs.between(r.placeBefore(d.index), d.place), users}
 	next := &r.visits[d.index+1]
-	next.leg, r.cost = p.Costs.between(d.place, next.Place), r.cost+int64(d.cost)
+	next.leg = p.Costs.between(d.place, next.Place)
+	r.cost += int64(d.cost)
 }
 
 func (r *route) cut(p *Problem, index int) {
@@ -122,11 +127,13 @@ func (r *route) price(p *Problem, order int32, enough int64, scratch *route) (pr
 			continue
 		}
 		d := r.cheapestDetour(p, site)
-		if price += int64(d.cost); price >= enough || i == len(sites)-1 {
+		price += int64(d.cost)
+		if price >= enough || i == len(sites)-1 {
 			break
 		}
 		if r != scratch {
-			scratch.visits, r = append(scratch.visits[:0], r.visits...), scratch
+			scratch.visits = append(scratch.visits[:0], r.visits...)
+			r = scratch
 		}
 		r.insert(p, site, 1, d)
 	}
@@ -140,7 +147,8 @@ func (r *route) drop(p *Problem, index int) (order int32) {
 	r.orders = r.orders[:last]
 	for _, site := range p.Orders[order] {
 		i := r.find(site)
-		if r.visits[i].users--; r.visits[i].users == 0 {
+		r.visits[i].users--
+		if r.visits[i].users == 0 {
 			r.cut(p, i)
 		}
 	}

@@ -23,7 +23,8 @@ func (s *search) ruin() {
 		count := 1 + s.random.IntN(min(len(r.orders), mostTaken))
 		// Carts are mostly full, so a route can take in only as many as it gives up.
 		if len(s.touched) > 1 && s.random.Float64() < swapShare {
-			order, count = s.drawSuited(r, &s.routes[s.touched[0]]), min(len(s.loose), len(r.orders), mostTaken)
+			order = s.drawSuited(r, &s.routes[s.touched[0]])
+			count = min(len(s.loose), len(r.orders), mostTaken)
 			around = s.surroundings(order)
 		}
 		s.loose = append(s.loose, r.drop(s.Problem, slices.Index(r.orders, order)))

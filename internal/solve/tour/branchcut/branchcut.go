@@ -76,14 +76,17 @@ func (p *Problem) Prove(ctx context.Context, g *tsp.Graph, start []Edge, partner
 			return
 		}
 		root = &worker{Problem: p, relaxation: root.clone(g), ctx: ctx, partner: partner, separator: root.separator}
-		if root.solve(1); ctx.Err() != nil {
+		root.solve(1)
+		if ctx.Err() != nil {
 			return
 		}
 	}
 }
 
 func (p *Problem) newRoot(ctx context.Context, g *tsp.Graph, start []Edge, partner Partner, seed uint64) *worker {
-	root := &worker{Problem: p, relaxation: newRelaxation(g), ctx: ctx, partner: partner, separator: cuts.NewSeparator(seed)}
+	root := &worker{
+		Problem: p, relaxation: newRelaxation(g), ctx: ctx, partner: partner, separator: cuts.NewSeparator(seed),
+	}
 	var first edgeList
 	cycle, _, _ := p.Incumbent.Best()
 	for i, a := range cycle {

@@ -66,7 +66,8 @@ func (in instance) prove(ctx context.Context, t *testing.T, spoil *sabotage, par
 	p := &Problem{Runs: in.runs, sabotage: spoil}
 	p.Incumbent = tsp.NewIncumbent(1, func(cycle []int32, length, bound cost.Cost) {
 		if bound > in.optimum || length < in.optimum || length != in.graph.Length(cycle) {
-			t.Errorf("cost %d and bound %d, where the optimum is %d, under %+v", length, bound, in.optimum, threshold.Of(ctx).Tour)
+			t.Errorf("cost %d and bound %d, where the optimum is %d, under %+v",
+				length, bound, in.optimum, threshold.Of(ctx).Tour)
 		}
 	})
 	p.Incumbent.Offer(in.first, in.graph.Length(in.first))

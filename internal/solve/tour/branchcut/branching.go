@@ -84,7 +84,8 @@ func (w *worker) enter(at *node) bool {
 		v := w.variable(n.split)
 		oldLower, oldUpper := w.lp.Bounds(v)
 		lower, upper := w.bounds(n.split, n.up)
-		if lower, upper = max(lower, oldLower), min(upper, oldUpper); lower > upper {
+		lower, upper = max(lower, oldLower), min(upper, oldUpper)
+		if lower > upper {
 			return false
 		}
 		w.lp.SetBounds(v, lower, upper)

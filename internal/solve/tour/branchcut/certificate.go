@@ -48,7 +48,8 @@ func (r *relaxation) certify(duals []float64, incumbent cost.Cost) *certificate 
 		if i >= n {
 			cut := r.rows[i-n].cut
 			lower, upper := r.lp.Bounds(r.lp.Row(i))
-			if sides[i] = lower; duals[i] < 0 && upper == r.ceiling(cut) {
+			sides[i] = lower
+			if duals[i] < 0 && upper == r.ceiling(cut) {
 				duals[i] = 0
 			} else if duals[i] < 0 {
 				sides[i] = upper
@@ -158,7 +159,8 @@ func (c *certificate) eachOutside(ctx context.Context, limit *scaled, visit func
 			if e := batch.edges[i]; reduced < *limit && ctx.Err() == nil {
 				floor := e.Cost
 				e.Cost = c.graph.Cost(e.A, e.B)
-				if reduced += c.scale(e.Cost) - c.scale(floor); e.Cost < c.incumbent && reduced < *limit {
+				reduced += c.scale(e.Cost) - c.scale(floor)
+				if e.Cost < c.incumbent && reduced < *limit {
 					visit(e, reduced)
 				}
 			}

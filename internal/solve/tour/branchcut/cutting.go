@@ -74,7 +74,8 @@ func (w *worker) tighten(raise func(cost.Cost)) outcome {
 		var found []*cuts.Cut
 		connected := true
 		if status == lp.Optimal {
-			if found, connected = w.separate(objectives, atRoot); connected {
+			found, connected = w.separate(objectives, atRoot)
+			if connected {
 				objectives = append(objectives, w.lp.Objective())
 			}
 		}
@@ -83,17 +84,20 @@ func (w *worker) tighten(raise func(cost.Cost)) outcome {
 			if c == nil {
 				return abandoned
 			}
-			if raise(c.bound()); c.bound() > w.Incumbent.Cutoff() {
+			raise(c.bound())
+			if c.bound() > w.Incumbent.Cutoff() {
 				return pruned
 			}
-			if unpriced = 0; status == lp.Optimal && connected && (atRoot || len(found)+len(wanted) == 0) {
+			unpriced = 0
+			if status == lp.Optimal && connected && (atRoot || len(found)+len(wanted) == 0) {
 				w.partner.Hint(func() []Edge { return w.ranked(c) })
 			}
 			switch {
 			case len(wanted) > 0:
 				w.admit(wanted)
 			case status != lp.Optimal:
-				if caution *= 30; caution > mostCaution {
+				caution *= 30
+				if caution > mostCaution {
 					return abandoned
 				}
 			case len(found) == 0:
@@ -125,7 +129,8 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 	if w.Rules == nil {
 		found = w.separator.Subtours(w.ctx, &w.solution)
 	}
-	if connected = len(found) == 0; whole {
+	connected = len(found) == 0
+	if whole {
 		return append(found, w.ruleCuts()...), false
 	}
 	// Cuts have stopped paying when a window of rounds closes less than a share of the gap.
@@ -186,7 +191,9 @@ func (w *worker) wholeCycle() []int32 {
 		if next == previous {
 			next = links[1].To
 		}
-		cycle, previous, at = append(cycle, at), at, next
+		cycle = append(cycle, at)
+		previous = at
+		at = next
 	}
 	return cycle
 }

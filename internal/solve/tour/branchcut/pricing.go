@@ -17,11 +17,14 @@ type priced struct {
 
 // cheapest sorts edges by reduced cost and keeps the first count.
 func cheapest(edges []priced, count int) []priced {
-	slices.SortFunc(edges, func(a, b priced) int { return cmp.Or(cmp.Compare(a.reduced, b.reduced), cmp.Compare(a.Key(), b.Key())) })
+	slices.SortFunc(edges, func(a, b priced) int {
+		return cmp.Or(cmp.Compare(a.reduced, b.reduced), cmp.Compare(a.Key(), b.Key()))
+	})
 	return edges[:min(count, len(edges))]
 }
 
-// price bounds every cycle that the current node allows, and lists the edges that would most lower the LP. It returns nil if the context ends.
+// price bounds every cycle that the current node allows, and lists the edges that would most lower the LP. It
+// returns nil if the context ends.
 func (w *worker) price() (*certificate, []priced) {
 	duals := w.lp.Duals(nil)
 	if w.sabotage != nil {
@@ -34,7 +37,8 @@ func (w *worker) price() (*certificate, []priced) {
 		c.count(p.reduced)
 		// All such edges together take less than a tenth of a unit off the bound.
 		if negligible := scaled(1) << c.shift / scaled(100*w.graph.Len()); p.reduced < -negligible {
-			if wanted = append(wanted, p); len(wanted) > 8*most {
+			wanted = append(wanted, p)
+			if len(wanted) > 8*most {
 				wanted = cheapest(wanted, most)
 			}
 		}
@@ -89,7 +93,8 @@ func (w *worker) shortlist(most int) (reserve *edgeList, beyond cost.Cost) {
 		}
 	}
 	finished := c.eachOutside(w.ctx, &limit, func(e tsp.Edge, reduced scaled) {
-		if kept = append(kept, priced{Edge: e, reduced: reduced}); len(kept) > 2*most {
+		kept = append(kept, priced{Edge: e, reduced: reduced})
+		if len(kept) > 2*most {
 			trim()
 		}
 	})

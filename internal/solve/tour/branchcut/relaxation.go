@@ -30,7 +30,8 @@ type row struct {
 	idle          int // consecutive solves in which the row was slack
 }
 
-// fixing is what reduced-cost fixing knows of an edge: the least cost of a cycle that uses it, and of one that does not.
+// fixing is what reduced-cost fixing knows of an edge: the least cost of a cycle that uses it, and of one that
+// does not.
 type fixing struct{ ifUsed, ifUnused cost.Cost }
 
 // edgeList is some edges and their fixings.
@@ -42,7 +43,9 @@ type edgeList struct {
 }
 
 func (l *edgeList) add(e tsp.Edge, g fixing) {
-	l.edges, l.fixings, l.indexed = append(l.edges, e), append(l.fixings, g), false
+	l.edges = append(l.edges, e)
+	l.fixings = append(l.fixings, g)
+	l.indexed = false
 }
 
 func (l *edgeList) incidence(nodes int) *tsp.Incidence {
@@ -68,7 +71,10 @@ func (l *edgeList) clone() edgeList {
 }
 
 func newRelaxation(g *tsp.Graph) relaxation {
-	r := relaxation{graph: g, lp: new(lp.LP), columnOf: map[uint64]int32{}, present: map[uint64]bool{}, expander: cuts.NewExpander(g.Len())}
+	r := relaxation{
+		graph: g, lp: new(lp.LP), columnOf: map[uint64]int32{}, present: map[uint64]bool{},
+		expander: cuts.NewExpander(g.Len()),
+	}
 	for range g.Len() {
 		r.lp.AddRow(2, 2, nil)
 	}
@@ -98,7 +104,8 @@ func (r *relaxation) addEdges(list *edgeList) {
 			r.columnOf[e.Key()] = int32(len(r.core.edges))
 			r.core.add(e, list.fixings[i])
 			fresh.add(e, fixing{})
-			entries = append(entries, append(make([]lp.Entry, 0, 8), lp.Entry{Index: e.A, Value: 1}, lp.Entry{Index: e.B, Value: 1}))
+			entries = append(entries,
+				append(make([]lp.Entry, 0, 8), lp.Entry{Index: e.A, Value: 1}, lp.Entry{Index: e.B, Value: 1}))
 		}
 	}
 	if len(entries) == 0 {
@@ -106,7 +113,8 @@ func (r *relaxation) addEdges(list *edgeList) {
 	}
 	for k, row := range r.rows {
 		for _, term := range r.expander.Expand(row.cut, fresh.incidence(r.graph.Len())) {
-			entries[term.Edge] = append(entries[term.Edge], lp.Entry{Index: int32(r.graph.Len() + k), Value: float64(term.Coefficient)})
+			entries[term.Edge] = append(entries[term.Edge],
+				lp.Entry{Index: int32(r.graph.Len() + k), Value: float64(term.Coefficient)})
 		}
 	}
 	for i, e := range fresh.edges {
@@ -142,7 +150,8 @@ func (r *relaxation) addRow(added row) {
 	}
 	lower, upper := r.usualBounds(added)
 	r.lp.AddRow(lower, upper, entries)
-	r.rows, r.present[added.hash] = append(r.rows, added), true
+	r.rows = append(r.rows, added)
+	r.present[added.hash] = true
 }
 
 func (r *relaxation) usualBounds(of row) (lower, upper float64) {
@@ -157,10 +166,12 @@ func (r *relaxation) retire(patience int, retired func(row)) {
 	gone := make([]bool, r.graph.Len()+len(r.rows))
 	kept := r.rows[:0]
 	for k, row := range r.rows {
-		if row.idle++; !r.lp.Basic(r.rowVariable(k)) || row.exact || row.pinned {
+		row.idle++
+		if !r.lp.Basic(r.rowVariable(k)) || row.exact || row.pinned {
 			row.idle = 0
 		}
-		if gone[r.graph.Len()+k] = row.idle > patience; row.idle > patience {
+		gone[r.graph.Len()+k] = row.idle > patience
+		if row.idle > patience {
 			delete(r.present, row.hash)
 			retired(row)
 		} else {
@@ -193,10 +204,15 @@ func (r *relaxation) dropEdges(unwanted func(column int) bool) {
 
 // support reads the LP's solution, and reports whether it is whole.
 func (r *relaxation) support(s *cuts.Support) (whole bool) {
-	s.Nodes, s.Edges, s.Values, whole = r.graph.Len(), s.Edges[:0], s.Values[:0], true
+	s.Nodes = r.graph.Len()
+	s.Edges = s.Edges[:0]
+	s.Values = s.Values[:0]
+	whole = true
 	for j, e := range r.core.edges {
 		if x := r.lp.Value(r.lp.Column(j)); x > cuts.Epsilon {
-			s.Edges, s.Values, whole = append(s.Edges, e), append(s.Values, x), whole && x > 1-cuts.Epsilon
+			s.Edges = append(s.Edges, e)
+			s.Values = append(s.Values, x)
+			whole = whole && x > 1-cuts.Epsilon
 		}
 	}
 	s.Index(s.Nodes, s.Edges)

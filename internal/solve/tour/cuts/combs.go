@@ -85,28 +85,34 @@ func (f *Separator) combOf(items []int32, s *Support, expander *Expander) *Cut {
 			crossing[term.Edge] = !crossing[term.Edge]
 		}
 		whole, pair := f.halves(it.domino, make([]int32, 0, it.domino.size))
-		c.Sets, c.Pairs, c.Least = append(c.Sets, whole), append(c.Pairs, pair), c.Least+3
+		c.Sets = append(c.Sets, whole)
+		c.Pairs = append(c.Pairs, pair)
+		c.Least += 3
 	}
 	inside := make([]bool, s.Nodes)
 	for _, node := range d.order[1:] {
 		up := d.parents[node]
-		if inside[node] = inside[up.To] != crossing[up.Edge]; inside[node] {
+		inside[node] = inside[up.To] != crossing[up.Edge]
+		if inside[node] {
 			c.Handle = append(c.Handle, node)
 		}
 	}
 	// Each domino counts at least 3 in any tour, and the whole sum is even.
-	c.Handle, c.Least = smallerSide(c.Handle, s.Nodes), c.Least+c.Least%2
+	c.Handle = smallerSide(c.Handle, s.Nodes)
+	c.Least += c.Least % 2
 	return c
 }
 
 // spanTree gives each edge the set of fundamental cycles that it lies on. It reports whether the support is connected.
 func (d *decoder) spanTree(s *Support) bool {
-	d.parents, d.order = slices.Repeat([]tsp.Link{{To: -1}}, s.Nodes), append(d.order[:0], 0)
+	d.parents = slices.Repeat([]tsp.Link{{To: -1}}, s.Nodes)
+	d.order = append(d.order[:0], 0)
 	d.parents[0] = tsp.Link{Edge: -1}
 	for head := 0; head < len(d.order); head++ {
 		for _, link := range s.At(d.order[head]) {
 			if d.parents[link.To].To < 0 {
-				d.parents[link.To], d.order = tsp.Link{To: d.order[head], Edge: link.Edge}, append(d.order, link.To)
+				d.parents[link.To] = tsp.Link{To: d.order[head], Edge: link.Edge}
+				d.order = append(d.order, link.To)
 			}
 		}
 	}

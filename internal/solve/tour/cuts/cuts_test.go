@@ -16,7 +16,8 @@ func blend(covers ...[]int) *Support {
 		for a, b := range cover {
 			e := tsp.Edge{A: int32(min(a, b)), B: int32(max(a, b))}
 			if !slices.Contains(s.Edges, e) {
-				s.Edges, s.Values = append(s.Edges, e), append(s.Values, 0)
+				s.Edges = append(s.Edges, e)
+				s.Values = append(s.Values, 0)
 			}
 			s.Values[slices.Index(s.Edges, e)] += 1 / float64(len(covers))
 		}
@@ -71,7 +72,8 @@ func TestCutsAreViolatedAndEveryTourMeetsThem(t *testing.T) {
 			members := slices.DeleteFunc([]int32{0, 1, 2, 3, 4, 5, 6}, func(node int32) bool { return set>>node&1 == 0 })
 			anyViolated = anyViolated || expander.Violation(Subtour(members), s) > LeastViolation
 		}
-		if subtours = append(subtours, found...); anyViolated != (len(found) > 0) {
+		subtours = append(subtours, found...)
+		if anyViolated != (len(found) > 0) {
 			t.Fatalf("found %d subtour cuts in %+v", len(found), s)
 		}
 		if !anyViolated {
@@ -86,7 +88,10 @@ func TestCutsAreViolatedAndEveryTourMeetsThem(t *testing.T) {
 	})
 	// Two triangles at a half, joined by three whole edges, are the smallest comb.
 	prism := &Support{Nodes: nodes}
-	prism.Edges = []tsp.Edge{{A: 0, B: 1}, {A: 1, B: 2}, {A: 0, B: 2}, {A: 3, B: 4}, {A: 4, B: 5}, {A: 3, B: 5}, {A: 0, B: 3}, {A: 1, B: 4}, {A: 2, B: 6}, {A: 6, B: 7}, {A: 7, B: 5}}
+	prism.Edges = []tsp.Edge{
+		{A: 0, B: 1}, {A: 1, B: 2}, {A: 0, B: 2}, {A: 3, B: 4}, {A: 4, B: 5}, {A: 3, B: 5}, {A: 0, B: 3}, {A: 1, B: 4},
+		{A: 2, B: 6}, {A: 6, B: 7}, {A: 7, B: 5},
+	}
 	prism.Values = []float64{0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 1, 1, 1, 1, 1}
 	prism.Index(nodes, prism.Edges)
 	blossoms := NewSeparator(1).Combs(t.Context(), prism, 2, 10)

@@ -85,7 +85,8 @@ func (d *decoder) decode(random *rand.Rand, round int) (work int64) {
 			d.keep(c.combo, c.weight, c.item)
 			continue
 		}
-		if tried++; tried > oddTried {
+		tried++
+		if tried > oddTried {
 			break
 		}
 		for _, other := range d.circuits[:min(othersTried, len(d.circuits))] {
@@ -100,7 +101,8 @@ func (d *decoder) decode(random *rand.Rand, round int) (work int64) {
 			if shared == 0 {
 				continue
 			}
-			if weight, _ = d.weigh(sum, weight, 1); weight < 1-10*LeastViolation {
+			weight, _ = d.weigh(sum, weight, 1)
+			if weight < 1-10*LeastViolation {
 				d.keep(sum, weight, c.item, other.item)
 			}
 		}
@@ -144,7 +146,8 @@ items:
 	return work
 }
 
-// weigh adds a combination's weights to a start, giving up at limit, and tells whether it has an odd number of dominoes.
+// weigh adds a combination's weights to a start, giving up at limit, and tells whether it has an odd number of
+// dominoes.
 func (d *decoder) weigh(combo []uint64, weight, limit float64) (_ float64, odd bool) {
 	for w := len(combo) - 1; w >= 0; w-- {
 		for word := combo[w]; word != 0 && weight < limit; {
@@ -172,7 +175,8 @@ func (d *decoder) keep(combo []uint64, weight float64, items ...int32) {
 			size += math.Sqrt(float64(tooth.size))
 		}
 	}
-	if d.nodes = members; !d.seen[hash] {
+	d.nodes = members
+	if !d.seen[hash] {
 		d.seen[hash] = true
 		d.solutions = append(d.solutions, solution{slices.Clone(members), (1 - weight) / math.Sqrt(size)})
 	}

@@ -58,7 +58,8 @@ func (g *shrunk) shortenPaths() {
 		}
 	}
 	for _, b := range g.bonds {
-		if x, y := g.merged.Find(b.a), g.merged.Find(b.b); b.value > 1-Epsilon && (whole[x] == 2 || whole[y] == 2) && g.merge(x, y) {
+		if x, y := g.merged.Find(b.a), g.merged.Find(b.b); b.value > 1-Epsilon && (whole[x] == 2 || whole[y] == 2) &&
+			g.merge(x, y) {
 			whole[y] = min(whole[x], whole[y])
 		}
 	}
@@ -78,11 +79,13 @@ func (f *Separator) findDominoes(s *Support, hashes []uint64, runs int) (found [
 			if d.weight > heaviest || max(d.a, d.b) < known {
 				continue
 			}
-			if d.size = g.clusters[d.a].size + g.clusters[d.b].size; int(d.size) == s.Nodes {
+			d.size = g.clusters[d.a].size + g.clusters[d.b].size
+			if int(d.size) == s.Nodes {
 				continue
 			}
 			if i, seen := indexOf[b.hash]; !seen {
-				indexOf[b.hash], found = int32(len(found)), append(found, d)
+				indexOf[b.hash] = int32(len(found))
+				found = append(found, d)
 			} else if old := found[i]; d.weight < old.weight-Epsilon || d.weight < old.weight+Epsilon && d.size < old.size {
 				found[i] = d
 			}
@@ -95,14 +98,16 @@ func (f *Separator) findDominoes(s *Support, hashes []uint64, runs int) (found [
 	collect()
 	alive, bonds := slices.Clone(g.alive), slices.Clone(g.bonds)
 	for range runs {
-		g.alive, g.bonds = append(g.alive[:0], alive...), append(g.bonds[:0], bonds...)
+		g.alive = append(g.alive[:0], alive...)
+		g.bonds = append(g.bonds[:0], bonds...)
 		g.merged.Reset(len(alive))
 		f.agglomerate(loosest, collect)
 	}
 	return found
 }
 
-// OddSets returns up to count small sets that about three units of the solution leave. A tour leaves each set an even number of times.
+// OddSets returns up to count small sets that about three units of the solution leave. A tour leaves each set
+// an even number of times.
 func (f *Separator) OddSets(s *Support, count int) (sets [][]int32) {
 	const furthest = 0.5
 	g := &f.graph

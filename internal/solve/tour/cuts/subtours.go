@@ -81,13 +81,16 @@ func (f *Separator) mergeInseparable(report func(set []int32)) {
 		if placed[vertex] {
 			continue
 		}
-		placed[vertex], order = true, append(order, vertex)
-		if cut += g.degree(vertex) - 2*attached[vertex]; cut < least && len(order) > 1 && len(order) < len(g.alive)-1 {
+		placed[vertex] = true
+		order = append(order, vertex)
+		cut += g.degree(vertex) - 2*attached[vertex]
+		if cut < least && len(order) > 1 && len(order) < len(g.alive)-1 {
 			least, leastCount = cut, len(order)
 		}
 		for _, link := range f.incidence.At(vertex) {
 			if !placed[link.To] {
-				if attached[link.To] += g.bonds[link.Edge].value; attached[link.To] >= 2-LeastViolation {
+				attached[link.To] += g.bonds[link.Edge].value
+				if attached[link.To] >= 2-LeastViolation {
 					inseparable = append(inseparable, g.bonds[link.Edge])
 				}
 				f.heap.Push(int64(attached[link.To]*keyScale), link.To)

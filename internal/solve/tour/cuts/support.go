@@ -50,7 +50,8 @@ type bond struct {
 func (g *shrunk) load(s *Support, hashes []uint64) {
 	g.nodes, g.clusters, g.alive, g.bonds = s.Nodes, g.clusters[:0], g.alive[:0], g.bonds[:0]
 	for node := range int32(s.Nodes) {
-		g.clusters, g.alive = append(g.clusters, cluster{-1, -1, 1, 2}), append(g.alive, node)
+		g.clusters = append(g.clusters, cluster{-1, -1, 1, 2})
+		g.alive = append(g.alive, node)
 	}
 	for i, e := range s.Edges {
 		g.bonds = append(g.bonds, bond{a: e.A, b: e.B, value: s.Values[i]})
@@ -85,7 +86,8 @@ func (g *shrunk) rebuild() {
 			count++
 		}
 	}
-	g.alive, g.first = g.alive[:count], append(g.first[:0], make([]int32, count+1)...)
+	g.alive = g.alive[:count]
+	g.first = append(g.first[:0], make([]int32, count+1)...)
 	between := g.bonds[:0]
 	for _, b := range g.bonds {
 		if x, y := g.renamed[g.merged.Find(b.a)], g.renamed[g.merged.Find(b.b)]; x != y {
@@ -102,7 +104,8 @@ func (g *shrunk) rebuild() {
 		g.sorted[g.first[b.a]] = b
 		g.first[b.a]++
 	}
-	g.bonds, g.slot = g.bonds[:0], append(g.slot[:0], make([]int32, count)...)
+	g.bonds = g.bonds[:0]
+	g.slot = append(g.slot[:0], make([]int32, count)...)
 	for _, b := range g.sorted {
 		g.clusters[g.alive[b.a]].degree += b.value
 		g.clusters[g.alive[b.b]].degree += b.value

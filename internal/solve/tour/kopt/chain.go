@@ -29,7 +29,8 @@ func (s *Search) improveFrom(node int32) bool {
 		gained := false
 		for gain := s.slots[cut].toNext; ; gain = s.best.gain {
 			s.best.gain = 0
-			if gained = s.extend(gain, stepEdges); gained || s.best.gain == 0 || s.move.size >= longestChain {
+			gained = s.extend(gain, stepEdges)
+			if gained || s.best.gain == 0 || s.move.size >= longestChain {
 				break
 			}
 			for i := 0; i < len(s.best.ends); i += 2 {

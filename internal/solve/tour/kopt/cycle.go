@@ -25,7 +25,8 @@ type slot struct {
 type rewrite struct{ first, count int32 }
 
 func (c *cycle) after(position int32) int32 {
-	if position++; int(position) == len(c.slots) {
+	position++
+	if int(position) == len(c.slots) {
 		return 0
 	}
 	return position
@@ -70,7 +71,8 @@ func (c *cycle) write(position int32, slots []slot) int32 {
 	return position
 }
 
-// rearrange applies an exchange that leaves one cycle. The longest segment stays where it is. It returns how many nodes it moved.
+// rearrange applies an exchange that leaves one cycle. The longest segment stays where it is. It returns how
+// many nodes it moved.
 func (c *cycle) rearrange(e *exchange, g *tsp.Graph) int32 {
 	e.pairSegments()
 	size := func(head uint8) int32 {
@@ -94,7 +96,8 @@ func (c *cycle) rearrange(e *exchange, g *tsp.Graph) int32 {
 	for exit := e.across[longest]; ; {
 		entry := e.ends[exit].partner
 		joined := &c.slots[c.before(to)]
-		joined.toNext, joined.locked = g.Cost(e.ends[exit].node, e.ends[entry].node), false
+		joined.toNext = g.Cost(e.ends[exit].node, e.ends[entry].node)
+		joined.locked = false
 		c.length += joined.toNext
 		if entry == longest {
 			return count

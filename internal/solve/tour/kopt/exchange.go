@@ -3,7 +3,8 @@ package kopt
 // mostEdges bounds an exchange.
 const mostEdges = 64
 
-// exchange removes some edges of the cycle and joins the loose ends anew. Ends 2i and 2i+1 belong to the ith edge removed.
+// exchange removes some edges of the cycle and joins the loose ends anew. Ends 2i and 2i+1 belong to the ith
+// edge removed.
 type exchange struct {
 	size int
 	ends [2 * mostEdges]end
@@ -31,7 +32,8 @@ func (e *exchange) remove(cut, from, to int32, fromTail bool) {
 
 // restore takes back the edge removed last.
 func (e *exchange) restore() {
-	if e.size--; e.sortedCount <= e.size {
+	e.size--
+	if e.sortedCount <= e.size {
 		return
 	}
 	e.sortedCount = e.size

@@ -34,7 +34,9 @@ type Improver struct {
 
 // NewImprover needs an incumbent that holds a cycle, and hints that have been published.
 func NewImprover(ctx context.Context, g *tsp.Graph, incumbent *tsp.Incumbent, hints *Hints, seed uint64) *Improver {
-	return &Improver{ctx: ctx, search: New(g, *hints.latest.Load(), seed), incumbent: incumbent, hints: hints, adopted: cost.None}
+	return &Improver{
+		ctx: ctx, search: New(g, *hints.latest.Load(), seed), incumbent: incumbent, hints: hints, adopted: cost.None,
+	}
 }
 
 // Start takes the incumbent's cycle to a local optimum.
@@ -90,7 +92,8 @@ func (m *Improver) Rest(work int64) {
 		share = 2
 	}
 	m.sinceHint += work
-	if m.credit += int64(share * float64(work)); m.credit > leastSlice {
+	m.credit += int64(share * float64(work))
+	if m.credit > leastSlice {
 		m.credit -= m.Improve(m.credit)
 	}
 }
@@ -107,7 +110,8 @@ func (m *Improver) Hint(rank func() []tsp.Edge) {
 	if cycle := s.graph.Greedy(m.ctx, ranked); cycle != nil && s.graph.Length(cycle) != cost.None {
 		s.Load(cycle)
 		s.Descend(m.ctx)
-		if m.offer(); s.Length() > keptLength {
+		m.offer()
+		if s.Length() > keptLength {
 			s.Load(kept)
 		}
 	}

@@ -36,8 +36,9 @@ func New(g *tsp.Graph, candidates Candidates, seed uint64) *Search {
 		visitWork = 100
 	}
 	return &Search{
-		graph: g, candidates: candidates, random: rand.New(rand.NewPCG(seed, uint64(n))), isQueued: make([]bool, n), visitWork: visitWork,
-		cycle: cycle{slots: make([]slot, n), position: make([]int32, n)},
+		graph: g, candidates: candidates, random: rand.New(rand.NewPCG(seed, uint64(n))), isQueued: make([]bool, n),
+		visitWork: visitWork,
+		cycle:     cycle{slots: make([]slot, n), position: make([]int32, n)},
 	}
 }
 
@@ -89,7 +90,8 @@ func (s *Search) Kick(ctx context.Context, leeway cost.Cost) {
 
 func (s *Search) enqueue(node int32) {
 	if !s.isQueued[node] {
-		s.isQueued[node], s.waiting = true, append(s.waiting, node)
+		s.isQueued[node] = true
+		s.waiting = append(s.waiting, node)
 	}
 }
 

@@ -27,7 +27,8 @@ func (a *Ascent) root() rooted {
 		for _, link := range incidence.At(t.nodes[head]) {
 			if link.To != 0 && t.number[link.To] == 0 {
 				t.number[link.To] = int32(len(t.nodes))
-				t.nodes, t.parents, t.ranks = append(t.nodes, link.To), append(t.parents, int32(head)), append(t.ranks, a.rank(a.tree[link.Edge]))
+				t.nodes, t.parents, t.ranks = append(t.nodes, link.To), append(t.parents, int32(head)), append(t.ranks,
+					a.rank(a.tree[link.Edge]))
 			}
 		}
 	}

@@ -40,7 +40,10 @@ func New(g *tsp.Graph, incumbent *tsp.Incumbent) *Ascent {
 	if float64(length)*float64(n) > 1<<58 || length == 0 {
 		return nil
 	}
-	a := &Ascent{graph: g, incumbent: incumbent, penalties: make([]int64, n), degrees: make([]int32, n), direction: make([]float64, n), boldness: 0.3}
+	a := &Ascent{
+		graph: g, incumbent: incumbent, penalties: make([]int64, n), degrees: make([]int32, n),
+		direction: make([]float64, n), boldness: 0.3,
+	}
 	a.scale = max(1, 1<<12*int64(n)/int64(length))
 	edges := slices.Clone(g.Sparse)
 	for i, node := range cycle {
@@ -120,7 +123,8 @@ func (a *Ascent) roughTree() int64 {
 	const digit, mean = 11, 1 << 12
 	unit := max(1, int64(a.incumbent.Length())*a.scale/int64(a.graph.Len())/mean)
 	inverse := 1 / float64(unit)
-	a.keys, a.spare = a.keys[:0], slices.Grow(a.spare[:0], len(a.edges))[:len(a.edges)]
+	a.keys = a.keys[:0]
+	a.spare = slices.Grow(a.spare[:0], len(a.edges))[:len(a.edges)]
 	var starts [2][1<<digit + 1]int32
 	for i, e := range a.edges {
 		key := uint64(max(0, min(int64(float64(a.rank(e))*inverse)+1<<(2*digit-1), 1<<(2*digit)-1)))
@@ -143,7 +147,8 @@ func (a *Ascent) roughTree() int64 {
 	return a.spanTree(func(i int) tsp.Edge { return a.edges[uint32(a.keys[i])] })
 }
 
-// Climb takes steps of the volume algorithm (Barahona and Anbil 2000), and keeps the best penalties. After each it reports the work done.
+// Climb takes steps of the volume algorithm (Barahona and Anbil 2000), and keeps the best penalties. After each
+// it reports the work done.
 func (a *Ascent) Climb(ctx context.Context, steps int, rest func(work int64)) {
 	const freshness, patience, bolder, meeker = 0.05, 20, 1.1, 0.66
 	best, bestValue := slices.Clone(a.penalties), a.roughTree()
@@ -161,7 +166,10 @@ func (a *Ascent) Climb(ctx context.Context, steps int, rest func(work int64)) {
 		if value := a.roughTree(); value > bestValue {
 			bestValue, failures, a.boldness = value, 0, min(2, a.boldness*bolder)
 			copy(best, a.penalties)
-		} else if failures++; failures >= patience {
+		} else {
+			failures++
+		}
+		if failures >= patience {
 			failures, a.boldness = 0, a.boldness*meeker
 		}
 		rest(15 * int64(len(a.edges)))

@@ -48,11 +48,16 @@ type Search struct {
 func New(p *Problem, costs cost.Table, seed uint64) *Search {
 	const firstRoundsEach = 10
 	n := len(p.Stops)
-	s := &Search{Problem: p, costs: costs, random: rand.New(rand.NewPCG(seed, 2)), bestLength: cost.None, rounds: firstRoundsEach * n}
+	s := &Search{
+		Problem: p, costs: costs, random: rand.New(rand.NewPCG(seed, 2)), bestLength: cost.None, rounds: firstRoundsEach * n,
+	}
 	s.matrix, _ = costs.(*cost.Matrix)
-	s.position, s.seen = slices.Repeat([]int32{out}, len(p.Rules.Later)), make([]uint64, len(p.Rules.Later))
+	s.position = slices.Repeat([]int32{out}, len(p.Rules.Later))
+	s.seen = make([]uint64, len(p.Rules.Later))
 	sorted, _ := p.Rules.Sorted()
-	s.ruledStops = slices.DeleteFunc(sorted, func(stop int32) bool { return len(p.Rules.Earlier[stop])+len(p.Rules.Later[stop]) == 0 })
+	s.ruledStops = slices.DeleteFunc(sorted, func(stop int32) bool {
+		return len(p.Rules.Earlier[stop])+len(p.Rules.Later[stop]) == 0
+	})
 	if slices.ContainsFunc(p.Stops, func(places []int32) bool { return len(places) > 1 }) {
 		for _, places := range p.Stops {
 			s.pairs += len(places) * len(places)
@@ -79,7 +84,8 @@ func (s *Search) Repair(ctx context.Context, route []Visit) {
 		return
 	}
 	s.begin(route)
-	if s.evictRuleBreakers(); s.recreate(ctx) {
+	s.evictRuleBreakers()
+	if s.recreate(ctx) {
 		s.acceptBelow(ctx, s.bestLength)
 	}
 }
@@ -94,7 +100,9 @@ func (s *Search) acceptBelow(ctx context.Context, limit cost.Cost) {
 func (s *Search) accept(length cost.Cost) {
 	if length < s.bestLength {
 		length = s.choosePlaces(length)
-		s.best, s.bestLength, s.futile = slices.Clone(s.route), length, 0
+		s.best = slices.Clone(s.route)
+		s.bestLength = length
+		s.futile = 0
 	}
 	s.current, s.route, s.length = s.route, s.current, length
 }
@@ -108,7 +116,8 @@ func (s *Search) Run(ctx context.Context, work int64) int64 {
 			s.reheat(ctx)
 		}
 		s.begin(s.current)
-		if s.ruin(); !s.recreate(ctx) {
+		s.ruin()
+		if !s.recreate(ctx) {
 			continue
 		}
 		length, leeway := s.price(ctx), cost.Cost(min(s.temperature()*s.random.ExpFloat64(), float64(s.length)))
@@ -122,7 +131,8 @@ func (s *Search) Run(ctx context.Context, work int64) int64 {
 	return s.work - before
 }
 
-// temperature falls through each cooling, and every other one starts hotter. A long route starts cooler, since it has fewer rounds for each stop to spare.
+// temperature falls through each cooling, and every other one starts hotter. A long route starts cooler, since
+// it has fewer rounds for each stop to spare.
 func (s *Search) temperature() float64 {
 	const roomy, fall = 100, 30.0
 	n := float64(len(s.Stops))
@@ -151,7 +161,8 @@ func (s *Search) reheat(ctx context.Context) {
 	}
 }
 
-// between is the cost of a leg, whose end may be open. Where costs are on demand it is only their floor, which takes no search.
+// between is the cost of a leg, whose end may be open. Where costs are on demand it is only their floor, which
+// takes no search.
 func (s *Search) between(from, to int32) cost.Cost {
 	if to == subset.Open {
 		return 0

@@ -24,7 +24,11 @@ func (s *Search) price(ctx context.Context) (total cost.Cost) {
 		from, to := s.placeAt(i-1), s.placeAt(i)
 		if s.matrix != nil || to == subset.Open {
 			total = cost.Plus(total, s.between(from, to))
-		} else if total, s.work = cost.Plus(total, s.costs.Between(int(from), int(to))), s.work+100; ctx.Err() != nil {
+			continue
+		}
+		total = cost.Plus(total, s.costs.Between(int(from), int(to)))
+		s.work += 100
+		if ctx.Err() != nil {
 			return cost.None
 		}
 	}
@@ -37,7 +41,8 @@ func (s *Search) recreate(ctx context.Context) bool {
 	s.number(0)
 	s.legs = s.legs[:0]
 	for i := 0; i <= len(s.route); i++ {
-		if s.legs = append(s.legs, s.between(s.placeAt(i-1), s.placeAt(i))); s.legs[i] == cost.None {
+		s.legs = append(s.legs, s.between(s.placeAt(i-1), s.placeAt(i)))
+		if s.legs[i] == cost.None {
 			return false
 		}
 	}
@@ -63,10 +68,12 @@ func (s *Search) eachPresent(stop int32, neighbours [][]int32, visit func(positi
 	s.stamp++
 	for s.stack = append(s.stack[:0], neighbours[stop]...); len(s.stack) > 0; s.work += 5 {
 		other := s.stack[len(s.stack)-1]
-		if s.stack = s.stack[:len(s.stack)-1]; s.position[other] != out {
+		s.stack = s.stack[:len(s.stack)-1]
+		if s.position[other] != out {
 			visit(int(s.position[other]))
 		} else if s.seen[other] != s.stamp {
-			s.seen[other], s.stack = s.stamp, append(s.stack, neighbours[other]...)
+			s.seen[other] = s.stamp
+			s.stack = append(s.stack, neighbours[other]...)
 		}
 	}
 }
@@ -82,12 +89,15 @@ func (s *Search) insert(stop int32) bool {
 			// Unsigned sums cannot wrap, and one that includes None is never below enough.
 			if both := uint64(s.between(from, place)) + uint64(s.between(place, to)); both < uint64(max(enough, 0)) &&
 				(at < 0 || s.random.Uint32()%overlookOneIn != 0) {
-				least, at, chosen = cost.Cost(both)-s.legs[i], i, place
+				least = cost.Cost(both) - s.legs[i]
+				at = i
+				chosen = place
 			}
 			from = to
 		}
 	}
-	if s.work += int64(100 + len(s.route) + 4*len(s.Stops[stop])*(last-first+1)); at < 0 {
+	s.work += int64(100 + len(s.route) + 4*len(s.Stops[stop])*(last-first+1))
+	if at < 0 {
 		return false
 	}
 	s.legs[at] = s.between(chosen, s.placeAt(at))

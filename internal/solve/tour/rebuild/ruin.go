@@ -28,7 +28,8 @@ type draft struct {
 const out = -1
 
 func (s *Search) begin(route []Visit) {
-	s.route, s.removed = append(s.route[:0], route...), s.removed[:0]
+	s.route = append(s.route[:0], route...)
+	s.removed = s.removed[:0]
 	s.number(0)
 	s.work += int64(300 + 12*len(route))
 }
@@ -43,7 +44,8 @@ func (s *Search) number(first int) {
 // remove marks the stop at an index as out. It stays in the route until recreate.
 func (s *Search) remove(index int) {
 	if stop := s.route[index].Stop; s.position[stop] != out {
-		s.position[stop], s.removed = out, append(s.removed, stop)
+		s.position[stop] = out
+		s.removed = append(s.removed, stop)
 	}
 }
 
@@ -61,7 +63,8 @@ func (s *Search) neighbours(place int32) []cost.Arc {
 	limit := cost.None
 	for i, v := range s.route {
 		if c := s.costs.Floor(int(place), int(v.Place), limit); c < limit {
-			if s.near = cost.KeepCheapest(s.near, cost.Arc{To: int32(i), Cost: c}); len(s.near) == cap(s.near) {
+			s.near = cost.KeepCheapest(s.near, cost.Arc{To: int32(i), Cost: c})
+			if len(s.near) == cap(s.near) {
 				limit = s.near[len(s.near)-1].Cost
 			}
 		}

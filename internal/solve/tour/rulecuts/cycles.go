@@ -40,7 +40,8 @@ func (g *grouping) addUpBonds(group int32) {
 	kept := g.bonds[:0]
 	var own []int
 	for _, b := range g.bonds {
-		if b.from, b.to = g.groupOf[b.from], g.groupOf[b.to]; b.to == group {
+		b.from, b.to = g.groupOf[b.from], g.groupOf[b.to]
+		if b.to == group {
 			b.from, b.to = b.to, b.from
 		}
 		if b.from != group {
@@ -48,7 +49,8 @@ func (g *grouping) addUpBonds(group int32) {
 		} else if i := slices.IndexFunc(own, func(i int) bool { return kept[i].to == b.to }); i >= 0 {
 			kept[own[i]].value += b.value
 		} else if b.to != group {
-			own, kept = append(own, len(kept)), append(kept, b)
+			own = append(own, len(kept))
+			kept = append(kept, b)
 		}
 	}
 	g.bonds = kept
@@ -72,14 +74,16 @@ func (r *round) breakCycles(noise float64) {
 		}
 		g.members[best.from] = append(g.members[best.from], g.members[best.to]...)
 		g.extra[best.from] += g.extra[best.to] + 1 - best.value
-		if g.addUpBonds(best.from); g.extra[best.from] < 1-leastViolation {
+		g.addUpBonds(best.from)
+		if g.extra[best.from] < 1-leastViolation {
 			r.cycleThrough(g, best.from)
 		}
 		r.work += int64(15*len(g.bonds) + 10*len(g.groupOf))
 	}
 }
 
-// cycleThrough looks for the lightest way back to a group, following rules for nothing and crossing other groups for their extra.
+// cycleThrough looks for the lightest way back to a group, following rules for nothing and crossing other
+// groups for their extra.
 func (r *round) cycleThrough(g *grouping, home int32) {
 	const scale, none = 1 << 30, -1
 	// before is, for each group that the search has come to, the last one crossed on the way.
@@ -96,12 +100,15 @@ func (r *round) cycleThrough(g *grouping, home int32) {
 				case group == home && g.groupOf[stop] != home:
 					c := &cuts.Cut{Least: 2}
 					for set := top.Value; set != none; set = before[set] {
-						c.Sets, c.Least = append(c.Sets, r.nodesOf(g.members[set])), c.Least+2
+						c.Sets = append(c.Sets, r.nodesOf(g.members[set]))
+						c.Least += 2
 					}
 					r.found = append(r.found, violated{c, 1 - float64(top.Key)/scale})
 					return
 				case group != home && !reached[next]:
-					if reached[next], stack = true, append(stack, next); before[group] == none && len(g.members[group]) > 1 {
+					reached[next] = true
+					stack = append(stack, next)
+					if before[group] == none && len(g.members[group]) > 1 {
 						before[group] = top.Value
 						heap.Push(top.Key+int64(max(0, g.extra[group])*scale), group)
 					}

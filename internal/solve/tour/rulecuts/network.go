@@ -44,7 +44,8 @@ func (n *network) follow(apart func(a, b int32) cost.Cost) {
 				leader, least = used, apart(used, unused)
 			}
 		}
-		n.leaders, n.work = append(n.leaders, arc{from: leader, to: unused}), n.work+3*int64(last)
+		n.leaders = append(n.leaders, arc{from: leader, to: unused})
+		n.work += 3 * int64(last)
 	}
 }
 
@@ -108,8 +109,10 @@ func (n *network) cut(roles []role, near role) bool {
 func (n *network) search(roles []role, near role, flip int32) int32 {
 	n.queue, n.cameBy = n.queue[:0], n.cameBy[:0]
 	for vertex, r := range roles {
-		if n.cameBy = append(n.cameBy, unseen); r == near {
-			n.cameBy[vertex], n.queue = root, append(n.queue, int32(vertex))
+		n.cameBy = append(n.cameBy, unseen)
+		if r == near {
+			n.cameBy[vertex] = root
+			n.queue = append(n.queue, int32(vertex))
 		}
 	}
 	n.work += int64(2*len(roles) + 2*len(n.arcs))
@@ -119,7 +122,9 @@ func (n *network) search(roles []role, near role, flip int32) int32 {
 			if n.cameBy[to] != unseen || roles[to] == barred || n.residual[i^flip] <= cuts.Epsilon {
 				continue
 			}
-			if n.cameBy[to], n.queue = i, append(n.queue, to); roles[to] != inner {
+			n.cameBy[to] = i
+			n.queue = append(n.queue, to)
+			if roles[to] != inner {
 				return to
 			}
 		}

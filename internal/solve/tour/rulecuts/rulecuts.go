@@ -33,10 +33,14 @@ type Separator struct {
 	apart          func(a, b int32) cost.Cost
 }
 
-// New takes the index of each stop's first choice, and one past the last. apart gives the cost between two vertices other than the end.
+// New takes the index of each stop's first choice, and one past the last. apart gives the cost between two
+// vertices other than the end.
 func New(g *tsp.Graph, firstChoice []int32, rules precedence.Graph, apart func(a, b int32) cost.Cost) *Separator {
 	stops := len(firstChoice) - 1
-	s := &Separator{nodes: g.Nodes, firstChoice: firstChoice, rules: rules, earlier: make([][]int32, stops), later: make([][]int32, stops)}
+	s := &Separator{
+		nodes: g.Nodes, firstChoice: firstChoice, rules: rules, earlier: make([][]int32, stops),
+		later: make([][]int32, stops),
+	}
 	s.apart, s.stopAt = apart, []int32{-1}
 	for stop := range int32(stops) {
 		s.stopAt = append(s.stopAt, slices.Repeat([]int32{stop}, int(firstChoice[stop+1]-firstChoice[stop]))...)
@@ -44,7 +48,8 @@ func New(g *tsp.Graph, firstChoice []int32, rules precedence.Graph, apart func(a
 	for first, row := range rules.Closure() {
 		for second, precedes := range row {
 			if precedes {
-				s.later[first], s.earlier[second] = append(s.later[first], int32(second)), append(s.earlier[second], int32(first))
+				s.later[first] = append(s.later[first], int32(second))
+				s.earlier[second] = append(s.earlier[second], int32(first))
 			}
 		}
 	}
@@ -75,7 +80,9 @@ const (
 // Separate returns violated cuts, at least one for a whole solution that breaks a rule, and its work.
 func (s *Separator) Separate(ctx context.Context, support *cuts.Support, random *rand.Rand) ([]*cuts.Cut, int64) {
 	vertices := len(s.nodes)/2 + 1
-	r := &round{Separator: s, network: network{leaving: make([][]int32, vertices)}, roles: make([]role, vertices), random: random}
+	r := &round{
+		Separator: s, network: network{leaving: make([][]int32, vertices)}, roles: make([]role, vertices), random: random,
+	}
 	for i, e := range support.Edges {
 		leave, enter := e.A, e.B
 		if leave%2 == 1 {
@@ -104,7 +111,8 @@ func (s *Separator) Separate(ctx context.Context, support *cuts.Support, random 
 	var best []*cuts.Cut
 	for taken := map[uint64]bool{}; len(r.found) > 0 && len(best) < mostCuts+len(s.earlier)/4; r.found = r.found[1:] {
 		if hash := r.found[0].cut.Hash(); !taken[hash] {
-			taken[hash], best = true, append(best, r.found[0].cut)
+			taken[hash] = true
+			best = append(best, r.found[0].cut)
 		}
 	}
 	return best, r.work
@@ -127,7 +135,8 @@ func (r *round) assign(stops []int32, to role) {
 func (r *round) fromTerminal(stop int32, side role, avoided [][]int32) {
 	for _, near := range [2]role{side, source + sink - side} {
 		clear(r.roles)
-		if r.roles[0], r.roles[len(r.roles)-1] = source, barred; side == source {
+		r.roles[0], r.roles[len(r.roles)-1] = source, barred
+		if side == source {
 			r.roles[0], r.roles[len(r.roles)-1] = barred, sink
 		}
 		r.assign(avoided[stop], barred)
@@ -135,7 +144,8 @@ func (r *round) fromTerminal(stop int32, side role, avoided [][]int32) {
 		if !r.cut(r.roles, near) {
 			return
 		}
-		// Until the route first comes to the sinks it has served no stop that lies wholly among them. Likewise, backwards, for the sources.
+		// Until the route first comes to the sinks it has served no stop that lies wholly among them. Likewise,
+		// backwards, for the sources.
 		var whole []int32
 		for other := range int32(len(avoided)) {
 			if len(avoided[other]) > 0 && !slices.ContainsFunc(r.rolesOf(other), func(has role) bool { return has != side }) {

@@ -49,7 +49,8 @@ func NewPlan(needs []uint64, most int) *Plan {
 }
 
 func (p *Plan) add(set uint64) {
-	if p.sets = append(p.sets, set); p.direct != nil {
+	p.sets = append(p.sets, set)
+	if p.direct != nil {
 		p.direct[set] = int32(len(p.sets))
 	} else {
 		p.hashed[set] = int32(len(p.sets))
@@ -92,7 +93,8 @@ func (p *Plan) Solve(ctx context.Context, m *cost.Matrix, start, end int, stops 
 	row := func(set uint64) []cost.Cost { return table[p.index(set)*len(visits):][:len(visits)] }
 	ways := []way{{visit: -1, costs: m.Row(start)}}
 	gather := func(set uint64) {
-		if ways = ways[:0]; set == 0 {
+		ways = ways[:0]
+		if set == 0 {
 			ways = append(ways, way{visit: -1, costs: m.Row(start)})
 		}
 		for v, sofar := range row(set) {

@@ -25,7 +25,8 @@ type Small struct {
 	stops int
 }
 
-// Cost returns the least cost from start through one or more places to end. It returns false if that is 65535 or more, or there is no route.
+// Cost returns the least cost from start through one or more places to end. It returns false if that is 65535
+// or more, or there is no route.
 func (s *Small) Cost(m *cost.Matrix, start, end int, places []int32) (cost.Cost, bool) {
 	s.stops = len(places)
 	if len(s.table) < 1<<s.stops {
@@ -36,7 +37,8 @@ func (s *Small) Cost(m *cost.Matrix, start, end int, places []int32) (cost.Cost,
 		for lane, place := range places {
 			to[lane] = uint16(min(row[place], math.MaxUint16))
 		}
-		if to[s.stops] = 0; end != Open {
+		to[s.stops] = 0
+		if end != Open {
 			to[s.stops] = uint16(min(row[end], math.MaxUint16))
 		}
 	}

@@ -52,7 +52,8 @@ func Over(table cost.Table, nodes []Node, mostDense int) *Graph {
 	return g
 }
 
-// Dense builds a graph from the cost of each edge that is not between mates. It reads only the nodes' mates and whether they are entered from Anywhere.
+// Dense builds a graph from the cost of each edge that is not between mates. It reads only the nodes' mates and
+// whether they are entered from Anywhere.
 func Dense(nodes []Node, between func(a, b int32) cost.Cost) *Graph {
 	n := int32(len(nodes))
 	g := &Graph{Nodes: nodes, dense: make([]cost.Cost, len(nodes)*len(nodes))}
@@ -140,7 +141,8 @@ func (g *Graph) places(a, b int32) (from, to int, fixed cost.Cost) {
 func (g *Graph) Length(cycle []int32) (total cost.Cost) {
 	previous := cycle[len(cycle)-1]
 	for _, node := range cycle {
-		total, previous = cost.Plus(total, g.Cost(previous, node)), node
+		total = cost.Plus(total, g.Cost(previous, node))
+		previous = node
 	}
 	return total
 }

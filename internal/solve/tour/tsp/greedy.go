@@ -49,7 +49,8 @@ func (g *Graph) Greedy(ctx context.Context, preferred []Edge) []int32 {
 			cycle = append(cycle, at)
 		}
 		last := cycle[len(cycle)-1]
-		if ends = slices.DeleteFunc(ends, func(end int32) bool { return end == first || end == last }); len(ends) == 0 {
+		ends = slices.DeleteFunc(ends, func(end int32) bool { return end == first || end == last })
+		if len(ends) == 0 {
 			return cycle
 		}
 		least := cost.None

@@ -19,7 +19,8 @@ func (g *Graph) sparseFromDense() []Edge {
 		}
 		near = near[:0]
 		for b, c := range matrix.Row(int(a)) {
-			if (len(near) < looked || c < near[looked-1].Cost) && c != cost.None && b != int(a) && !g.Free(Edge{A: a, B: int32(b)}) {
+			if (len(near) < looked || c < near[looked-1].Cost) && c != cost.None && b != int(a) &&
+				!g.Free(Edge{A: a, B: int32(b)}) {
 				near = cost.KeepCheapest(near, cost.Arc{To: int32(b), Cost: c})
 			}
 		}
@@ -27,7 +28,9 @@ func (g *Graph) sparseFromDense() []Edge {
 		// corridors nearly all are, and the few that are not lead the other way.
 		kept := 0
 		for rank, arc := range near {
-			dominates := func(nearer cost.Arc) bool { return matrix.Between(int(nearer.To), int(arc.To)) <= arc.Cost-nearer.Cost }
+			dominates := func(nearer cost.Arc) bool {
+				return matrix.Between(int(nearer.To), int(arc.To)) <= arc.Cost-nearer.Cost
+			}
 			if kept < cost.NearCount && (rank < alwaysKept || !slices.ContainsFunc(near[:rank], dominates)) {
 				edges = append(edges, Edge{a, arc.To, arc.Cost})
 				kept++
@@ -60,7 +63,8 @@ func (g *Graph) sparseFromTable() []Edge {
 	edges := g.freeEdges()
 	add := func(from, to int32, price func() cost.Cost) {
 		if e := (Edge{A: leaving[from], B: entering[to]}); e.A != Nowhere && e.B != Nowhere && !g.Free(e) {
-			if e.Cost = price(); e.Cost != cost.None {
+			e.Cost = price()
+			if e.Cost != cost.None {
 				edges = append(edges, e)
 			}
 		}
