@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
@@ -50,7 +49,7 @@ func (l *layout) lay(ctx context.Context, reach site.Reach) (err error) {
 	}
 	l.cells, err = l.site.Lay(ctx, request)
 	if full, ok := errors.AsType[*site.TooManyCellsError](err); ok {
-		return inputError(fmt.Sprintf("stops[%d]", full.Stop),
+		return itemError("stops", full.Stop,
 			"with stop %q the stops cover more than %d cells in all, which is the limit", l.stopName(full.Stop), site.MostCells)
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gridtour/gridtour/internal/base/polled"
+	"github.com/gridtour/gridtour/internal/space/valid"
 )
 
 const (
@@ -44,12 +45,8 @@ func (p Progress) Result(ctx context.Context) (Result, error) { return p.draw(ct
 
 // begin checks the options, fills in the thread count, and starts the clock.
 func (o *Options) begin(ctx context.Context) (context.Context, context.CancelFunc, error) {
-	const mostThreads = 1024
-	if !(o.Gap >= 0 && o.Gap <= 1) {
-		return nil, nil, inputError("gap", "%v is not a share from 0 to 1; write 0.01 for 1%%", o.Gap)
-	}
-	if o.Threads < 0 || o.Threads > mostThreads {
-		return nil, nil, inputError("threads", "%d is not from 1 to %d, or 0 for all cores", o.Threads, mostThreads)
+	if fault := valid.Options(o.Gap, o.Threads); fault != nil {
+		return nil, nil, asError(fault)
 	}
 	if o.Threads == 0 {
 		o.Threads = runtime.GOMAXPROCS(0)

@@ -1,18 +1,19 @@
 package gridtour
 
 import (
-	"strconv"
-
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/space/site"
+	"github.com/gridtour/gridtour/internal/space/valid"
 )
 
-// MaxStops is the most stops that a problem may have.
-const MaxStops = 1_000_000
+// MaxStops is the most stops that a problem may have: a million.
+const MaxStops = valid.MaxStops
 
 // Problem asks for the cheapest route from a start that serves every stop. Positions and
 // distances are in the map's units: whole cells, or metres on a map with a [grid.Frame].
-// Its form under encoding/json is not that of a problem file.
+//
+// Read problem files with [github.com/gridtour/gridtour/problemfile]. Package encoding/json knows only
+// the Go names of these fields, and drops a file's other fields, such as "map" and "moves", with no error.
 type Problem struct {
 	// Grid is the map. A [Planner] uses its own if this is nil.
 	Grid  *grid.Grid
@@ -55,11 +56,6 @@ type Stop struct {
 	AnyOf []grid.Point
 }
 
-func (p *Problem) stopName(stop int) string {
-	if name := p.Stops[stop].Name; name != "" {
-		return name
-	}
-	return strconv.Itoa(stop + 1)
-}
+func (p *Problem) stopName(stop int) string { return valid.StopName(p.Stops[stop].Name, stop) }
 
 func (s *Stop) target() site.Target { return site.Target{At: s.At, Within: s.Within, AnyOf: s.AnyOf} }

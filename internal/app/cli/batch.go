@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/app/batch"
 	"github.com/gridtour/gridtour/internal/base/atomicfile"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
@@ -59,7 +58,7 @@ then 2. A job with no route is an ordinary result. Ctrl-C keeps the finished res
 		if err != nil {
 			return err
 		}
-		if err := in.blame(cmp.Or(checkOptions(command.Context(), *options), checkDefaults(in))); err != nil {
+		if err := in.blame(cmp.Or(checkOptions(*options), in.spec.CheckDefaults(in.floor.Grid))); err != nil {
 			return err
 		}
 		return c.batch(command.Context(), in, own, *options)
@@ -72,25 +71,6 @@ func onlyJSON(format string) error {
 		return errors.New("batch writes only JSON Lines")
 	}
 	return nil
-}
-
-// checkOptions has the library judge the options, on a problem that takes no work.
-func checkOptions(ctx context.Context, options gridtour.Options) error {
-	cell, err := grid.New(1, 1, func(grid.Cell) grid.Terrain { return grid.Wall })
-	if err == nil {
-		_, err = gridtour.Solve(ctx, gridtour.Problem{Grid: cell}, options)
-	}
-	return err
-}
-
-// checkDefaults refuses once what would otherwise fail every job. It passes over what a job may complete.
-func checkDefaults(in *input) error {
-	defaults := in.spec.Problem
-	defaults.Grid, defaults.Before = in.floor.Grid, nil
-	if !in.spec.Has(problemspec.Start) {
-		defaults.Start = defaults.Grid.Centre(grid.Cell{})
-	}
-	return defaults.Validate()
 }
 
 func (c *console) batch(ctx context.Context, in *input, own batchFlags, options gridtour.Options) error {

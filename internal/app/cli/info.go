@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/format/mapinfo"
+	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/format/routefile"
+	"github.com/gridtour/gridtour/internal/space/valid"
 )
 
 func (c *console) infoCommand() *cobra.Command {
@@ -58,11 +58,8 @@ func (in *input) checkMapRules() error {
 	if err := in.floor.CheckCosts(in.spec.Rules.Costs); err != nil {
 		return in.blame(err)
 	}
-	g := in.floor.Grid
-	bare := gridtour.Problem{
-		Grid: g, Start: g.Centre(grid.Cell{}), Rules: in.spec.Rules, Radius: in.spec.Radius, KeepOut: in.spec.KeepOut,
-	}
-	return in.blame(bare.Validate())
+	fault := problemspec.InputError(valid.Clearance(in.floor.Grid, in.spec.Clearance()), valid.Rules(in.spec.Rules))
+	return in.blame(fault)
 }
 
 func writeInfo(w io.Writer, info mapinfo.Info) error {

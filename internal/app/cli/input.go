@@ -12,6 +12,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
+	"github.com/gridtour/gridtour/internal/space/valid"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 	"github.com/gridtour/gridtour/mapfile"
 )
@@ -181,7 +182,7 @@ func (in *input) loadMap(field, path string) (*mapfile.Map, error) {
 	if _, ofField := errors.AsType[*gridtour.InputError](err); err == nil || ofField {
 		return m, in.blame(err)
 	}
-	return nil, fmt.Errorf("%s: %w", in.source(field), err)
+	return nil, fmt.Errorf("%s: %w", in.source(&valid.Fault{Field: field}), err)
 }
 
 // problem lays the spec over what the map draws.
@@ -193,7 +194,7 @@ func (in *input) problem() (gridtour.Problem, error) {
 // blame adds, to an error about a field, the file or the flag that gave it.
 func (in *input) blame(err error) error {
 	if fault, ok := errors.AsType[*gridtour.InputError](err); ok {
-		return exitWith(exitBadInput, "%s: %s", in.source(fault.Field), fault.Cause)
+		return exitWith(exitBadInput, "%s: %s", in.source((*valid.Fault)(fault)), fault.Cause)
 	}
 	if fault, ok := errors.AsType[*textio.Error](err); ok && fault.File == "rows" && !in.byFlagHas("rows") {
 		return fmt.Errorf("%s: %w", in.name, err)
@@ -203,15 +204,15 @@ func (in *input) blame(err error) error {
 
 func (in *input) byFlagHas(field string) bool { return in.byFlag&problemspec.Named(field) != 0 }
 
-func (in *input) source(field string) string {
-	top, _, _ := strings.Cut(field, "[")
+func (in *input) source(fault *valid.Fault) string {
+	top, index := fault.Place()
 	switch {
 	case top == "stops" && in.byFlagHas(top):
-		return in.stops.source(field)
+		return in.stops.source(index)
 	case in.byFlagHas(top) || slices.Contains([]string{"gap", "threads", "format"}, top):
 		return "--" + flagOf(top)
 	}
-	return in.name + ": " + field
+	return in.name + ": " + fault.Field
 }
 
 // tellOfSnaps reports each position that was moved.

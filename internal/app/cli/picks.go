@@ -55,7 +55,7 @@ The time limit and Ctrl-C both end the search with the best plan so far.`,
 		if err != nil {
 			return err
 		}
-		if err := checkOptions(command.Context(), *options); err != nil {
+		if err := checkOptions(*options); err != nil {
 			return in.blame(err)
 		}
 		planned, err := own.planOutputs(outputs, append(in.files, own.bins, own.orders))

@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/format/problemspec"
+	"github.com/gridtour/gridtour/internal/space/valid"
 )
 
 // addWorkFlags adds --time-limit, whose help says what it bounds, and --threads.
@@ -33,4 +35,9 @@ func addSearchFlags(command *cobra.Command, bounded string) *gridtour.Options {
 		"stop once proven within this `SHARE` of the shortest, such as 0.01")
 	command.Flags().Uint64Var(&options.Seed, "seed", 0, "seed the search's random choices with `N`")
 	return options
+}
+
+// checkOptions is for a command that must refuse the flags before its first search.
+func checkOptions(options gridtour.Options) error {
+	return problemspec.InputError(valid.Options(options.Gap, options.Threads))
 }

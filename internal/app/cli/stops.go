@@ -43,12 +43,10 @@ func (c *console) loadStops(flags *problemFlags, flagged *problemspec.Spec) (lis
 
 func (l listedStops) place(stop int) string { return fmt.Sprintf("%s, line %d", l.file, l.Lines[stop]) }
 
-// source names the line or the flag that gave a field such as stops[2].at.
-func (l listedStops) source(field string) string {
-	index, _, _ := strings.Cut(strings.TrimPrefix(field, "stops["), "]")
-	stop, err := strconv.Atoi(index)
+// source names the line or the flag that gave a stop or, for -1, all of them.
+func (l listedStops) source(stop int) string {
 	switch {
-	case err != nil:
+	case stop < 0:
 		return cmp.Or(l.file, "--stop")
 	case stop < len(l.Lines):
 		return l.place(stop)

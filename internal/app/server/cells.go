@@ -7,10 +7,10 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/space/valid"
 	"github.com/gridtour/gridtour/mapfile"
 )
 
@@ -33,17 +33,13 @@ func (s *Server) cells(x *exchange) error {
 		if err := s.checkStops(len(floor.Stops)); err != nil {
 			return nil, err
 		}
-		bare := gridtour.Problem{
-			Grid: floor.Grid, Start: floor.Grid.Centre(grid.Cell{}), Radius: spec.Radius, KeepOut: spec.KeepOut,
-			UnknownFree: spec.UnknownFree,
-		}
-		if err := bare.Validate(); err != nil {
+		if err := problemspec.InputError(valid.Clearance(floor.Grid, spec.Clearance())); err != nil {
 			return nil, err
 		}
 		if err := x.reply.take(cellsBytes(m)); err != nil {
 			return nil, err
 		}
-		return clearance.Apply(floor.Grid, settingOf(&bare).clearance), nil
+		return clearance.Apply(floor.Grid, spec.Clearance()), nil
 	})
 	if err != nil {
 		return err
