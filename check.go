@@ -23,9 +23,11 @@ func Check(problem Problem, result Result) error {
 		return err
 	}
 	c := &checker{layout: l, result: &result, referee: referee.Referee{Grid: l.site.Layers().Usable, Rules: l.Rules}}
-	if err := l.lay(context.Background(), c.reach); err != nil {
+	layouts, err := l.lay(context.Background(), c.reach)
+	if err != nil {
 		return err
 	}
+	c.layout = layouts[max(0, slices.IndexFunc(layouts, func(l *layout) bool { return l.hasEnds(result.Path) }))]
 	if !result.HasRoute() {
 		return faultError("the result holds no route: its status is %q", result.Status)
 	}
@@ -46,6 +48,11 @@ type checker struct {
 	corners []int
 	// rank is each stop's place among the visits, plus one, or 0 if it has none.
 	rank []int
+}
+
+func (l *layout) hasEnds(path []grid.Cell) bool {
+	return len(path) > 0 && slices.Contains(l.cells.Start.Cells, path[0]) &&
+		(l.End == nil || slices.Contains(l.cells.End.Cells, path[len(path)-1]))
 }
 
 // reach lets snapping go by the referee's own search.

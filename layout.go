@@ -40,19 +40,24 @@ func (p *Planner) accept(problem *Problem) (*layout, error) {
 	return &layout{Problem: problem, site: p.sites.Site(problem.Rules, settings), before: before}, nil
 }
 
-// lay sets the cells. Unless reach is nil, it stands in for the engine's.
-func (l *layout) lay(ctx context.Context, reach site.Reach) (err error) {
+// lay returns the problem with its cells: once, or once for each area in which a tied snap may put its ends.
+// Unless reach is nil, it stands in for the engine's.
+func (l *layout) lay(ctx context.Context, reach site.Reach) ([]*layout, error) {
 	request := site.Request{Start: l.Start, End: l.End, Return: l.Return, Snap: l.Snap, Reach: reach}
 	request.Stops = make([]site.Target, len(l.Stops))
 	for i := range l.Stops {
 		request.Stops[i] = l.Stops[i].target()
 	}
-	l.cells, err = l.site.Lay(ctx, request)
+	choices, err := l.site.Lay(ctx, request)
 	if full, ok := errors.AsType[*site.TooManyCellsError](err); ok {
-		return itemError("stops", full.Stop,
+		return nil, itemError("stops", full.Stop,
 			"with stop %q the stops cover more than %d cells in all, which is the limit", l.stopName(full.Stop), site.MostCells)
 	}
-	return err
+	layouts := make([]*layout, len(choices))
+	for i, cells := range choices {
+		layouts[i] = &layout{l.Problem, l.site, l.before, cells}
+	}
+	return layouts, err
 }
 
 // engine rules out overflow: no leg has more steps than the map has cells.

@@ -32,8 +32,8 @@ func (m *Matrix) Cost(from, to int) (float64, bool) {
 }
 
 // Matrix finds the costs among a problem's start and up to 16,000 stops, for other solvers.
-// For a stop with several cells it takes the cheapest for each pair. The end and the rules on
-// order play no part. If the time limit comes or ctx ends, the error is the context's.
+// For a stop with several cells it takes the cheapest for each pair. The rules on order play no part,
+// and the end none but in snapping. If the time limit comes or ctx ends, the error is the context's.
 func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) (*Matrix, error) {
 	ctx, cancel, err := options.begin(ctx)
 	if err != nil {
@@ -52,9 +52,11 @@ func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) 
 	if err != nil {
 		return nil, err
 	}
-	if err := l.lay(ctx, nil); err != nil {
+	layouts, err := l.lay(ctx, nil)
+	if err != nil {
 		return nil, err
 	}
+	l = layouts[0]
 	if err := l.cells.BreakTies(ctx, options.Threads); err != nil {
 		return nil, err
 	}

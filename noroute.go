@@ -36,10 +36,7 @@ func (e *noRouteError) Error() string {
 // servableCells sets the stops that are kept and skipped, and returns the cells of those that are kept.
 func (s *search) servableCells(ctx context.Context) ([][]grid.Cell, error) {
 	var failure noRouteError
-	start, err := s.cells.ExplainStart(ctx)
-	if err != nil {
-		return nil, err
-	} else if start != nil {
+	if start := s.cells.ExplainStart(ctx); start != nil {
 		failure.ends = append(failure.ends, "the start "+start.String())
 	}
 	end, err := s.cells.ExplainEnd(ctx)

@@ -6,19 +6,16 @@ import (
 	"github.com/gridtour/gridtour/internal/plan"
 )
 
-func (s *search) progress(length, bound cost.Cost) Progress {
-	scale := s.site.Scale()
+func (l *layout) progress(length, bound cost.Cost) Progress {
+	scale := l.site.Scale()
 	return Progress{
 		Cost: scale.Length(length), LowerBound: scale.Length(bound), Gap: float64(length-bound) / float64(max(length, 1)),
 	}
 }
 
 // result walks a route step by step, so the status never rests on a cost that the path does not have.
-func (s *search) result(route plan.Route[grid.Cell], err error) (Result, error) {
-	if err != nil {
-		return Result{}, err
-	}
-	path, scale := route.Path, s.site.Scale()
+func (s *search) result(route plan.Route[grid.Cell]) (Result, error) {
+	path, scale, engine := route.Path, s.site.Scale(), s.site.Engine()
 	r := Result{Status: Feasible, Steps: len(path) - 1, Path: path, Skipped: s.skipped}
 	r.Visits, r.Waypoints = make([]Visit, 0, len(route.Stops)), make([]grid.Point, 0, 4*len(route.Arrivals))
 	var total cost.Cost
@@ -26,7 +23,7 @@ func (s *search) result(route plan.Route[grid.Cell], err error) (Result, error) 
 	for step, cell := range path {
 		marked := step == 0 || step == r.Steps
 		if step > 0 {
-			total = cost.Plus(total, s.engine.StepCost(path[step-1], cell))
+			total = cost.Plus(total, engine.StepCost(path[step-1], cell))
 		}
 		if !marked && (path[step-1].X+path[step+1].X != 2*cell.X || path[step-1].Y+path[step+1].Y != 2*cell.Y) {
 			r.Turns++

@@ -131,3 +131,32 @@ func TestAMatrixSnapsEachStopToOneCell(t *testing.T) {
 		t.Errorf("moved to %v, with %v to go", m.Snapped[0].To, onward)
 	}
 }
+
+func TestASnapTiedBetweenSeparateAreasTakesTheBest(t *testing.T) {
+	either := func(a, b grid.Point) gridtour.Stop { return gridtour.Stop{AnyOf: []grid.Point{a, b}} }
+	for cost, p := range map[float64]gridtour.Problem{
+		1: {Grid: oracle.Draw(".....#.."), Start: at(5, 0), Stops: []gridtour.Stop{either(at(0, 0), at(7, 0))}},
+		2: {Grid: oracle.Draw("v#...", "....."), Start: at(1, 0), Stops: stopsAt(at(4, 0))},
+		3: {Grid: oracle.Draw("^#....", "......"), Start: at(5, 0), End: new(at(1, 0)), Stops: stopsAt(at(3, 0))},
+		4: {
+			Grid: oracle.Draw(".<.#....."), Start: at(3, 0), Ordered: true,
+			Stops: []gridtour.Stop{either(at(0, 0), at(4, 0)), either(at(2, 0), at(8, 0))},
+		},
+	} {
+		p.Snap = 1
+		if r := requireTrue(t.Context(), t, p, cost); r.Status != gridtour.Optimal {
+			t.Errorf("%s where a route costs %v", r.Status, cost)
+		}
+		for polls := range int64(60) {
+			requireTrue(oracle.StopAt(t.Context(), polls), t, p, cost)
+		}
+	}
+}
+
+func TestAStartSnapsPastAnyNumberOfUselessAreas(t *testing.T) {
+	g := oracle.Draw(".." + strings.Repeat(">", 100) + "#")
+	p := gridtour.Problem{Grid: g, Start: at(102, 0), Stops: stopsAt(at(0, 0)), Snap: 200}
+	if r := solved(t, p, gridtour.Options{}); r.Status != gridtour.Optimal || r.Cost != 1 {
+		t.Errorf("%s at %v", r.Status, r.Cost)
+	}
+}

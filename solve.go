@@ -9,7 +9,6 @@ import (
 	"github.com/gridtour/gridtour/internal/base/precedence"
 	"github.com/gridtour/gridtour/internal/plan"
 	"github.com/gridtour/gridtour/internal/space"
-	"github.com/gridtour/gridtour/internal/space/distance"
 )
 
 // Solve plans one route. It returns when the route is proven within the gap, the time limit
@@ -34,49 +33,66 @@ func (p *Planner) Solve(ctx context.Context, problem Problem, options Options) (
 	if err != nil {
 		return Result{}, err
 	}
-	s := &search{layout: l}
-	result, err := s.run(clock, options)
+	searches, tasks, err := l.tasks(clock.Overtime())
 	if err != nil {
-		return s.withoutRoute(err)
+		return searches[0].withoutRoute(err)
+	}
+	draw := func(route plan.Route[grid.Cell], err error) (Result, error) {
+		if err != nil {
+			return Result{}, err
+		}
+		return searches[route.Task].result(route)
+	}
+	steering := plan.Options[grid.Cell]{Gap: options.Gap, Threads: options.Threads, Seed: options.Seed}
+	if options.Progress != nil {
+		steering.Progress = func(length, bound cost.Cost, route func(context.Context) (plan.Route[grid.Cell], error)) {
+			progress := l.progress(length, bound)
+			progress.draw = func(ctx context.Context) (Result, error) { return draw(route(ctx)) }
+			options.Progress(progress)
+		}
+	}
+	result, err := draw(plan.Solve(clock, tasks, steering))
+	if err != nil {
+		return searches[0].withoutRoute(err)
 	}
 	return result, nil
 }
 
-// search is one call of Solve.
+// search is a layout and the stops that are left to serve in it.
 type search struct {
 	*layout
-	engine *distance.Engine
 	// kept lists the stops that are not skipped.
 	kept    []int
 	skipped []Skip
 }
 
-func (s *search) run(clock *plan.Clock, options Options) (Result, error) {
-	task, err := s.task(clock.Overtime())
+// tasks returns a search and its task for each layout. With an error, the one search is that which met it.
+// Tied layouts serve equally many stops, so if one has no route, none has.
+func (l *layout) tasks(ctx context.Context) (searches []*search, tasks []*plan.Task[grid.Cell], _ error) {
+	layouts, err := l.lay(ctx, nil)
 	if err != nil {
-		return Result{}, err
+		return []*search{{layout: l}}, nil, err
 	}
-	steering := plan.Options[grid.Cell]{Gap: options.Gap, Threads: options.Threads, Seed: options.Seed}
-	if options.Progress != nil {
-		steering.Progress = func(length, bound cost.Cost, draw func(context.Context) (plan.Route[grid.Cell], error)) {
-			progress := s.progress(length, bound)
-			progress.draw = func(ctx context.Context) (Result, error) { return s.result(draw(ctx)) }
-			options.Progress(progress)
+	for _, one := range layouts {
+		s := &search{layout: one}
+		task, err := s.task(ctx)
+		if err != nil {
+			return []*search{s}, nil, err
 		}
+		searches = append(searches, s)
+		tasks = append(tasks, task)
 	}
-	return s.result(plan.Solve(clock, task, steering))
+	return searches, tasks, nil
 }
 
 // task states the problem in cells, without the stops that are skipped.
-func (s *search) task(ctx context.Context) (_ *plan.Task[grid.Cell], err error) {
-	if err := s.lay(ctx, nil); err != nil {
-		return nil, err
-	}
-	if s.engine, err = s.layout.engine(); err != nil {
+func (s *search) task(ctx context.Context) (*plan.Task[grid.Cell], error) {
+	engine, err := s.engine()
+	if err != nil {
 		return nil, err
 	}
 	task := &plan.Task[grid.Cell]{
-		Ground: s.engine.Ground(s.FewestTurns),
+		Ground: engine.Ground(s.FewestTurns),
 		Starts: s.cells.Start.Cells, Ends: s.cells.End.Cells, Return: s.Return, Before: s.before,
 	}
 	if task.Stops, err = s.servableCells(ctx); err != nil {

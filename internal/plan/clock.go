@@ -3,6 +3,7 @@ package plan
 import (
 	"context"
 	"errors"
+	"math"
 	"time"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
@@ -96,11 +97,18 @@ func (r reserve) release() {
 	}
 }
 
-// early returns a context that ends before ctx's deadline by the time of some work, but no sooner than halfway to it.
-func early(ctx context.Context, work int64) (context.Context, context.CancelFunc) {
+// early returns a context that, once arm is called, ends before ctx's deadline by the time of some work,
+// but no sooner than halfway to it.
+func early(ctx context.Context, work int64) (_ context.Context, arm func(), _ context.CancelFunc) {
 	deadline, limited := ctx.Deadline()
 	if !limited {
-		return ctx, func() {}
+		return ctx, func() {}, func() {}
 	}
-	return polled.WithDeadline(ctx, deadline.Add(-min(time.Duration(work), time.Until(deadline)/2)))
+	deadline = deadline.Add(-min(time.Duration(work), time.Until(deadline)/2))
+	ctx, cancel := polled.WithCancel(ctx)
+	alarm := time.AfterFunc(math.MaxInt64, cancel)
+	return ctx, func() { alarm.Reset(time.Until(deadline)) }, func() {
+		alarm.Stop()
+		cancel()
+	}
 }

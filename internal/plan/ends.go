@@ -2,61 +2,91 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
 )
 
-// withEnds returns the search with one of the pairs of a start and an end, which are numbered from 0.
-func (s search[Place]) withEnds(pair int) search[Place] {
-	start := &s.Starts[pair%len(s.Starts)]
-	s.start, s.end = *start, nil
-	if s.Return {
-		s.end = start
-	} else if len(s.Ends) > 0 {
-		s.end = &s.Ends[pair/len(s.Starts)]
+// searchesOf returns one search for each pair of a start and an end of each task.
+func searchesOf[Place comparable](tasks []*Task[Place], options Options[Place]) (searches []search[Place]) {
+	for i, t := range tasks {
+		s := search[Place]{Task: t, task: i, gap: options.Gap, threads: max(options.Threads, 1), seed: options.Seed}
+		s.only, s.fixed = onlyOrder(len(t.Stops), t.Before)
+		for pair := range len(t.Starts) * max(1, len(t.Ends)) {
+			start := &t.Starts[pair%len(t.Starts)]
+			s.start = *start
+			if t.Return {
+				s.end = start
+			} else if len(t.Ends) > 0 {
+				s.end = &t.Ends[pair/len(t.Starts)]
+			}
+			searches = append(searches, s)
+		}
 	}
-	return s
+	return searches
 }
 
-// tryEnds searches with each pair of a start and an end in turn, and passes over those that cannot win.
-// One pair's route, with a leg added at either end, is a route for another, so its bound less those
-// legs is true for the other. The task's bound is the least over the pairs.
-func (s search[Place]) tryEnds(ctx context.Context) error {
-	pairs := len(s.Starts) * max(1, len(s.Ends))
-	if pairs == 1 {
-		return s.withEnds(0).run(ctx)
+// runEach runs the searches in turn, and passes over those that cannot win. The bound is the least of theirs.
+// Within a task, one pair of ends' route with a leg added at either end is a route for another pair,
+// so its bound less those legs is true for the other.
+func runEach[Place comparable](ctx context.Context, searches []search[Place], best *incumbent[Place]) error {
+	if len(searches) == 1 {
+		searches[0].best = best
+		return searches[0].run(ctx)
 	}
-	places := slices.Concat(s.Starts, s.Ends)
-	m, err := s.Ground.Matrix(ctx, places, s.threads)
-	if err != nil {
-		return err
-	}
-	leg := func(from, to Place) cost.Cost { return m.Between(slices.Index(places, from), slices.Index(places, to)) }
-	bounds := make([]cost.Cost, pairs)
-	for pair := range bounds {
-		if s.best.closes(bounds[pair], s.gap) {
+	bounds := make([]cost.Cost, len(searches))
+	var conflicts []error
+	for i, one := range searches {
+		if best.closes(bounds[i], one.gap) {
 			continue
 		}
-		one := s.withEnds(pair)
+		added, err := one.legsTo(ctx, searches)
+		if err != nil {
+			return err
+		}
 		one.best = newIncumbent(func(length, bound cost.Cost, build func() draft[Place]) {
 			for k := range bounds {
-				other := s.withEnds(k)
-				added := leg(one.start, other.start)
-				if one.end != nil {
-					added = cost.Plus(added, leg(*other.end, *one.end))
-				}
-				bounds[k] = max(bounds[k], bound-min(bound, added))
+				bounds[k] = max(bounds[k], bound-min(bound, added[k]))
 			}
-			s.best.offer(length, slices.Min(bounds), build)
+			best.offer(length, slices.Min(bounds), build)
 		})
-		err := one.run(ctx)
+		err = one.run(ctx)
 		if one.best.bound > one.best.length {
 			return cost.CheckBound(one.best.bound, one.best.length)
 		}
-		if err != nil || ctx.Err() != nil {
+		if _, proven := errors.AsType[*ConflictError](err); proven {
+			conflicts = append(conflicts, err)
+			if len(conflicts) == len(searches) {
+				return conflicts[0]
+			}
+			bounds[i] = cost.Limit
+			best.raise(slices.Min(bounds))
+		} else if err != nil || ctx.Err() != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// legsTo returns what it adds to each search's routes to make them this one's, or cost.None for another task's.
+func (s search[Place]) legsTo(ctx context.Context, others []search[Place]) ([]cost.Cost, error) {
+	places := slices.Concat(s.Starts, s.Ends)
+	m, err := s.Ground.Matrix(ctx, places, s.threads)
+	if err != nil {
+		return nil, err
+	}
+	leg := func(from, to Place) cost.Cost { return m.Between(slices.Index(places, from), slices.Index(places, to)) }
+	added := make([]cost.Cost, len(others))
+	for k, other := range others {
+		switch {
+		case other.task != s.task:
+			added[k] = cost.None
+		case s.end == nil:
+			added[k] = leg(s.start, other.start)
+		default:
+			added[k] = cost.Plus(leg(s.start, other.start), leg(*other.end, *s.end))
+		}
+	}
+	return added, nil
 }

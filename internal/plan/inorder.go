@@ -59,7 +59,7 @@ func (s search[Place]) bestPlaces(ctx context.Context, stops []int32) (draft[Pla
 		regions = append(regions, []Place{*s.end})
 	}
 	places, length, err := ground.Choose(ctx, regions)
-	return draft[Place]{stops, places}, length, err
+	return draft[Place]{s.task, stops, places}, length, err
 }
 
 func (s search[Place]) bestPlacesByMatrix(ctx context.Context, stops []int32) (draft[Place], cost.Cost, error) {

@@ -6,12 +6,13 @@
 package plan
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/polled"
 	"github.com/gridtour/gridtour/internal/base/precedence"
 	"github.com/gridtour/gridtour/internal/solve/tour"
 	"github.com/gridtour/gridtour/internal/space"
@@ -45,6 +46,8 @@ type Options[Place comparable] struct {
 // Route is a walk whose arrivals are the start, each of Stops, and the end if there is one.
 type Route[Place comparable] struct {
 	space.Walk[Place]
+	// Task is the index of the one that the route is for.
+	Task  int
 	Stops []int32
 	// Bound is true for every route. The route is proven only where that equals its cost.
 	Bound cost.Cost
@@ -60,43 +63,48 @@ func (e *TooLargeError) Error() string {
 	return fmt.Sprintf("%d places are too many: the limit is %d", e.Places, e.Most)
 }
 
-// Solve returns the best route found before the clock's time is up. With none, the error is a
-// [ConflictError], a [TooLargeError], [space.ErrTooLong], a [cost.ContradictionError] or the context's.
-func Solve[Place comparable](clock *Clock, t *Task[Place], options Options[Place]) (Route[Place], error) {
-	s := search[Place]{Task: t, gap: options.Gap, threads: max(options.Threads, 1), seed: options.Seed}
-	s.only, s.fixed = onlyOrder(len(t.Stops), t.Before)
-	if s.fixed && len(t.Starts) == 1 && len(t.Ends) <= 1 && placeCount(t.Stops) == len(t.Stops) {
-		return s.withEnds(0).drawOnlyRoute(clock.Overtime())
+// Solve returns the best route for any of some tasks on one ground, as found before the clock's time is up. With
+// none, the error is the first task's [ConflictError], a [TooLargeError], [space.ErrTooLong], a
+// [cost.ContradictionError] or the context's.
+func Solve[Place comparable](clock *Clock, tasks []*Task[Place], options Options[Place]) (Route[Place], error) {
+	searches := searchesOf(tasks, options)
+	first := searches[0]
+	if len(searches) == 1 && first.fixed && placeCount(first.Stops) == len(first.Stops) {
+		return first.drawOnlyRoute(clock.Overtime())
 	}
-	ctx, reserve := clock.sparing(func(length cost.Cost) int64 { return t.Ground.WalkWork(len(t.Stops), length) })
+	walkWork := func(length cost.Cost) int64 { return first.Ground.WalkWork(len(first.Stops), length) }
+	ctx, reserve := clock.sparing(walkWork)
 	defer reserve.release()
-	s.best = newIncumbent(func(length, bound cost.Cost, build func() draft[Place]) {
+	best := newIncumbent(func(length, bound cost.Cost, build func() draft[Place]) {
 		reserve.adjust(length)
 		if options.Progress != nil {
 			options.Progress(length, bound, func(ctx context.Context) (Route[Place], error) {
-				return t.draw(ctx, build(), length, bound, 1)
+				d := build()
+				return tasks[d.task].draw(ctx, d, length, bound, 1)
 			})
 		}
 	})
-	err := s.tryEnds(ctx)
-	if err != nil && !errors.Is(err, ctx.Err()) {
+	err := runEach(ctx, searches, best)
+	if err != nil && !polled.Ended(err) {
 		return Route[Place]{}, err
 	}
-	if s.best.build == nil {
-		if t.Parted || clock.stopped() {
-			return Route[Place]{}, clock.reason(err)
+	if best.build == nil {
+		if first.Parted || clock.stopped() {
+			return Route[Place]{}, clock.reason(cmp.Or(err, ctx.Err()))
 		}
-		s.best.build = s.withEnds(0).alongCurve
+		best.build = first.alongCurve
 	}
 	// The order is the hard part, and is not thrown away for want of a moment to draw it.
 	drawing, cancel := clock.finishing()
 	defer cancel()
-	return t.draw(drawing, s.best.build(), s.best.length, s.best.bound, s.threads)
+	d := best.build()
+	return tasks[d.task].draw(drawing, d, best.length, best.bound, first.threads)
 }
 
-// search is a task with the means to work on it. The methods that order stops need its start and end set.
+// search is a task with one of its starts and ends, and the means to work on it.
 type search[Place comparable] struct {
 	*Task[Place]
+	task  int // its index
 	start Place
 	end   *Place // nil if the route ends at its last stop
 	// only is the one order that the rules allow, if fixed.
@@ -140,6 +148,7 @@ func placeCount[Place comparable](stops [][]Place) (count int) {
 
 // draft is a route that has not been drawn.
 type draft[Place comparable] struct {
+	task  int
 	stops []int32
 	// places are the start's, one for each of stops, and the end's if there is one.
 	places []Place
@@ -154,7 +163,7 @@ func (s search[Place]) draftOf(stops []int32, place func(i int) Place) draft[Pla
 	if s.end != nil {
 		places = append(places, *s.end)
 	}
-	return draft[Place]{stops, places}
+	return draft[Place]{s.task, stops, places}
 }
 
 // draw walks a draft and audits it against what was claimed. Its length is cost.None if it has not been priced.
@@ -171,7 +180,7 @@ func (t *Task[Place]) draw(
 	if length != cost.None && walk.Cost != length {
 		return Route[Place]{}, cost.Contradiction("a route that was priced at %d costs %d when drawn", length, walk.Cost)
 	}
-	return Route[Place]{walk, d.stops, bound}, cost.CheckBound(bound, walk.Cost)
+	return Route[Place]{walk, d.task, d.stops, bound}, cost.CheckBound(bound, walk.Cost)
 }
 
 // audit returns an error unless a draft serves every stop once, from one of its places and within the rules.

@@ -67,7 +67,7 @@ func errand[Place comparable](t *Task[Place]) oracle.Errand[Place] {
 func solve[Place comparable](ctx context.Context, task *Task[Place], options Options[Place]) (Route[Place], error) {
 	clock := Start(ctx)
 	defer clock.Stop()
-	return Solve(clock, task, options)
+	return Solve(clock, []*Task[Place]{task}, options)
 }
 
 // requireTrue checks the route against its visits, and every bound against the optimum.
@@ -129,7 +129,7 @@ func TestDetoursAndFarStopsGiveTrueBounds(t *testing.T) {
 			byDetours++
 		}
 		regions := &regionSearch[grid.Cell]{
-			search: search[grid.Cell]{Task: task, threads: 1}.withEnds(0), placed: map[string]bool{},
+			search: searchesOf([]*Task[grid.Cell]{task}, Options[grid.Cell]{})[0], placed: map[string]bool{},
 		}
 		regions.regions = task.Ground.(space.Regional[grid.Cell])
 		regions.best = newIncumbent(func(cost.Cost, cost.Cost, func() draft[grid.Cell]) {})
@@ -286,7 +286,7 @@ func TestClaimsThatFailTheAuditAreErrors(t *testing.T) {
 		Ground: network{costs: costs}, Starts: []rune{'a'}, Stops: [][]rune{{'b'}, {'c'}, {'d'}}, Before: [][2]int32{{0, 1}},
 	}
 	drawn := func(stops []int32, places string, bound cost.Cost) error {
-		_, err := task.draw(t.Context(), draft[rune]{stops, []rune(places)}, cost.None, bound, 1)
+		_, err := task.draw(t.Context(), draft[rune]{0, stops, []rune(places)}, cost.None, bound, 1)
 		return err
 	}
 	if err := drawn([]int32{0, 1, 2}, "abcd", 0); err != nil {

@@ -3,12 +3,12 @@ package plan
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/polled"
 	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/tour"
 	"github.com/gridtour/gridtour/internal/space"
@@ -40,10 +40,10 @@ func (s search[Place]) amongRegions(ctx context.Context, ground space.Regional[P
 	r := &regionSearch[Place]{search: s, regions: ground, placed: map[string]bool{}}
 	limits := threshold.Of(ctx)
 	clustered := len(s.Stops) < limits.MostClusters && s.quickMatrix(ctx, len(s.Stops))
-	ordering, cancel := early(ctx, placingWalks*s.Ground.WalkWork(len(s.Stops), 0))
+	ordering, arm, cancel := early(ctx, placingWalks*s.Ground.WalkWork(len(s.Stops), 0))
 	defer cancel()
-	err := r.throughCentres(ordering, clustered, !clustered || len(s.Stops) > limits.MostFirstClusters)
-	if s.best.build == nil || err != nil && !errors.Is(err, ordering.Err()) {
+	err := r.throughCentres(ordering, clustered, !clustered || len(s.Stops) > limits.MostFirstClusters, arm)
+	if s.best.build == nil || err != nil && !polled.Ended(err) {
 		return err
 	}
 	r.consider(ctx, s.best.build().stops, 0)
@@ -55,7 +55,7 @@ func (s search[Place]) amongRegions(ctx context.Context, ground space.Regional[P
 
 // throughCentres orders the stops by one place of each. Its bound, less the detours to those places, is true
 // for all routes.
-func (r *regionSearch[Place]) throughCentres(ctx context.Context, rough, bounding bool) error {
+func (r *regionSearch[Place]) throughCentres(ctx context.Context, rough, bounding bool, found func()) error {
 	centres, stops := make([]Place, len(r.Stops)), make([][]Place, len(r.Stops))
 	for stop, places := range r.Stops {
 		centres[stop] = r.central(places)
@@ -67,6 +67,7 @@ func (r *regionSearch[Place]) throughCentres(ctx context.Context, rough, boundin
 	}
 	first := r.search
 	first.best = newIncumbent(func(length, bound cost.Cost, build func() draft[Place]) {
+		found()
 		if !bounding {
 			bound = 0
 		}
@@ -112,7 +113,7 @@ func (r *regionSearch[Place]) refine(
 		// While the clusters are coarse, a proof among them is not worth its time.
 		options := tour.Options{Gap: min(loosest, r.best.gap()/4), MostWork: roundWork, Threads: r.threads, Seed: r.seed}
 		route, err := c.solve(ordering, options)
-		if err != nil && errors.Is(err, ordering.Err()) {
+		if polled.Ended(err) {
 			return nil
 		} else if err != nil {
 			return err

@@ -4,6 +4,7 @@ package polled
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -30,4 +31,9 @@ func WithCancel(parent context.Context) (context.Context, context.CancelFunc) {
 func WithDeadline(parent context.Context, deadline time.Time) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithDeadline(parent, deadline)
 	return &child{ctx, parent}, cancel
+}
+
+// Ended reports whether an error is that of a context that has ended.
+func Ended(err error) bool {
+	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }

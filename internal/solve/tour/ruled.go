@@ -2,11 +2,11 @@ package tour
 
 import (
 	"context"
-	"errors"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/polled"
 	"github.com/gridtour/gridtour/internal/base/precedence"
 	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/tour/cuts"
@@ -66,7 +66,11 @@ func solveRelaxed(
 	limits, relaxed := threshold.Of(ctx), *p
 	relaxed.Before = nil
 	if p.places() > len(p.Stops) {
-		relaxed = *p.betweenStops()
+		between := p.betweenStops(ctx)
+		if between == nil {
+			return 0, nil
+		}
+		relaxed = *between
 	}
 	repair := func(visits []Visit) {
 		for i, v := range visits {
@@ -92,7 +96,7 @@ func solveRelaxed(
 		steering.Gap = max(options.Gap, min(0.02, 1e-5*float64(len(p.Stops))))
 	}
 	route, err := Solve(ctx, relaxed, steering)
-	if err != nil && errors.Is(err, ctx.Err()) {
+	if polled.Ended(err) {
 		return 0, nil
 	} else if err != nil {
 		return 0, err
@@ -102,7 +106,8 @@ func solveRelaxed(
 }
 
 // betweenStops returns a problem with one place for each stop, at the least cost between any of theirs.
-func (p *Problem) betweenStops() *Problem {
+// It is nil if ctx ends.
+func (p *Problem) betweenStops(ctx context.Context) *Problem {
 	sets := append(slices.Clone(p.Stops), []int32{int32(p.Start)})
 	relaxed := &Problem{Symmetric: p.Symmetric, Start: len(p.Stops), End: Open}
 	if p.End != Open {
@@ -121,6 +126,9 @@ func (p *Problem) betweenStops() *Problem {
 		Rows: len(sets), Columns: len(sets), Values: slices.Repeat([]cost.Cost{dearest}, len(sets)*len(sets)),
 	}
 	for a, from := range sets {
+		if ctx.Err() != nil {
+			return nil
+		}
 		for b, to := range sets {
 			for _, x := range from {
 				for _, y := range to {

@@ -194,7 +194,7 @@ func TestAPlaceThatNoStopNeedsDoesNotRaiseTheFirstBound(t *testing.T) {
 	for i := range cluster {
 		at = append(at, i, 100+i)
 	}
-	at = append(at, 60, 550)
+	at = append(at, 60, 561)
 	m := cost.NewMatrix(len(at), len(at))
 	p := Problem{Costs: m, Symmetric: true, End: Open, Stops: [][]int32{{2 * cluster, 2}, {2*cluster + 1}}}
 	for a := range at {
@@ -206,7 +206,7 @@ func TestAPlaceThatNoStopNeedsDoesNotRaiseTheFirstBound(t *testing.T) {
 			p.Stops = append(p.Stops, []int32{int32(a)})
 		}
 	}
-	requireProven(by(t.Context(), "sparse cuts"), t, p, Options{}, 550)
+	requireProven(by(t.Context(), "sparse cuts"), t, p, Options{}, 561)
 }
 
 func TestABoundAboveARouteIsReportedNotClamped(t *testing.T) {
@@ -270,7 +270,7 @@ func TestRelaxingGivesAWholeRouteWherePlacesAreParted(t *testing.T) {
 			return
 		}
 		p.Costs = oracle.Costs(random, p.Costs.Len(), false, true)
-		route, err := Solve(by(t.Context(), "cuts"), *p.betweenStops(), Options{})
+		route, err := Solve(by(t.Context(), "cuts"), *p.betweenStops(t.Context()), Options{})
 		if err != nil || len(route.Visits) != len(p.Stops) || float64(route.Bound) > errandOf(p).Cheapest() {
 			t.Fatalf("the relaxed route is %+v, with error %v", route, err)
 		}
@@ -310,5 +310,44 @@ func TestJunctionsBindAsTheirRulesDo(t *testing.T) {
 	})
 	if routes < 20 {
 		t.Errorf("only %d had a route", routes)
+	}
+}
+
+// Places lie on a random one-way network, so that the search for any route has to go back on its choices.
+func TestAnyRouteFindsOneWheneverThereIsOne(t *testing.T) {
+	routes, conflicts := 0, 0
+	oracle.Trials(t, 3000, func(random *rand.Rand) {
+		const places = 12
+		m := cost.NewMatrix(places, places)
+		for a := places - 1; a > 0; a-- {
+			copy(m.Row(a), slices.Repeat([]cost.Cost{cost.None}, places))
+			m.Set(a, a, 0)
+			for b := a + 1; b < places; b++ {
+				if random.IntN(4) == 0 {
+					for c := range places {
+						m.Set(a, c, min(m.Between(a, c), m.Between(b, c)))
+					}
+				}
+			}
+		}
+		p := Problem{Costs: m, End: Open, Before: oracle.Before(random, 5, 2)}
+		for range 5 {
+			p.Stops = append(p.Stops, nil)
+			for _, place := range random.Perm(places - 1)[:3] {
+				p.Stops[len(p.Stops)-1] = append(p.Stops[len(p.Stops)-1], int32(1+place))
+			}
+		}
+		route, err := anyRoute(t.Context(), &p)
+		if (err != nil) != math.IsInf(errandOf(p).Cheapest(), 1) {
+			t.Fatalf("got %v and %v", route, err)
+		} else if err != nil {
+			conflicts++
+			return
+		}
+		routes++
+		requireLegal(t, p, route, 0)
+	})
+	if routes < 300 || conflicts < 300 {
+		t.Errorf("%d routes and %d conflicts", routes, conflicts)
 	}
 }

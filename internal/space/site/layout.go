@@ -1,12 +1,12 @@
 package site
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/bitmap"
 	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/distance"
 )
@@ -60,7 +60,8 @@ type Layout struct {
 	// bounds and loosened are found when they are first needed.
 	bounds   *bounds
 	loosened []loosened
-	hints    int
+	// looked counts the cells that searches for the nearest have looked at, and hinted those that were for hints.
+	looked, hinted int
 }
 
 // MostCells bounds the cells of all stops together.
@@ -73,9 +74,10 @@ func (e *TooManyCellsError) Error() string {
 	return fmt.Sprintf("with stop %d the stops have more than %d cells", e.Stop, MostCells)
 }
 
-// Lay finds a request's cells. It searches the map only if something has to be snapped.
+// Lay finds a request's cells. There is more than one layout only where the snap of the start or the end is tied
+// between cells that do not reach each other. It searches the map only if something has to be snapped.
 // The error is a [TooManyCellsError] or ctx's.
-func (s *Site) Lay(ctx context.Context, r Request) (*Layout, error) {
+func (s *Site) Lay(ctx context.Context, r Request) ([]*Layout, error) {
 	l := &Layout{Site: s, Request: r, Stops: make([]Location, len(r.Stops))}
 	singles, room := make([]grid.Cell, len(r.Stops)+2), MostCells
 	for stop := range r.Stops {
@@ -95,9 +97,9 @@ func (s *Site) Lay(ctx context.Context, r Request) (*Layout, error) {
 		l.End.Cells, _ = l.usableCells(&Target{At: *r.End}, ends[1:1], 1)
 	}
 	if r.Snap == 0 {
-		return l, nil
+		return []*Layout{l}, nil
 	}
-	return l, l.snap(ctx)
+	return l.snapped(ctx)
 }
 
 // usableCells appends to an empty slice, and returns false if there are more than most.
@@ -118,9 +120,22 @@ func (l *Layout) usableCells(t *Target, cells []grid.Cell, most int) (_ []grid.C
 }
 
 // bounds are the cells where a route can go: those that the start reaches, and that reach the end.
-type bounds struct{ fromStart, toEnd distance.Area }
+type bounds struct {
+	fromStart, toEnd distance.Area
+	// pyramid, of those cells, is built once searches for the nearest have looked at enough others to pay for it.
+	pyramid bitmap.Pyramid
+	missed  int
+}
 
 func (b *bounds) has(c grid.Cell) bool { return b.fromStart.Has(c) && b.toEnd.Has(c) }
+
+func (b *bounds) cells() *bitmap.Bitmap {
+	both := b.fromStart.Cells.Clone()
+	for i, word := range b.toEnd.Cells.Words {
+		both.Words[i] &= word
+	}
+	return both
+}
 
 func (l *Layout) reach(ctx context.Context, from grid.Cell, backward bool) (distance.Area, error) {
 	if l.Request.Reach != nil {
@@ -135,7 +150,7 @@ func (l *Layout) boundsFrom(ctx context.Context, start grid.Cell, ends []grid.Ce
 	if err != nil {
 		return nil, err
 	}
-	b := &bounds{fromStart, fromStart}
+	b := &bounds{fromStart: fromStart, toEnd: fromStart}
 	if l.Request.Return {
 		b.toEnd, err = l.reach(ctx, start, true)
 	} else if len(ends) > 0 && fromStart.Has(ends[0]) {
@@ -174,7 +189,7 @@ func (l *Layout) Servable(ctx context.Context, stop int) ([]grid.Cell, *Reason, 
 		return cells, nil, nil
 	}
 	reason, err := l.explainStop(ctx, stop)
-	return nil, reason, cmp.Or(err, ctx.Err())
+	return nil, reason, err
 }
 
 // Parted reports whether one of some servable cells has no way to another.
@@ -197,5 +212,5 @@ func (l *Layout) strongArea(ctx context.Context, cell grid.Cell) (*bounds, error
 		return nil, err
 	}
 	backward, err := l.reach(ctx, cell, true)
-	return &bounds{forward, backward}, err
+	return &bounds{fromStart: forward, toEnd: backward}, err
 }

@@ -39,13 +39,20 @@ type Reason struct {
 }
 
 // ExplainStart returns nil unless the start is blocked.
-func (l *Layout) ExplainStart(ctx context.Context) (*Reason, error) {
+func (l *Layout) ExplainStart(ctx context.Context) *Reason {
 	if len(l.Start.Cells) > 0 {
-		return nil, nil
+		return nil
 	}
 	return l.blocked(Target{At: l.Request.Start}, func(within float64) (Location, error) {
-		return l.nearestStart(ctx, within)
+		return first(l.nearestStarts(ctx, within))
 	})
+}
+
+func first(tied []Location, err error) (Location, error) {
+	if err != nil {
+		return Location{}, err
+	}
+	return tied[0], nil
 }
 
 // ExplainEnd returns nil unless there is an end, and it is blocked or the start has no way to it.
@@ -55,8 +62,8 @@ func (l *Layout) ExplainEnd(ctx context.Context) (*Reason, error) {
 		return nil, nil
 	case len(l.End.Cells) == 0:
 		return l.blocked(Target{At: *l.Request.End}, func(within float64) (Location, error) {
-			return l.nearestEnd(ctx, within)
-		})
+			return first(l.nearestEnds(ctx, within))
+		}), nil
 	case len(l.Start.Cells) == 0:
 		return nil, nil
 	}
@@ -71,29 +78,32 @@ func (l *Layout) explainStop(ctx context.Context, stop int) (*Reason, error) {
 	target, cells := l.Request.Stops[stop], l.Stops[stop].Cells
 	switch {
 	case len(cells) == 0:
-		return l.blocked(target, func(within float64) (Location, error) { return l.nearestForStop(ctx, stop, within) })
+		return l.blocked(target, func(within float64) (Location, error) {
+			return l.nearestForStop(ctx, stop, within)
+		}), nil
 	case slices.ContainsFunc(cells, l.bounds.fromStart.Has):
 		return &Reason{Cause: NoWayOn, Target: target, layout: l}, nil
 	}
 	return l.shutOff(ctx, target, cells)
 }
 
-// blocked looks for a hint for the first few positions, and not very far, since each may take a search of all
-// that is near.
-func (l *Layout) blocked(target Target, nearest func(within float64) (Location, error)) (r *Reason, err error) {
-	const mostHints, hintCells = 200, 200
-	r = &Reason{Cause: Blocked, Target: target, At: target.Positions()[0], layout: l}
-	l.hints++
-	if l.hints <= mostHints {
-		r.Looked = max(hintCells*l.Map.CellSize(), l.Request.Snap)
-		r.Hint, err = nearest(r.Looked)
+// blocked looks for a hint nearby. All hints together get little work, and one that fails is left out.
+func (l *Layout) blocked(target Target, nearest func(within float64) (Location, error)) *Reason {
+	const hintCells, mostLooked, leastEach = 200, 200_000, 200
+	r := &Reason{Cause: Blocked, Target: target, At: target.Positions()[0], layout: l}
+	if l.hinted < mostLooked {
+		before, within := l.looked, max(hintCells*l.Map.CellSize(), l.Request.Snap)
+		if hint, err := nearest(within); err == nil {
+			r.Hint, r.Looked = hint, within
+		}
+		l.hinted += leastEach + l.looked - before
 	}
 	if len(r.Hint.Cells) > 0 {
 		r.At = r.Hint.From[0]
 	}
 	cell, _ := l.Map.Locate(r.At)
 	r.Obstacle = l.Layers().At(cell)
-	return r, err
+	return r
 }
 
 // loosened is what the start reaches once a cause, and all before it, are out of the way.

@@ -10,14 +10,39 @@ import (
 	"github.com/gridtour/gridtour/internal/space/clearance"
 )
 
-// snap moves what is blocked: first the start, then the end, and then the stops to where a route between those can go.
-func (l *Layout) snap(ctx context.Context) (err error) {
+// snapped moves what is blocked: first the start, then the end, and then the stops to where a route between
+// those can go. It returns a layout for each pair of areas in which the start and the end do equally well.
+func (l *Layout) snapped(ctx context.Context) (layouts []*Layout, err error) {
+	starts := []Location{l.Start}
 	if len(l.Start.Cells) == 0 {
-		l.Start, err = l.nearestStart(ctx, l.Request.Snap)
+		if starts, err = l.nearestStarts(ctx, l.Request.Snap); err != nil {
+			return nil, err
+		}
 	}
-	if err == nil && l.Request.End != nil && len(l.End.Cells) == 0 {
-		l.End, err = l.nearestEnd(ctx, l.Request.Snap)
+	for _, start := range starts {
+		ends := []Location{l.End}
+		if l.Request.End != nil && len(l.End.Cells) == 0 {
+			if ends, err = l.between(start, l.End).nearestEnds(ctx, l.Request.Snap); err != nil {
+				return nil, err
+			}
+		}
+		for _, end := range ends {
+			one := l.between(start, end)
+			if err := one.snapStops(ctx); err != nil {
+				return nil, err
+			}
+			layouts = append(layouts, one)
+		}
 	}
+	return layouts, nil
+}
+
+func (l *Layout) between(start, end Location) *Layout {
+	return &Layout{Site: l.Site, Request: l.Request, Start: start, End: end, Stops: l.Stops}
+}
+
+func (l *Layout) snapStops(ctx context.Context) (err error) {
+	l.Stops = slices.Clone(l.Stops)
 	for stop := 0; err == nil && stop < len(l.Stops); stop++ {
 		if len(l.Stops[stop].Cells) == 0 {
 			l.Stops[stop], err = l.nearestForStop(ctx, stop, l.Request.Snap)
@@ -29,23 +54,43 @@ func (l *Layout) snap(ctx context.Context) (err error) {
 func anywhere(grid.Cell) bool { return true }
 
 func (l *Layout) nearestForStop(ctx context.Context, stop int, within float64) (Location, error) {
-	suits := anywhere
-	if len(l.Start.Cells) > 0 {
-		b, err := l.ownBounds(ctx)
-		if err != nil {
-			return Location{}, err
-		}
-		suits = b.has
+	positions := l.Request.Stops[stop].Positions()
+	if len(l.Start.Cells) == 0 {
+		return l.nearest(ctx, l.Layers().Pyramid(), positions, within, anywhere), ctx.Err()
 	}
-	return l.nearest(ctx, l.Layers().Pyramid(), l.Request.Stops[stop].Positions(), within, suits), ctx.Err()
+	b, err := l.ownBounds(ctx)
+	if err != nil {
+		return Location{}, err
+	}
+	return l.nearestWithin(ctx, b, positions, within), ctx.Err()
+}
+
+func (l *Layout) nearestWithin(ctx context.Context, b *bounds, positions []grid.Point, within float64) Location {
+	const wordsPerLook = 16
+	if b.pyramid == nil && b.missed > len(b.toEnd.Cells.Words)/wordsPerLook {
+		b.pyramid = bitmap.NewPyramid(b.cells())
+	}
+	if b.pyramid != nil {
+		return l.nearest(ctx, b.pyramid, positions, within, anywhere)
+	}
+	return l.nearest(ctx, l.Layers().Pyramid(), positions, within, func(c grid.Cell) bool {
+		if !b.has(c) {
+			b.missed++
+		}
+		return b.has(c)
+	})
 }
 
 // nearest returns the cells that suit and are nearest to any of some positions, in plain sight of it.
 func (l *Layout) nearest(
 	ctx context.Context, among bitmap.Pyramid, positions []grid.Point, within float64, suits func(grid.Cell) bool,
 ) (best Location) {
+	counted := func(c grid.Cell) bool {
+		l.looked++
+		return suits(c)
+	}
 	for _, position := range positions {
-		cells, distance := l.Layers().Nearest(ctx, among, position, within, suits)
+		cells, distance := l.Layers().Nearest(ctx, among, position, within, counted)
 		if len(cells) > 0 && (len(best.Cells) == 0 || distance*clearance.Slack < best.Distance) {
 			best, within = Location{Distance: distance}, distance
 		}
@@ -59,13 +104,13 @@ func (l *Layout) nearest(
 	return best
 }
 
-// nearestStart prefers a cell from which the end can be reached, and then one that serves more stops.
-func (l *Layout) nearestStart(ctx context.Context, within float64) (Location, error) {
+// nearestStarts prefers a cell from which the end can be reached, and then one that serves more stops.
+func (l *Layout) nearestStarts(ctx context.Context, within float64) ([]Location, error) {
 	endWorth := 0
 	if l.Request.End != nil {
 		endWorth = len(l.Stops) + 1
 	}
-	return l.mostUseful(ctx, l.Request.Start, within, anywhere, endWorth+len(l.Stops), func(start grid.Cell) (int, error) {
+	useOf := func(start grid.Cell) (int, error) {
 		b, err := l.boundsFrom(ctx, start, l.End.Cells)
 		if err != nil {
 			return 0, err
@@ -75,26 +120,27 @@ func (l *Layout) nearestStart(ctx context.Context, within float64) (Location, er
 			use += endWorth
 		}
 		return use, nil
-	})
+	}
+	return l.mostUseful(ctx, l.Request.Start, within, anywhere, endWorth+len(l.Stops), useOf)
 }
 
-// nearestEnd takes only a cell that the start reaches, and prefers one that more stops reach.
-func (l *Layout) nearestEnd(ctx context.Context, within float64) (Location, error) {
+// nearestEnds takes only a cell that the start reaches, and prefers one that more stops reach.
+func (l *Layout) nearestEnds(ctx context.Context, within float64) ([]Location, error) {
 	if len(l.Start.Cells) == 0 {
-		return l.nearest(ctx, l.Layers().Pyramid(), []grid.Point{*l.Request.End}, within, anywhere), ctx.Err()
+		return []Location{l.nearest(ctx, l.Layers().Pyramid(), []grid.Point{*l.Request.End}, within, anywhere)}, ctx.Err()
 	}
 	open, err := l.boundsFrom(ctx, l.Start.Cells[0], nil)
 	if err != nil {
-		return Location{}, err
+		return nil, err
 	}
-	return l.mostUseful(ctx, *l.Request.End, within, open.has, l.servedWithin(ctx, open),
-		func(end grid.Cell) (int, error) {
-			b, err := l.boundsFrom(ctx, l.Start.Cells[0], []grid.Cell{end})
-			if err != nil {
-				return 0, err
-			}
-			return l.servedWithin(ctx, b), nil
-		})
+	useOf := func(end grid.Cell) (int, error) {
+		b, err := l.boundsFrom(ctx, l.Start.Cells[0], []grid.Cell{end})
+		if err != nil {
+			return 0, err
+		}
+		return l.servedWithin(ctx, b), nil
+	}
+	return l.mostUseful(ctx, *l.Request.End, within, open.has, l.servedWithin(ctx, open), useOf)
 }
 
 func (l *Layout) servedWithin(ctx context.Context, b *bounds) (count int) {
@@ -109,48 +155,56 @@ func (l *Layout) servedWithin(ctx context.Context, b *bounds) (count int) {
 // serves reports whether a target has one of its cells within some bounds or, with none, could be snapped there.
 func (l *Layout) serves(ctx context.Context, b *bounds, cells []grid.Cell, t *Target) bool {
 	if len(cells) == 0 && l.Request.Snap > 0 && ctx.Err() == nil {
-		cells = l.nearest(ctx, l.Layers().Pyramid(), t.Positions(), l.Request.Snap, b.has).Cells
+		cells = l.nearestWithin(ctx, b, t.Positions(), l.Request.Snap).Cells
 	}
 	return slices.ContainsFunc(cells, b.has)
 }
 
-// mostUseful looks at the areas in sight of a position, nearest first, until one has the full use.
-// It returns the nearest cells of the first area that has the most.
+// mostUseful looks at the areas in sight of a position, nearest first, until one has the full use. Of the nearest
+// cells that have the most use, it returns those of each area. With none in sight, it returns one empty location.
 func (l *Layout) mostUseful(
 	ctx context.Context, at grid.Point, within float64, suits func(grid.Cell) bool,
 	full int, useOf func(grid.Cell) (int, error),
-) (best Location, _ error) {
-	const mostAreas = 64
-	left := l.Layers().Pyramid()
-	for areas, most := 0, -1; areas < mostAreas && most < full; areas++ {
+) ([]Location, error) {
+	best, left := []Location{{}}, l.Layers().Pyramid()
+	for most := -1; most < full; {
 		found := l.nearest(ctx, left, []grid.Point{at}, within, suits)
 		if len(found.Cells) == 0 {
 			break
 		}
-		area, err := l.strongArea(ctx, found.Cells[0])
-		if err != nil {
-			return Location{}, err
-		}
-		use, err := useOf(found.Cells[0])
-		if err != nil {
-			return Location{}, err
-		}
-		if use > most {
-			found.Cells = slices.DeleteFunc(found.Cells, func(c grid.Cell) bool { return !area.has(c) })
-			found.From = found.From[:len(found.Cells)]
-			best, most = found, use
+		var areas []*bounds
+		for tied := found.Cells; len(tied) > 0; {
+			area, err := l.strongArea(ctx, tied[0])
+			if err != nil {
+				return nil, err
+			}
+			use, err := useOf(tied[0])
+			if err != nil {
+				return nil, err
+			}
+			cells := slices.DeleteFunc(slices.Clone(tied), func(c grid.Cell) bool { return !area.has(c) })
+			here := Location{cells, found.From[:len(cells)], found.Distance}
+			if use > most {
+				best, most = []Location{here}, use
+			} else if use == most && best[0].Distance == found.Distance {
+				best = append(best, here)
+			}
+			tied = slices.DeleteFunc(tied, area.has)
+			areas = append(areas, area)
 		}
 		if most < full {
-			left = bitmap.NewPyramid(without(left[0], area))
+			left = bitmap.NewPyramid(without(left[0], areas))
 		}
 	}
 	return best, ctx.Err()
 }
 
-func without(cells *bitmap.Bitmap, area *bounds) *bitmap.Bitmap {
+func without(cells *bitmap.Bitmap, areas []*bounds) *bitmap.Bitmap {
 	rest := cells.Clone()
-	for i := range rest.Words {
-		rest.Words[i] &^= area.fromStart.Cells.Words[i] & area.toEnd.Cells.Words[i]
+	for _, area := range areas {
+		for i, word := range area.cells().Words {
+			rest.Words[i] &^= word
+		}
 	}
 	return rest
 }

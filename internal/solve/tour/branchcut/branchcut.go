@@ -33,9 +33,10 @@ type Problem struct {
 	sabotage *sabotage
 }
 
-// sabotage is given each solve's status, each certificate's duals, and the edges that a node might be split on.
+// sabotage is given each solve to do or to leave, each certificate's duals, and the edges that a node might be
+// split on.
 type sabotage struct {
-	status func(lp.Status) lp.Status
+	solve  func(honest func() lp.Status) lp.Status
 	duals  func([]float64)
 	splits func([]trial) []trial
 }

@@ -138,11 +138,15 @@ func TestAnLPThatLiesGivesNoFalseBound(t *testing.T) {
 	unproven, sound := 0, 0
 	oracle.Trials(t, 2500, func(random *rand.Rand) {
 		in := drawInstance(random)
-		honestFor, oneIn, lie := random.IntN(20), oracle.Pick(random, 1, 3, 10), random.IntN(3)
+		honestFor, oneIn, lie := random.IntN(20), oracle.Pick(random, 1, 3, 10), random.IntN(4)
 		lies := func(kind int) bool { return kind == lie && honestFor < 0 && random.IntN(oneIn) == 0 }
 		spoil := &sabotage{
-			status: func(status lp.Status) lp.Status {
+			solve: func(honest func() lp.Status) lp.Status {
 				honestFor--
+				if lies(3) {
+					return lp.Optimal
+				}
+				status := honest()
 				if lies(0) {
 					return oracle.Pick(random, lp.Infeasible, lp.CutOff, lp.Unfinished)
 				}

@@ -49,10 +49,11 @@ func (w *worker) lpCutoff(caution float64) float64 {
 func (w *worker) solve(caution float64) lp.Status {
 	const pivotsPerRest = 1000
 	for allowed := 100 + len(w.core.edges)/5; allowed > 0 && w.ctx.Err() == nil; allowed-- {
-		status := w.lp.Solve(w.lpCutoff(caution), pivotsPerRest)
+		pivot := func() lp.Status { return w.lp.Solve(w.lpCutoff(caution), pivotsPerRest) }
 		if w.sabotage != nil {
-			return w.sabotage.status(status)
+			return w.sabotage.solve(pivot)
 		}
+		status := pivot()
 		if status != lp.Unfinished {
 			return status
 		}
