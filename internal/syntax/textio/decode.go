@@ -49,8 +49,7 @@ func Decode(name string, data []byte) ([]byte, error) {
 	if before, _, binary := bytes.Cut(data, []byte{0}); binary {
 		return nil, Errorf(name, 1+bytes.Count(before, []byte("\n")), "this is not a text file: it holds a NUL character")
 	}
-	// DOS ended files with Ctrl-Z.
-	return bytes.TrimSuffix(bytes.TrimLeft(data, byteOrderMark), []byte("\x1A")), nil
+	return bytes.TrimLeft(data, byteOrderMark), nil
 }
 
 // CutLine splits text after its first LF, CRLF or bare CR.
@@ -64,20 +63,12 @@ func CutLine(text []byte) (line, rest []byte, found bool) {
 			part = part[:end]
 		}
 		if cr := bytes.IndexByte(part, '\r'); cr >= 0 {
-			return text[:begin+cr], pastCR(text[begin+cr+1:]), true
+			return text[:begin+cr], bytes.TrimPrefix(text[begin+cr+1:], []byte("\n")), true
 		} else if end >= 0 {
 			return text[:begin+end], text[begin+end+1:], true
 		}
 	}
 	return text, nil, false
-}
-
-// pastCR skips the rest of a line end that began with CR. Writing CRLF in Windows' text mode gives CR CR LF.
-func pastCR(text []byte) []byte {
-	if rest, found := bytes.CutPrefix(text, []byte("\r\n")); found {
-		return rest
-	}
-	return bytes.TrimPrefix(text, []byte("\n"))
 }
 
 // Lines yields each line of decoded text, without its end, and its number from 1.

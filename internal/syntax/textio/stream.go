@@ -3,10 +3,8 @@ package textio
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
-	"math"
 
 	"golang.org/x/text/transform"
 )
@@ -21,12 +19,10 @@ type Stream struct {
 	BeforeRead func()
 
 	source  io.Reader
-	scanner *bufio.Scanner
+	text    *bufio.Reader
 	longest int
-	// searched counts the bytes held of the current line, and dropped those let go.
-	searched, dropped int
-	afterCR           bool // the last line ended in CR, so an LF or a CRLF that follows belongs to it
-	err               error
+	line    []byte
+	err     error
 }
 
 // ErrLongLine says that a line is over the limit. The stream can go on with the next line.
@@ -39,36 +35,50 @@ func NewStream(name string, r io.Reader, longest int) *Stream {
 
 // Line returns the next line, which is valid until the next call. After the last it returns io.EOF.
 func (s *Stream) Line() ([]byte, error) {
-	if s.scanner == nil {
-		s.scanner = bufio.NewScanner(decoding(readerFunc(s.read)))
-		s.scanner.Buffer(make([]byte, 64<<10), math.MaxInt)
-		s.scanner.Split(s.split)
+	if s.text == nil {
+		s.text = bufio.NewReaderSize(&lineFeeds{Reader: decoding(readerFunc(s.read))}, 64<<10)
 	}
-	if !s.scanner.Scan() {
-		return nil, cmp.Or(s.err, s.scanner.Err(), io.EOF)
+	s.line = s.line[:0]
+	length := 0
+	for more := true; more; {
+		part, err := s.text.ReadSlice('\n')
+		part = bytes.TrimSuffix(part, []byte("\n"))
+		length += len(part)
+		more = errors.Is(err, bufio.ErrBufferFull)
+		switch {
+		case err != nil && !more && (length == 0 || !errors.Is(err, io.EOF)):
+			return nil, err
+		case length > MapBytes:
+			return nil, Errorf(s.Name, s.Number+1, "the line has no end")
+		case length <= s.longest:
+			s.line = append(s.line, part...)
+		}
 	}
-	line, dropped := s.scanner.Bytes(), s.dropped
-	s.Number, s.dropped = s.Number+1, 0
-	if len(line)+dropped > s.longest {
+	s.Number++
+	if length > s.longest {
 		return nil, ErrLongLine
 	}
 	// Files joined end to end have a mark at the start of each.
-	return bytes.TrimPrefix(line, []byte(byteOrderMark)), nil
+	return bytes.TrimPrefix(s.line, []byte(byteOrderMark)), nil
 }
 
 type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
-func (s *Stream) read(p []byte) (int, error) {
+// read keeps to its first error, since bufio forgets one that it has reported.
+func (s *Stream) read(p []byte) (n int, _ error) {
+	if s.err != nil {
+		return 0, s.err
+	}
 	if s.BeforeRead != nil {
 		s.BeforeRead()
 	}
-	n, err := s.source.Read(p)
-	if err != nil && !errors.Is(err, io.EOF) {
-		s.err = Unreadable(s.Name, err)
+	n, s.err = s.source.Read(p)
+	if s.err != nil && !errors.Is(s.err, io.EOF) {
+		s.err = Unreadable(s.Name, s.err)
 	}
-	return n, err
+	return n, s.err
 }
 
 // decoding waits for no more bytes than it needs to tell the encoding.
@@ -85,27 +95,22 @@ func decoding(r io.Reader) io.Reader {
 	return buffered
 }
 
-// split is a [bufio.SplitFunc] that gives out a line as soon as it ends.
-func (s *Stream) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	text := data
-	if s.afterCR && !atEOF && (len(text) == 0 || string(text) == "\r") {
-		return 0, nil, nil
-	} else if s.afterCR {
-		text = pastCR(text)
-		s.afterCR = false
+// lineFeeds turns each CRLF and bare CR into LF. It does not wait to see what follows a CR.
+type lineFeeds struct {
+	io.Reader
+	afterCR bool
+}
+
+func (l *lineFeeds) Read(p []byte) (int, error) {
+	n, err := l.Reader.Read(p)
+	if n == 0 || !l.afterCR && bytes.IndexByte(p[:n], '\r') < 0 {
+		return n, err
 	}
-	tail, rest, found := CutLine(text[s.searched:])
-	line = text[:s.searched+len(tail)]
-	switch {
-	case found || atEOF && s.err == nil && len(line)+s.dropped > 0:
-		s.searched, s.afterCR = 0, len(line)+1+len(rest) == len(text) && text[len(line)] == '\r'
-		return len(data) - len(rest), line, nil
-	case s.dropped > MapBytes:
-		return 0, nil, Errorf(s.Name, s.Number+1, "the line has no end")
-	case len(line) > s.longest:
-		s.searched, s.dropped = 0, s.dropped+len(line)
-		return len(data), nil, nil
+	text := p[:n]
+	if l.afterCR {
+		text = bytes.TrimPrefix(text, []byte("\n"))
 	}
-	s.searched = len(line)
-	return len(data) - len(text), nil, nil
+	l.afterCR = p[n-1] == '\r'
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	return copy(p, bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))), err
 }

@@ -15,7 +15,7 @@ import (
 
 func TestDecode(t *testing.T) {
 	for _, data := range []string{
-		"aé", "\uFEFFaé", "aé\x1A", "a\xE9", "\xFF\xFEa\x00\xE9\x00", "\xFE\xFF\x00a\x00\xE9", "a\x00\xE9\x00",
+		"aé", "\uFEFFaé", "a\xE9", "\xFF\xFEa\x00\xE9\x00", "\xFE\xFF\x00a\x00\xE9", "a\x00\xE9\x00",
 		"\x00a\x00\xE9",
 		"\xFF\xFE\x00\x00a\x00\x00\x00\xE9\x00\x00\x00", "\x00\x00\xFE\xFF\x00\x00\x00a\x00\x00\x00\xE9",
 	} {
@@ -43,7 +43,7 @@ func allLines(text []byte) (lines []string) {
 func TestLines(t *testing.T) {
 	long := strings.Repeat("x", 4095)
 	if got := allLines([]byte(long + "\r\na\rb\r\r\n\nc\r\rd")); !slices.Equal(got,
-		[]string{long, "a", "b", "", "c", "", "d"}) {
+		[]string{long, "a", "b", "", "", "c", "", "d"}) {
 		t.Errorf("got %q", got[1:])
 	}
 }
