@@ -11,7 +11,10 @@ import (
 // searchesOf returns one search for each pair of a start and an end of each task.
 func searchesOf[Place comparable](tasks []*Task[Place], options Options[Place]) (searches []search[Place]) {
 	for i, t := range tasks {
-		s := search[Place]{Task: t, task: i, gap: options.Gap, threads: max(options.Threads, 1), seed: options.Seed}
+		s := search[Place]{
+			Task: t, task: i,
+			gap: options.Gap, mostWork: options.MostWork, threads: max(options.Threads, 1), seed: options.Seed,
+		}
 		s.only, s.fixed = onlyOrder(len(t.Stops), t.Before)
 		for pair := range len(t.Starts) * max(1, len(t.Ends)) {
 			start := &t.Starts[pair%len(t.Starts)]

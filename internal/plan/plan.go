@@ -35,9 +35,11 @@ type Task[Place comparable] struct {
 
 // Options steer the search.
 type Options[Place comparable] struct {
-	Gap     float64
-	Threads int
-	Seed    uint64
+	Gap float64
+	// MostWork, if not 0, bounds each search for an order as [tour.Options] does, and the number of those searches.
+	MostWork int64
+	Threads  int
+	Seed     uint64
 	// Progress, if not nil, hears of each better cost or bound, one call at a time.
 	// Any goroutine may call draw, at any time.
 	Progress func(length, bound cost.Cost, draw func(context.Context) (Route[Place], error))
@@ -108,12 +110,13 @@ type search[Place comparable] struct {
 	start Place
 	end   *Place // nil if the route ends at its last stop
 	// only is the one order that the rules allow, if fixed.
-	only    []int32
-	fixed   bool
-	gap     float64
-	threads int
-	seed    uint64
-	best    *incumbent[Place]
+	only     []int32
+	fixed    bool
+	gap      float64
+	mostWork int64
+	threads  int
+	seed     uint64
+	best     *incumbent[Place]
 }
 
 func onlyOrder(stops int, before []precedence.Rule) (order []int32, only bool) {

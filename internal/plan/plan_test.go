@@ -118,6 +118,33 @@ func TestRegionsAreRefinedToTheOptimum(t *testing.T) {
 	})
 }
 
+func TestALimitOnWorkLeavesATrueBound(t *testing.T) {
+	for _, mostChoices := range []int{0, math.MaxInt} {
+		ctx := threshold.With(t.Context(), func(s *threshold.Set) {
+			s.MostChoices = mostChoices
+			s.MostForSmallSubsets, s.MostSubsetWork = 0, 0
+		})
+		cutShort := 0
+		oracle.Trials(t, 20, func(random *rand.Rand) {
+			task := drawTask(random, 30, 16, 4, "~")
+			brief, briefErr := solve(ctx, task, Options[grid.Cell]{MostWork: 1})
+			full, fullErr := solve(ctx, task, Options[grid.Cell]{MostWork: math.MaxInt64})
+			if err := errors.Join(briefErr, fullErr); err != nil {
+				t.Fatal(err)
+			}
+			if full.Bound != full.Cost || brief.Bound > full.Cost || brief.Cost < full.Cost {
+				t.Fatalf("%d to %d with little work, and %d to %d with any", brief.Bound, brief.Cost, full.Bound, full.Cost)
+			}
+			if brief.Bound < brief.Cost {
+				cutShort++
+			}
+		})
+		if cutShort == 0 {
+			t.Errorf("with MostChoices %d, the limit ended no search", mostChoices)
+		}
+	}
+}
+
 func TestDetoursAndFarStopsGiveTrueBounds(t *testing.T) {
 	byDetours, byFarStops := 0, 0
 	oracle.Trials(t, 80, func(random *rand.Rand) {

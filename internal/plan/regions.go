@@ -33,6 +33,8 @@ const (
 	detourWork = 1e9
 	// placingWalks is how many walks' worth of time is kept for choosing an order's places.
 	placingWalks = 4
+	// workPerRound is how much of a limit on work earns one more round of splitting clusters.
+	workPerRound = 1e9
 )
 
 // amongRegions needs every stop's place to reach every other's. Some cheapest route uses only the needed places.
@@ -50,7 +52,11 @@ func (s search[Place]) amongRegions(ctx context.Context, ground space.Regional[P
 	if !clustered {
 		return nil
 	}
-	return r.refine(ctx, ordering, needed, math.MaxInt, 0)
+	rounds := math.MaxInt
+	if s.mostWork > 0 {
+		rounds = int(min(1+s.mostWork/workPerRound, math.MaxInt))
+	}
+	return r.refine(ctx, ordering, needed, rounds, s.mostWork)
 }
 
 // throughCentres orders the stops by one place of each. Its bound, less the detours to those places, is true
@@ -74,10 +80,10 @@ func (r *regionSearch[Place]) throughCentres(ctx context.Context, rough, boundin
 		r.best.offer(length, bound-min(bound, detours), build)
 	})
 	if !rough {
-		return first.amongPlaces(ctx, stops, 0)
+		return first.amongPlaces(ctx, stops, r.mostWork)
 	}
 	first.gap = max(r.gap, firstRouteGap)
-	return first.amongPlaces(ctx, stops, firstRouteWork)
+	return first.amongPlaces(ctx, stops, min(firstRouteWork, cmp.Or(r.mostWork, firstRouteWork)))
 }
 
 // consider takes a true bound, and an order with its best places, unless ctx ends first.

@@ -23,7 +23,7 @@ func (s search[Place]) inAnyOrder(ctx context.Context) error {
 	case s.Parted && places > mostParted:
 		return &TooLargeError{Places: places, Most: mostParted}
 	case s.Parted || places == len(s.Stops) || few || !regional:
-		return s.amongPlaces(ctx, needed, 0)
+		return s.amongPlaces(ctx, needed, s.mostWork)
 	}
 	return s.amongRegions(ctx, ground, needed)
 }
