@@ -7,9 +7,7 @@ import (
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/precedence"
-	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/distance"
 	"github.com/gridtour/gridtour/internal/space/site"
@@ -60,19 +58,12 @@ func (l *layout) lay(ctx context.Context, reach site.Reach) ([]*layout, error) {
 	return layouts, err
 }
 
-// engine rules out overflow: no leg has more steps than the map has cells.
+// engine rules out overflow.
 func (l *layout) engine() (*distance.Engine, error) {
-	e := l.site.Engine()
-	overflows := func(cells int) bool {
-		return float64(len(l.Stops)+2)*float64(cells)*float64(e.DearestStep()) >= float64(cost.Limit)
+	if cause := l.site.Overflow(len(l.Stops)); cause != "" {
+		return nil, inputError("costs", "%s", cause)
 	}
-	usable := (*raster.Raster)(l.site.Layers().Usable).Open()
-	if overflows(usable.Width*usable.Height) && overflows(usable.Count()) {
-		return nil, inputError("costs",
-			"with so many stops and cells a route's cost could overflow the limit of 2^60 units; "+
-				"lower the costs, or give diagonal_cost fewer digits")
-	}
-	return e, nil
+	return l.site.Engine(), nil
 }
 
 // snaps lists the moves. Where one is tied, it is to the cell that a result's route takes, or else to the first.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/raster"
 )
 
 // Position is a cell's centre, without the noise of binary fractions.
@@ -22,6 +23,20 @@ func Tidy(value float64) float64 {
 		return value
 	}
 	return math.Round(value*1e9)/1e9 + 0
+}
+
+// Overflow says why the cost of a route through some stops might reach [cost.Limit], or is empty if it cannot.
+// No leg has more steps than the map has cells.
+func (s *Site) Overflow(stops int) (cause string) {
+	overflows := func(cells int) bool {
+		return float64(stops+2)*float64(cells)*float64(s.Engine().DearestStep()) >= float64(cost.Limit)
+	}
+	usable := (*raster.Raster)(s.Layers().Usable).Open()
+	if overflows(usable.Width*usable.Height) && overflows(usable.Count()) {
+		return "with so many stops and cells a route's cost could overflow the limit of 2^60 units; " +
+			"lower the costs, or give diagonal_cost fewer digits"
+	}
+	return ""
 }
 
 // Scale turns the engine's whole numbers into the map's units.
