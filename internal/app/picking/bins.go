@@ -1,13 +1,12 @@
 package picking
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/space/valid"
 	"github.com/gridtour/gridtour/internal/syntax/table"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
@@ -95,8 +94,7 @@ func (bins *Bins) warnOfAccess(t *table.Table) {
 }
 
 func (bins *Bins) add(b *bin, g *grid.Grid) error {
-	probe := gridtour.Problem{Grid: g, Start: b.at}
-	if fault, misplaced := errors.AsType[*gridtour.InputError](probe.Validate()); misplaced {
+	if fault := valid.Position("bin", g, b.at); fault != nil {
 		return textio.Errorf(bins.file, b.line, "bin %s: %s", textio.Excerpt(b.name), fault.Cause)
 	}
 	if first := bins.named(b.name); first == nil {

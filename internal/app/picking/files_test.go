@@ -62,8 +62,10 @@ func TestBinsThatCannotBePickedAreNamed(t *testing.T) {
 	}{
 		{
 			"1,A2\n2,shut\n3,7",
-			`orders.csv, line 4: bin "7" is not in bins.csv, which has "007" on line 4; --skip-unreachable lists apart the 2 lines`, false,
+			`orders.csv, line 4: bin "7" is not in bins.csv, which has "007" on line 4; and line 3: bin "shut" at 7,2 cannot be reached from the start: walls shut it off (bins.csv, line 6); --skip-unreachable lists apart the 2 lines`, false,
 		},
+		{"1,shut\n2,shut\n2,deep", `(bins.csv, line 6); and line 4: bin "deep" at 6,0 is on a wall`, true},
+		{"1," + strings.Join(strings.Split("abcdefghijkl", ""), "\n1,"), `nor can 2 more be picked: "k", "l"; --skip`, false},
 		{"1,", "line 2: the line names no bin", false},
 		{
 			"1,A2\n2,shut", `orders.csv, line 3: bin "shut" at 7,2 cannot be reached from the start: walls shut it off (bins.csv, line 6)`, true,

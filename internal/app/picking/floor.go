@@ -2,102 +2,95 @@ package picking
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/space/clearance"
-	"github.com/gridtour/gridtour/internal/space/distance"
+	"github.com/gridtour/gridtour/internal/space/site"
 )
 
-// floor is the map, and the sites of the bins that have been located on it.
+// floor is the map, and the spots of the bins that have been located on it.
 type floor struct {
-	planner *gridtour.Planner
-	// roundTrip has no stops, and a start that is free.
-	roundTrip          gridtour.Problem
-	start              grid.Cell
-	layers             *clearance.Layers
-	usable             *grid.Grid
-	fromStart, toStart distance.Area
-	// A site is the cells from which some bins can be picked. Each lies on a round trip.
-	sites   [][]grid.Cell
-	siteOf  map[siteKey]int32
+	site *site.Site
+	// roundTrip has no stops and, once the bins are located, a start that is free.
+	roundTrip gridtour.Problem
+	start     grid.Cell
+	// A spot is the cells from which some bins can be picked. Each lies on a round trip.
+	spots   [][]grid.Cell
+	spotOf  map[spotKey]int32
 	snapped []gridtour.Snap
 }
 
 const cellAndSides = 5
 
-// siteKey lets bins that face each other across an aisle be one site.
-type siteKey struct {
+// spotKey lets bins that face each other across an aisle be one spot.
+type spotKey struct {
 	count int
 	cells [cellAndSides]grid.Cell
 }
 
-func newFloor(ctx context.Context, p gridtour.Problem) (*floor, error) {
+func newFloor(p gridtour.Problem) (*floor, error) {
 	p.Stops, p.Before, p.End, p.Return, p.Ordered, p.SkipUnreachable = nil, nil, nil, true, false, false
-	f := &floor{planner: gridtour.NewPlanner(p.Grid), roundTrip: p, siteOf: map[siteKey]int32{}}
-	standing, err := f.route(ctx, nil, false)
+	if err := p.Validate(); err != nil {
+		return nil, err
+	}
+	sites := &site.Cache{Map: p.Grid}
+	settings := clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree}
+	return &floor{site: sites.Site(p.Rules, settings), roundTrip: p, spotOf: map[spotKey]int32{}}, nil
+}
+
+// reach is how far from a bin it can be picked: from its cell or one beside it.
+func (f *floor) reach() float64 { return f.site.Map.CellSize() }
+
+// lay finds the cells of the start and of some bins. A snap leaves each with one.
+// All trips share one start, so of tied layouts, which serve equally many bins, it takes the first.
+func (f *floor) lay(ctx context.Context, bins []*bin, threads int) (*site.Layout, error) {
+	request := site.Request{Start: f.roundTrip.Start, Return: true, Snap: f.roundTrip.Snap}
+	for _, b := range bins {
+		request.Stops = append(request.Stops, site.Target{At: b.at, Within: f.reach()})
+	}
+	layouts, err := f.site.Lay(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	f.start, f.snapped = standing.Path[0], standing.Snapped
-	f.roundTrip.Start = p.Grid.Centre(f.start)
-	f.layers = clearance.Apply(p.Grid,
-		clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree})
-	f.usable = f.layers.Usable
-	engine := distance.New(f.usable, p.Rules)
-	f.fromStart, err = engine.Reach(ctx, f.start, false)
-	if err == nil {
-		f.toStart, err = engine.Reach(ctx, f.start, true)
-	}
-	return f, err
+	layout := layouts[0]
+	return layout, layout.BreakTies(ctx, threads)
 }
 
-// route plans a round trip that takes no search for an order. With no route, the error is a [NoRouteError] or ctx's.
-func (f *floor) route(ctx context.Context, stops []gridtour.Stop, ordered bool) (gridtour.Result, error) {
-	problem := f.roundTrip
-	problem.Stops, problem.Ordered = stops, ordered
-	result, err := f.planner.Solve(ctx, problem, gridtour.Options{TimeLimit: gridtour.NoTimeLimit, Threads: 1})
-	switch {
-	case err != nil || result.HasRoute():
-		return result, err
-	case result.Status == gridtour.Infeasible:
-		return result, &NoRouteError{result.Reason}
+// settleStart takes a layout's start, or else says why it is blocked.
+func (f *floor) settleStart(ctx context.Context, l *site.Layout) (blocked string) {
+	if reason := l.ExplainStart(ctx); reason != nil {
+		return "the start " + reason.String()
 	}
-	return result, ctx.Err()
+	f.start = l.Start.Cells[0]
+	f.roundTrip.Start = f.site.Map.Centre(f.start)
+	f.noteSnap(gridtour.Snap{What: "start"}, l.Start)
+	return ""
 }
 
-// stopFor is a bin as the planner takes it: picked from its cell or one beside it.
-func (f *floor) stopFor(b *bin) gridtour.Stop {
-	return gridtour.Stop{Name: b.name, At: b.at, Within: f.usable.CellSize()}
-}
-
-// locate returns a bin's site, or a [NoRouteError].
-func (f *floor) locate(ctx context.Context, b *bin) (int32, error) {
-	cell, _ := f.usable.Locate(b.at)
-	cells, _ := f.layers.Within(cell, f.usable.CellSize(), cellAndSides)
-	cells = slices.DeleteFunc(cells, func(c grid.Cell) bool { return !f.fromStart.Has(c) || !f.toStart.Has(c) })
-	if len(cells) > 0 {
-		return f.site(cells), nil
+// locate finds the spot of a bin, which is the layout's stop at an index.
+func (f *floor) locate(ctx context.Context, l *site.Layout, index int, b *bin) (int32, *site.Reason, error) {
+	cells, reason, err := l.Servable(ctx, index)
+	if err != nil || reason != nil {
+		return 0, reason, err
 	}
-	// The planner either snaps the bin to a cell or says why it has no route.
-	result, err := f.route(ctx, []gridtour.Stop{f.stopFor(b)}, false)
-	if err != nil && result.Status == gridtour.Infeasible {
-		return 0, &NoRouteError{strings.Replace(result.Reason, "stop ", "bin ", 1)}
-	} else if err != nil {
-		return 0, err
-	}
-	f.snapped = append(f.snapped, result.Snapped...)
-	return f.site([]grid.Cell{result.Visits[0].Cell}), nil
-}
-
-func (f *floor) site(cells []grid.Cell) int32 {
-	var key siteKey
+	f.noteSnap(gridtour.Snap{What: "stop", Name: b.name}, l.Stops[index])
+	var key spotKey
 	key.count = copy(key.cells[:], cells)
-	if _, known := f.siteOf[key]; !known {
-		f.siteOf[key] = int32(len(f.sites))
-		f.sites = append(f.sites, cells)
+	if _, known := f.spotOf[key]; !known {
+		f.spotOf[key] = int32(len(f.spots))
+		f.spots = append(f.spots, cells)
 	}
-	return f.siteOf[key]
+	return f.spotOf[key], nil, nil
 }
+
+func (f *floor) noteSnap(move gridtour.Snap, to site.Location) {
+	if to.From != nil {
+		move.From, move.To, move.Distance = to.From[0], f.site.Position(to.Cells[0]), site.Tidy(to.Distance)
+		f.snapped = append(f.snapped, move)
+	}
+}
+
+// length is a cost in the map's units, rounded down.
+func (f *floor) length(c cost.Cost) float64 { return f.site.Scale().Length(c) }

@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"time"
-
-	"github.com/gridtour/gridtour/internal/base/parallel"
 )
 
 // The grouping goes in rounds, each a whole annealing of every wave with twice the steps of the last.
@@ -19,35 +17,46 @@ const (
 	mostIdleRounds = 2
 )
 
-// group moves orders between carts, and reports whether it finished. It leaves time for proving the routes.
-func (r *run) group(ctx context.Context) (finished bool) {
-	random := rand.New(rand.NewPCG(r.Options.Seed, 0))
+// group moves orders between carts. If the time for it runs out, it returns the last round that it began and false.
+func (r *run) group(ctx context.Context, random *rand.Rand) (round int, finished bool, err error) {
 	deadline, limited := ctx.Deadline()
 	available := time.Until(deadline)
-	var reserve time.Duration
 	for round := range mostRounds {
-		r.report(Progress{Cost: totalCost(r.carts())})
-		waves := slices.DeleteFunc(slices.Clone(r.waves), func(w *wave) bool {
-			return r.Cart == 1 || len(w.carts) == 1 || round >= fewestRounds && w.idle >= mostIdleRounds
+		r.report(Progress{Cost: r.totalLength(r.carts())})
+		waves := slices.DeleteFunc(r.sharingWaves(), func(w *wave) bool {
+			return round >= fewestRounds && w.idle >= mostIdleRounds
 		})
 		if len(waves) == 0 {
 			break
 		}
-		// The first round changes the carts so much that their proofs are timed again after it.
-		if round < 2 && limited {
-			reserve = min(available/2, available/20+2*r.estimateProving(ctx, available/40))
-		}
 		roundCtx, cancel := ctx, func() {}
 		if limited {
+			reserve := min(available/2, available/20+time.Duration(r.proofWork()/int64(r.Options.Threads)))
 			roundCtx, cancel = context.WithDeadline(ctx, deadline.Add(-reserve))
 		}
 		err := r.groupOnce(roundCtx, waves, firstStepsPerOrder<<round, random)
 		cancel()
 		if err != nil {
-			return false
+			return round, false, fault(err)
 		}
 	}
-	return true
+	return 0, true, nil
+}
+
+// groupToTheLimit spends what the proofs have left of their reserve on more rounds like a given one.
+// New carts are now kept only once they have been through the proofs. It needs a ctx that ends.
+func (r *run) groupToTheLimit(ctx context.Context, round int, random *rand.Rand) (err error) {
+	r.proveAsFound = true
+	for err == nil {
+		r.report(Progress{Cost: r.totalLength(r.carts())})
+		err = r.groupOnce(ctx, r.sharingWaves(), firstStepsPerOrder<<round, random)
+	}
+	return fault(err)
+}
+
+// sharingWaves lists those whose orders can be grouped in more than one way.
+func (r *run) sharingWaves() []*wave {
+	return slices.DeleteFunc(slices.Clone(r.waves), func(w *wave) bool { return r.Cart == 1 || len(w.orders) <= r.Cart })
 }
 
 // groupOnce keeps what it has gained even if ctx ends.
@@ -60,8 +69,8 @@ func (r *run) groupOnce(ctx context.Context, waves []*wave, stepsPerOrder int, r
 	// With the largest first, the threads finish together.
 	slices.SortStableFunc(parts, func(a, b *part) int { return len(b.carts) - len(a.carts) })
 	seed := random.Uint64()
-	err := parallel.Each(ctx, r.Options.Threads, len(parts), func(_, i int) {
-		r.improve(ctx, parts[i], stepsPerOrder, rand.New(rand.NewPCG(seed, uint64(i))))
+	err := each(ctx, r.Options.Threads, len(parts), func(ctx context.Context, i int) error {
+		return r.improve(ctx, parts[i], stepsPerOrder, rand.New(rand.NewPCG(seed, uint64(i))))
 	})
 	for _, p := range parts {
 		p.wave.carts = append(p.wave.carts, p.carts...)

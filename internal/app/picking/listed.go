@@ -1,11 +1,10 @@
 package picking
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
-	"github.com/gridtour/gridtour/internal/base/parallel"
+	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/format/routefile"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
@@ -16,7 +15,7 @@ func (r *run) fillInFileOrder(ctx context.Context) (listed, byName float64, err 
 	for _, w := range r.waves {
 		for orders := range slices.Chunk(w.orders, r.Cart) {
 			if cells := len(r.placesOf(orders).cells); cells > r.limits.cartCells {
-				return 0, 0, textio.Errorf(r.Orders.file, r.Orders.lines[r.orders[orders[0]].items[0].line].Line,
+				return 0, 0, textio.Errorf(r.Orders.file, r.firstLine(orders),
 					"the cart of %s that begins here has %d cells to pick from, and the limit is %d",
 					routefile.Count(len(orders), "order"), cells, r.limits.cartCells)
 			}
@@ -27,43 +26,36 @@ func (r *run) fillInFileOrder(ctx context.Context) (listed, byName float64, err 
 	if err := r.keepMatrices(ctx); err != nil {
 		return 0, 0, err
 	}
-	costs, failures := make([][2]float64, len(parts)), make([]error, len(parts))
-	err = parallel.Each(ctx, r.Options.Threads, len(parts), func(_, i int) {
-		var m *matrix
-		m, failures[i] = r.matrixFor(ctx, parts[i])
-		if failures[i] != nil {
-			return
+	lengths := make([][2]float64, len(parts))
+	err = each(ctx, r.Options.Threads, len(parts), func(ctx context.Context, i int) error {
+		m, err := r.matrixFor(ctx, parts[i])
+		if err != nil {
+			return err
 		}
 		for _, c := range parts[i].carts {
 			listed, byName := r.walkAsToday(m, c)
-			costs[i][0], costs[i][1] = costs[i][0]+listed, costs[i][1]+byName
+			lengths[i][0] += r.length(listed)
+			lengths[i][1] += r.length(byName)
 		}
+		return nil
 	})
-	for _, cost := range costs {
-		listed, byName = listed+cost[0], byName+cost[1]
+	for _, length := range lengths {
+		listed, byName = listed+length[0], byName+length[1]
 	}
-	return tidy(listed), tidy(byName), cmp.Or(err, cmp.Or(failures...))
+	return tidy(listed), tidy(byName), err
 }
 
 // walkAsToday prices a cart both ways, and gives it a route that is no dearer than either.
-func (r *run) walkAsToday(m *matrix, c *cart) (listed, byName float64) {
-	walk := func(items []item) ([]stop, float64) {
-		sites := make([]int32, len(items))
-		for i, it := range items {
-			sites[i] = it.site
-		}
-		stops := r.walkInTurn(m, sites)
-		return stops, m.price(stops)
-	}
+func (r *run) walkAsToday(m *matrix, c *cart) (listed, byName cost.Cost) {
 	items := firstOfEach(r.itemsOf(c.orders), r.binOf)
-	stops, listed := walk(items)
+	stops, listed := r.inTurn(m, items)
 	slices.SortFunc(items, func(a, b item) int { return compareNames(r.binOf(a), r.binOf(b)) })
-	stopsByName, byName := walk(items)
+	stopsByName, byName := r.inTurn(m, items)
 	if byName < listed {
 		stops = stopsByName
 	}
-	c.stops = firstOfEach(stops, func(s stop) int32 { return s.site })
-	c.cost = m.price(c.stops)
+	c.stops = firstOfEach(stops, func(s stop) int32 { return s.spot })
+	r.price(m, c)
 	return listed, byName
 }
 

@@ -2,10 +2,10 @@ package picking
 
 import (
 	"context"
-	"math"
 
-	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/solve/layered"
 )
 
 // limits bound the memory and the size of one search.
@@ -16,10 +16,12 @@ type limits struct {
 	partCells, partOrders int
 	// cartCells is the most cells for one cart in file order.
 	cartCells int
+	// firstProofWork is what each cart gets in the first pass of proofs, in about nanoseconds.
+	firstProofWork int64
 }
 
 func usualLimits() limits {
-	return limits{keptCosts: 1 << 25, partCells: 2048, partOrders: 512, cartCells: 8192}
+	return limits{keptCosts: 1 << 25, partCells: 2048, partOrders: 512, cartCells: 8192, firstProofWork: 2e7}
 }
 
 // places numbers distinct cells. The start is place 0.
@@ -31,8 +33,8 @@ type places struct {
 func (r *run) placesOf(orders []int32) places {
 	p := places{[]grid.Cell{r.start}, map[grid.Cell]int32{r.start: 0}}
 	for _, o := range orders {
-		for _, site := range r.orders[o].sites {
-			for _, cell := range r.sites[site] {
+		for _, spot := range r.orders[o].spots {
+			for _, cell := range r.spots[spot] {
 				if _, numbered := p.number[cell]; !numbered {
 					p.number[cell] = int32(len(p.cells))
 					p.cells = append(p.cells, cell)
@@ -46,15 +48,11 @@ func (r *run) placesOf(orders []int32) places {
 // matrix holds the costs among some cells, all of which reach each other.
 type matrix struct {
 	places
-	costs *gridtour.Matrix
+	costs *cost.Matrix
 }
 
 func (f *floor) measure(ctx context.Context, p places, threads int) (*matrix, error) {
-	problem := f.roundTrip
-	for _, cell := range p.cells[1:] {
-		problem.Stops = append(problem.Stops, gridtour.Stop{At: f.usable.Centre(cell)})
-	}
-	costs, err := f.planner.Matrix(ctx, problem, gridtour.Options{TimeLimit: gridtour.NoTimeLimit, Threads: threads})
+	costs, err := f.site.Engine().Matrix(ctx, p.cells, threads)
 	if err != nil {
 		return nil, err
 	}
@@ -94,49 +92,38 @@ func (r *run) matrixFor(ctx context.Context, p *part) (*matrix, error) {
 	return r.measure(ctx, r.placesOf(ordersOf(p.carts)), 1)
 }
 
-func (m *matrix) between(from, to int32) float64 {
-	cost, _ := m.costs.Cost(int(from), int(to))
-	return cost
-}
+func (m *matrix) between(from, to int32) cost.Cost { return m.costs.Between(int(from), int(to)) }
 
-// price is the cost of a round trip through some stops.
-func (m *matrix) price(stops []stop) (cost float64) {
+// price sets a cart's cost from its stops, and gives it a first bound: the round trip to its farthest spot.
+func (f *floor) price(m *matrix, c *cart) {
 	at := int32(0)
-	for _, s := range stops {
+	c.cost, c.bound = 0, 0
+	for _, s := range c.stops {
 		next := m.number[s.cell]
-		cost = cost + m.between(at, next)
+		c.cost += m.between(at, next)
 		at = next
+		nearest := cost.None
+		for _, cell := range f.spots[s.spot] {
+			place := m.number[cell]
+			nearest = min(nearest, m.between(0, place)+m.between(place, 0))
+		}
+		c.bound = max(c.bound, nearest)
 	}
-	return tidy(cost + m.between(at, 0))
+	c.cost += m.between(at, 0)
 }
 
-// walkInTurn chooses the cells that make a round trip through some sites, in the sequence given, cheapest.
-func (f *floor) walkInTurn(m *matrix, sites []int32) []stop {
-	type arrival struct {
-		place int32
-		cost  float64
-		from  *arrival
-	}
-	layer := []arrival{{}}
-	arrive := func(place int32) arrival {
-		best := arrival{place: place, cost: math.Inf(1)}
-		for i := range layer {
-			if cost := layer[i].cost + m.between(layer[i].place, place); cost < best.cost {
-				best.cost, best.from = cost, &layer[i]
-			}
+// inTurn is the cheapest round trip that picks some items in the sequence given.
+func (f *floor) inTurn(m *matrix, items []item) ([]stop, cost.Cost) {
+	layers := make([][]int32, len(items))
+	for i, it := range items {
+		for _, cell := range f.spots[it.spot] {
+			layers[i] = append(layers[i], m.number[cell])
 		}
-		return best
 	}
-	for _, site := range sites {
-		next := make([]arrival, len(f.sites[site]))
-		for i, cell := range f.sites[site] {
-			next[i] = arrive(m.number[cell])
-		}
-		layer = next
+	chosen, length := new(layered.Chooser).Choose(m.costs, 0, 0, layers)
+	stops := make([]stop, len(items))
+	for i, place := range chosen {
+		stops[i] = stop{items[i].spot, m.cells[place]}
 	}
-	stops := make([]stop, len(sites))
-	for i, a := len(sites)-1, arrive(0).from; i >= 0; i, a = i-1, a.from {
-		stops[i] = stop{sites[i], m.cells[a.place]}
-	}
-	return stops
+	return stops, length
 }

@@ -52,22 +52,22 @@ func arrangeAcross(carts []*cart, random *rand.Rand) {
 	slices.SortStableFunc(carts, func(a, b *cart) int { return cmp.Compare(along[a], along[b]) })
 }
 
-// improve anneals a part, with its orders, sites and cells numbered afresh so that its costs lie close together
+// improve anneals a part, with its orders, spots and cells numbered afresh so that its costs lie close together
 // in memory.
-func (r *run) improve(ctx context.Context, p *part, stepsPerOrder int, random *rand.Rand) {
+func (r *run) improve(ctx context.Context, p *part, stepsPerOrder int, random *rand.Rand) error {
 	orders := ordersOf(p.carts)
 	local := r.placesOf(orders)
 	if len(local.cells) > r.limits.cartCells {
-		return
+		return nil
 	}
 	m, err := r.matrixFor(ctx, p)
 	if err != nil {
-		return
+		return err
 	}
-	problem, trips, sites := r.restate(p.carts, local, m)
-	trips, p.improved = grouping.Improve(ctx, problem, trips, stepsPerOrder*len(orders), random)
-	if !p.improved {
-		return
+	problem, trips, spots := r.restate(p.carts, local, m)
+	trips, improved := grouping.Improve(ctx, problem, trips, stepsPerOrder*len(orders), random)
+	if !improved {
+		return nil
 	}
 	carts := make([]*cart, len(trips))
 	for i, t := range trips {
@@ -76,55 +76,70 @@ func (r *run) improve(ctx context.Context, p *part, stepsPerOrder int, random *r
 			c.orders = append(c.orders, orders[o])
 		}
 		for _, s := range t.Stops {
-			c.stops = append(c.stops, stop{sites[s.Site], local.cells[s.Place]})
+			c.stops = append(c.stops, stop{spots[s.Spot], local.cells[s.Place]})
 		}
 		slices.Sort(c.orders)
-		carts[i], c.cost = c, m.price(c.stops)
+		r.price(m, c)
+		carts[i] = c
 	}
 	// The search's costs are rounded, so its gain may be none.
-	p.improved = cmp.Or(cmp.Compare(totalCost(carts), totalCost(p.carts)), len(carts)-len(p.carts)) < 0
-	if p.improved {
-		p.carts = carts
+	if cmp.Or(cmp.Compare(totalCost(carts), totalCost(p.carts)), len(carts)-len(p.carts)) >= 0 {
+		return nil
 	}
+	if r.proveAsFound {
+		if err := r.prove(ctx, carts, 1, func() {}); err != nil {
+			return err
+		}
+	}
+	p.carts, p.improved = carts, true
+	return nil
 }
 
-// restate returns some carts as package grouping takes them, and the floor's site for each of its own.
+// totalCost is in the engine's units. It is a float because only one cart's cost is sure to fit a whole number.
+func totalCost(carts []*cart) (total float64) {
+	for _, c := range carts {
+		total += float64(c.cost)
+	}
+	return total
+}
+
+// restate returns some carts as package grouping takes them, and the floor's spot for each of its own.
 func (r *run) restate(
 	carts []*cart, local places, m *matrix,
-) (p *grouping.Problem, trips []grouping.Trip, sites []int32) {
+) (p *grouping.Problem, trips []grouping.Trip, spots []int32) {
 	inMatrix := make([]int32, len(local.cells))
 	for place, cell := range local.cells {
 		inMatrix[place] = m.number[cell]
 	}
-	between := func(from, to int) float64 { return m.between(inMatrix[from], inMatrix[to]) }
+	between := func(from, to int) float64 { return float64(m.between(inMatrix[from], inMatrix[to])) }
 	p = &grouping.Problem{Costs: grouping.NewCosts(len(inMatrix), between), Capacity: r.Cart}
 	numbers := map[int32]int32{}
-	number := func(site int32) int32 {
-		if _, numbered := numbers[site]; !numbered {
+	number := func(spot int32) int32 {
+		if _, numbered := numbers[spot]; !numbered {
 			var choices []int32
-			for _, cell := range r.sites[site] {
+			for _, cell := range r.spots[spot] {
 				choices = append(choices, local.number[cell])
 			}
-			numbers[site] = int32(len(sites))
-			sites = append(sites, site)
-			p.Sites = append(p.Sites, choices)
+			numbers[spot] = int32(len(spots))
+			spots = append(spots, spot)
+			p.Spots = append(p.Spots, choices)
 		}
-		return numbers[site]
+		return numbers[spot]
 	}
 	for _, c := range carts {
 		var t grouping.Trip
 		for _, o := range c.orders {
 			var needed []int32
-			for _, site := range r.orders[o].sites {
-				needed = append(needed, number(site))
+			for _, spot := range r.orders[o].spots {
+				needed = append(needed, number(spot))
 			}
 			t.Orders = append(t.Orders, int32(len(p.Orders)))
 			p.Orders = append(p.Orders, needed)
 		}
 		for _, s := range c.stops {
-			t.Stops = append(t.Stops, grouping.Stop{Site: number(s.site), Place: local.number[s.cell]})
+			t.Stops = append(t.Stops, grouping.Stop{Spot: number(s.spot), Place: local.number[s.cell]})
 		}
 		trips = append(trips, t)
 	}
-	return p, trips, sites
+	return p, trips, spots
 }

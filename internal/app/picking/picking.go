@@ -2,12 +2,15 @@
 // in what sequence each cart's bins are walked.
 //
 // Carts are first filled in file order, which is both the yardstick and a plan to fall back
-// on. Package grouping then moves orders between carts, and the planner proves each cart's route.
+// on. Package grouping then moves orders between carts, and package plan proves each cart's route.
+//
+// That is one course of counted work. The time limit chooses nothing in a run that ends before it.
 package picking
 
 import (
 	"cmp"
 	"context"
+	"math/rand/v2"
 	"runtime"
 
 	"github.com/gridtour/gridtour"
@@ -78,7 +81,7 @@ type Skip struct {
 	line   int
 }
 
-// NoRouteError says that the start is blocked, or a bin cannot be reached.
+// NoRouteError says that the start is blocked, or some bins cannot be reached.
 type NoRouteError struct{ Cause string }
 
 func (e *NoRouteError) Error() string { return e.Cause }
@@ -91,13 +94,14 @@ type run struct {
 	waves   []*wave
 	skipped []Skip
 	limits  limits
+	// proveAsFound is set once the plan's carts have been through the proofs.
+	proveAsFound bool
 }
 
 // Solve plans the trips. If the time limit comes or ctx ends, the plan is the best so far; the
 // error is the context's only if not even the carts in file order were priced by then.
 //
-// With one seed, a run in which the grouping is not stopped and all trips are proven gives one plan, on any
-// number of threads.
+// With one seed, a run that ends before its time limit gives one plan, on any number of threads.
 func Solve(ctx context.Context, request Request) (*Plan, error) {
 	return solveWithin(ctx, request, usualLimits())
 }
@@ -110,24 +114,44 @@ func solveWithin(ctx context.Context, request Request, l limits) (_ *Plan, err e
 	}
 	r := &run{Request: request, limits: l}
 	r.Options.Threads = cmp.Or(r.Options.Threads, runtime.GOMAXPROCS(0))
-	if r.floor, err = newFloor(ctx, request.Floor); err != nil {
+	if r.floor, err = newFloor(request.Floor); err != nil {
 		return nil, err
 	}
-	if err := r.gatherOrders(ctx); err != nil {
+	located, err := r.locateBins(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.gatherOrders(located)
+	if err := r.checkOverflow(len(located)); err != nil {
 		return nil, err
 	}
 	plan := &Plan{Skipped: r.skipped, Snapped: r.snapped, run: r}
 	if plan.ListedCost, plan.ByNameCost, err = r.fillInFileOrder(ctx); err != nil {
 		return nil, err
 	}
-	plan.GroupingStopped = !r.group(ctx)
+	if plan.GroupingStopped, err = r.search(ctx); err != nil {
+		return nil, err
+	}
 	carts := r.carts()
-	r.prove(ctx, carts)
 	for _, c := range carts {
 		plan.Trips = append(plan.Trips, r.trip(c))
 	}
-	plan.Cost = totalCost(carts)
+	plan.Cost = r.totalLength(carts)
 	return plan, nil
+}
+
+// search groups and proves. The grouping stops short of the time limit so that the proofs have a reserve, and
+// a run in which that happened goes on to the limit.
+func (r *run) search(ctx context.Context) (groupingStopped bool, err error) {
+	random := rand.New(rand.NewPCG(r.Options.Seed, 0))
+	round, finished, err := r.group(ctx, random)
+	if err != nil {
+		return false, err
+	}
+	if err := r.proveAll(ctx); err != nil || finished {
+		return false, err
+	}
+	return true, r.groupToTheLimit(ctx, max(round-1, 0), random)
 }
 
 func (r *run) report(p Progress) {

@@ -1,6 +1,7 @@
 package picking
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,9 +12,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
 
@@ -122,8 +126,11 @@ func checkPlan(t *testing.T, r *Request, plan *Plan) {
 			trip.Status == gridtour.Optimal || trip.Cost < want-1e-4 {
 			t.Fatalf("%+v should cost %v", trip, want)
 		}
+		if best := shortestRound(r, bins, false); trip.LowerBound > best+1e-9 || trip.LowerBound == 0 && best > 0 {
+			t.Fatalf("%+v has a bound that does not fit the optimum %v", trip, best)
+		}
 		scene, err := plan.Scene(t.Context(), i)
-		if err != nil || !oracle.Close(scene.Result.Cost, trip.Cost) || gridtour.Check(scene.Problem, scene.Result) != nil {
+		if err := cmp.Or(err, gridtour.Check(scene.Problem, scene.Result)); err != nil {
 			t.Fatalf("%+v is drawn as %+v: %v", trip, scene.Result, err)
 		}
 		total += trip.Cost
@@ -180,11 +187,80 @@ func TestStoppingKeepsTheBestSoFar(t *testing.T) {
 	})
 }
 
-func TestLikeOrdersShareACart(t *testing.T) {
+// withoutSubsets sends even small carts to the search that counts its work.
+func withoutSubsets(ctx context.Context) context.Context {
+	return threshold.With(ctx, func(s *threshold.Set) { s.MostForSmallSubsets, s.MostSubsetWork = 0, 0 })
+}
+
+func TestProofsInPassesRepeatWhateverTheLimit(t *testing.T) {
+	oracle.Trials(t, 4, func(random *rand.Rand) {
+		request, l := randomRequest(t, random, 14), usualLimits()
+		request.Cart, request.Options.Threads, l.firstProofWork = 3, 1, 1
+		first, err1 := solveWithin(withoutSubsets(t.Context()), request, l)
+		request.Options.Threads, request.Options.TimeLimit = 16, time.Hour
+		second, err2 := solveWithin(withoutSubsets(t.Context()), request, l)
+		if err1 != nil || err2 != nil || first.Unproven() > 0 || !reflect.DeepEqual(first.Trips, second.Trips) {
+			t.Fatalf("the plans differ, or are not proven: %v, %v", err1, err2)
+		}
+		checkPlan(t, &request, first)
+	})
+}
+
+// overdue has a deadline that is past, but ends only when it is cancelled.
+type overdue struct{ context.Context }
+
+func (overdue) Deadline() (time.Time, bool) { return time.Unix(0, 0), true }
+
+func TestAGroupingThatWasStoppedGoesOnToTheEnd(t *testing.T) {
+	request := likeOrders(t)
+	ctx, end := context.WithCancel(t.Context())
+	defer end()
+	request.Progress = func(p Progress) {
+		if p.Cost == 20 {
+			end()
+		}
+	}
+	plan, err := Solve(overdue{ctx}, request)
+	if err != nil || !plan.GroupingStopped || plan.Cost != 20 || plan.Unproven() > 0 || ctx.Err() == nil {
+		t.Errorf("got %+v and %v", plan, err)
+	}
+}
+
+func TestTripsLeftUnprovenHaveABound(t *testing.T) {
+	oracle.Trials(t, 6, func(random *rand.Rand) {
+		request := randomRequest(t, random, 14)
+		ctx, end := context.WithCancel(t.Context())
+		defer end()
+		request.Progress = func(Progress) { end() }
+		plan, err := Solve(overdue{ctx}, request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		checkPlan(t, &request, plan)
+	})
+}
+
+func TestABoundAboveARouteIsAnError(t *testing.T) {
+	plan, err := Solve(t.Context(), likeOrders(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan.run.carts()[0].cost--
+	err = plan.run.proveAll(t.Context())
+	if _, refuted := errors.AsType[*cost.ContradictionError](err); !refuted {
+		t.Errorf("got %v", err)
+	}
+}
+
+func likeOrders(t *testing.T) Request {
 	request := newRequest(t, oracle.Draw("###########", "..........."), "bin,x,y\nwest,0,0\neast,10,0",
 		"order,bin\n1,west\n2,east\n3,west\n4,east", Columns{})
 	request.Floor.Start, request.Cart = grid.Point{X: 5, Y: 1}, 2
-	plan, err := Solve(t.Context(), request)
+	return request
+}
+
+func TestLikeOrdersShareACart(t *testing.T) {
+	plan, err := Solve(t.Context(), likeOrders(t))
 	if err != nil || plan.Cost != 20 || plan.ListedCost != 40 || strings.Join(plan.Trips[0].Orders, " ") != "1 3" {
 		t.Errorf("got %+v and %v", plan, err)
 	}

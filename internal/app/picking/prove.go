@@ -2,39 +2,32 @@ package picking
 
 import (
 	"context"
+	"errors"
+	"math"
 	"slices"
 	"sync/atomic"
 	"time"
 
-	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/internal/base/parallel"
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/plan"
+	"github.com/gridtour/gridtour/internal/space"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
 // graceAfterInterrupt is how long routes are still proven once the caller has stopped the run.
 const graceAfterInterrupt = 500 * time.Millisecond
 
-// prove finds each cart's shortest route. So that a hard cart does not starve the rest, each first
-// gets a few times its share of the time, and those still open then share what is left.
-func (r *run) prove(interruptible context.Context, carts []*cart) {
+// proveAll proves the plan's carts, as far as time allows.
+func (r *run) proveAll(interruptible context.Context) error {
 	ctx, cancel := withGrace(interruptible)
 	defer cancel()
+	carts := r.carts()
+	length := r.totalLength(carts)
 	var routed atomic.Int64
-	cost, open := totalCost(carts), slices.Clone(carts)
-	for _, shares := range []float64{8, 1} {
-		workers := min(r.Options.Threads, len(open))
-		_ = parallel.Each(ctx, workers, len(open), func(_, i int) { // a cart that is left out keeps its route
-			limit := gridtour.NoTimeLimit
-			if deadline, limited := ctx.Deadline(); limited {
-				turns := float64((len(open) - i + workers - 1) / workers)
-				limit = max(1, time.Duration(float64(time.Until(deadline))*min(shares, (turns+1)/2)/turns))
-			}
-			r.solveCart(ctx, open[i], limit, r.Options.Threads/workers)
-			if r.settled(open[i]) {
-				r.report(Progress{Cost: cost, Routed: int(routed.Add(1)), Trips: len(carts)})
-			}
-		})
-		open = slices.DeleteFunc(open, r.settled)
-	}
+	return fault(r.prove(ctx, carts, r.Options.Threads, func() {
+		r.report(Progress{Cost: length, Routed: int(routed.Add(1)), Trips: len(carts)})
+	}))
 }
 
 // withGrace returns a context that keeps ctx's deadline, but outlasts its cancellation by a moment.
@@ -51,49 +44,73 @@ func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
 	}
 }
 
-func (r *run) settled(c *cart) bool {
-	return c.proven || r.Options.Gap > 0 && c.cost-c.bound <= r.Options.Gap*c.cost
+// prove finds each cart's shortest route, and calls onSettled as it does. So that a hard cart does not starve the
+// rest, it goes in passes, small carts first. Each pass allows the carts still open more counted work than the last.
+func (r *run) prove(ctx context.Context, carts []*cart, threads int, onSettled func()) error {
+	// Any limit on work, even one never met, makes the route the same on any number of threads.
+	const passes, growth, endless = 4, 16, math.MaxInt64
+	open, work := slices.Clone(carts), r.limits.firstProofWork
+	slices.SortStableFunc(open, func(a, b *cart) int { return len(a.stops) - len(b.stops) })
+	for pass := 1; len(open) > 0 && work != endless; pass++ {
+		if pass == passes || len(open) == 1 {
+			work = endless
+		} else if pass > 1 {
+			work *= growth
+		}
+		workers := min(threads, len(open))
+		err := each(ctx, workers, len(open), func(ctx context.Context, i int) error {
+			err := r.solveCart(ctx, open[i], work, threads/workers)
+			if r.settled(open[i]) {
+				onSettled()
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		open = slices.DeleteFunc(open, r.settled)
+	}
+	return nil
 }
 
-// solveCart keeps the cart's route unless the planner finds one as cheap.
-func (r *run) solveCart(ctx context.Context, c *cart, limit time.Duration, threads int) {
-	problem := r.roundTrip
-	problem.Stops = make([]gridtour.Stop, len(c.stops))
-	for i, s := range c.stops {
-		for _, cell := range r.sites[s.site] {
-			problem.Stops[i].AnyOf = append(problem.Stops[i].AnyOf, r.usable.Centre(cell))
-		}
+func (r *run) settled(c *cart) bool { return float64(c.cost-c.bound) <= r.Options.Gap*float64(c.cost) }
+
+// solveCart keeps the cart's route unless planning finds one as cheap.
+func (r *run) solveCart(ctx context.Context, c *cart, mostWork int64, threads int) error {
+	task := &plan.Task[grid.Cell]{Ground: r.site.Engine(), Starts: []grid.Cell{r.start}, Return: true}
+	for _, s := range c.stops {
+		task.Stops = append(task.Stops, r.spots[s.spot])
 	}
-	result, err := r.planner.Solve(ctx, problem,
-		gridtour.Options{TimeLimit: limit, Gap: r.Options.Gap, Threads: threads, Seed: r.Options.Seed})
-	if err != nil || !result.HasRoute() {
-		return
+	clock := plan.Start(ctx)
+	defer clock.Stop()
+	route, err := plan.Solve(clock, []*plan.Task[grid.Cell]{task},
+		plan.Options[grid.Cell]{Gap: r.Options.Gap, MostWork: mostWork, Threads: threads, Seed: r.Options.Seed})
+	if errors.Is(err, space.ErrTooLong) {
+		return textio.Errorf(r.Orders.file, r.firstLine(c.orders),
+			"the trip with this line is too long: the limit is %d steps", space.MostSteps)
+	} else if err != nil {
+		return err
 	}
-	c.proven = result.Status == gridtour.Optimal
-	if c.proven || result.Cost <= c.cost {
+	if route.Cost <= c.cost {
 		stops := make([]stop, len(c.stops))
-		for i, v := range result.Visits {
-			stops[i] = stop{c.stops[v.Stop].site, v.Cell}
+		for i, index := range route.Stops {
+			stops[i] = stop{c.stops[index].spot, route.Path[route.Arrivals[1+i]]}
 		}
-		c.stops, c.cost = stops, result.Cost
+		c.stops, c.cost = stops, route.Cost
 	}
-	c.bound = min(c.cost, max(c.bound, result.LowerBound))
+	c.bound = max(c.bound, route.Bound)
+	return cost.CheckBound(c.bound, c.cost)
 }
 
-// estimateProving times the proofs of copies of a few carts, for no longer than patience, and scales that to all carts.
-func (r *run) estimateProving(ctx context.Context, patience time.Duration) time.Duration {
-	const fewest, oneIn = 24, 20
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	carts, began := r.carts(), time.Now()
-	count := min(len(carts), max(fewest, len(carts)/oneIn))
-	var proven atomic.Int64
-	_ = parallel.Each(ctx, r.Options.Threads, count, func(_, i int) { // running out of patience is a measurement too
-		sample := *carts[i*len(carts)/count]
-		r.solveCart(ctx, &sample, gridtour.NoTimeLimit, 1)
-		if r.settled(&sample) {
-			proven.Add(1)
+// proofWork is a generous guess at one thread's work to prove all carts, in about nanoseconds.
+func (r *run) proofWork() (work int64) {
+	const perCart, perCube = 200e3, 1000
+	for _, c := range r.carts() {
+		var cells int64
+		for _, s := range c.stops {
+			cells += int64(len(r.spots[s.spot]))
 		}
-	})
-	return time.Duration(float64(time.Since(began)) * float64(len(carts)) / max(float64(proven.Load()), 0.1))
+		work += perCart + perCube*cells*cells*cells
+	}
+	return work
 }

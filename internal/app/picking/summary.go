@@ -29,7 +29,7 @@ func (p *Plan) WriteSummary(w io.Writer, cellSize float64, mostRows int) error {
 		if cellSize > 0 {
 			return routefile.Rounded(cost*cellSize, 1) + " m"
 		}
-		return routefile.Length(r.usable, cost)
+		return routefile.Length(r.site.Map, cost)
 	}
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(out, "%s for %s (%s), up to %s a cart\n",

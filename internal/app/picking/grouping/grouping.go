@@ -16,22 +16,22 @@ import (
 // Problem is the orders to share out.
 type Problem struct {
 	Costs *Costs
-	// Sites lists, for each site, the places from which it can be served: at least one.
-	Sites [][]int32
-	// Orders lists each order's distinct sites: at least one.
+	// Spots lists, for each spot, the places from which it can be served: at least one.
+	Spots [][]int32
+	// Orders lists each order's distinct spots: at least one.
 	Orders [][]int32
 	// Capacity is the most orders in a trip.
 	Capacity int
 }
 
-// Trip leads from place 0 through its stops and back. It has one stop for each site of its orders.
+// Trip leads from place 0 through its stops and back. It has one stop for each spot of its orders.
 type Trip struct {
 	Orders []int32
 	Stops  []Stop
 }
 
-// Stop is a site and the place from which it is served.
-type Stop struct{ Site, Place int32 }
+// Stop is a spot and the place from which it is served.
+type Stop struct{ Spot, Place int32 }
 
 // The temperatures at an annealing's two ends, as shares of the mean cost of a leg.
 const hottest, coldest = 1.0, 0.07

@@ -11,7 +11,7 @@ import (
 )
 
 // randomProblem has shortest-path costs that are not symmetric, and starts with a trip for each order.
-func randomProblem(random *rand.Rand, orders, sites int) (*Problem, []Trip) {
+func randomProblem(random *rand.Rand, orders, spots int) (*Problem, []Trip) {
 	const places = 12
 	var costs [places][places]float64
 	for a := range places {
@@ -35,25 +35,25 @@ func randomProblem(random *rand.Rand, orders, sites int) (*Problem, []Trip) {
 		return chosen
 	}
 	p := &Problem{Costs: NewCosts(places, func(a, b int) float64 { return costs[a][b] }), Capacity: 2 + random.IntN(3)}
-	for range sites {
-		p.Sites = append(p.Sites, some(places, 2))
+	for range spots {
+		p.Spots = append(p.Spots, some(places, 2))
 	}
 	trips := make([]Trip, orders)
 	for order := range trips {
-		p.Orders = append(p.Orders, some(sites, 3))
+		p.Orders = append(p.Orders, some(spots, 3))
 		trips[order].Orders = []int32{int32(order)}
-		for _, site := range p.Orders[order] {
-			trips[order].Stops = append(trips[order].Stops, Stop{site, p.Sites[site][0]})
+		for _, spot := range p.Orders[order] {
+			trips[order].Stops = append(trips[order].Stops, Stop{spot, p.Spots[spot][0]})
 		}
 	}
 	return p, trips
 }
 
-func sitesOf(p *Problem, orders []int32) (sites []int32) {
+func spotsOf(p *Problem, orders []int32) (spots []int32) {
 	for _, order := range orders {
-		sites = append(sites, p.Orders[order]...)
+		spots = append(spots, p.Orders[order]...)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(sites)))
+	return slices.Compact(slices.Sorted(slices.Values(spots)))
 }
 
 // checkedCost fails unless the trips are a legal answer.
@@ -64,13 +64,13 @@ func checkedCost(t *testing.T, p *Problem, trips []Trip) (cost int64) {
 		var served []int32
 		at := int32(0)
 		for _, stop := range trip.Stops {
-			if !slices.Contains(p.Sites[stop.Site], stop.Place) {
+			if !slices.Contains(p.Spots[stop.Spot], stop.Place) {
 				t.Fatalf("%v is not served from its own place", stop)
 			}
-			served, cost, at = append(served, stop.Site), cost+int64(p.Costs.between(at, stop.Place)), stop.Place
+			served, cost, at = append(served, stop.Spot), cost+int64(p.Costs.between(at, stop.Place)), stop.Place
 		}
 		slices.Sort(served)
-		if len(trip.Orders) > p.Capacity || !slices.Equal(served, sitesOf(p, trip.Orders)) {
+		if len(trip.Orders) > p.Capacity || !slices.Equal(served, spotsOf(p, trip.Orders)) {
 			t.Fatalf("%v is overfull, or has the wrong stops", trip)
 		}
 		all, cost = append(all, trip.Orders...), cost+int64(p.Costs.between(at, 0))
@@ -121,10 +121,10 @@ func TestPriceIsWhatAddAdds(t *testing.T) {
 func cheapestGrouping(p *Problem) float64 {
 	type state struct{ loaded, toServe, place int32 }
 	settled := oracle.Explore(state{}, func(s state, visit func(state, float64)) {
-		for site, places := range p.Sites {
+		for spot, places := range p.Spots {
 			for _, place := range places {
-				if s.toServe>>site&1 == 1 {
-					visit(state{s.loaded, s.toServe &^ (1 << site), place}, float64(p.Costs.between(s.place, place)))
+				if s.toServe>>spot&1 == 1 {
+					visit(state{s.loaded, s.toServe &^ (1 << spot), place}, float64(p.Costs.between(s.place, place)))
 				}
 			}
 		}
@@ -134,10 +134,10 @@ func cheapestGrouping(p *Problem) float64 {
 		visit(state{s.loaded, 0, 0}, float64(p.Costs.between(s.place, 0)))
 		for cart := int32(1); cart < 1<<len(p.Orders) && s.place == 0; cart++ {
 			next, load := state{loaded: s.loaded | cart}, 0
-			for order, sites := range p.Orders {
+			for order, spots := range p.Orders {
 				load += int(cart >> order & 1)
-				for _, site := range sites {
-					next.toServe |= cart >> order & 1 << site
+				for _, spot := range spots {
+					next.toServe |= cart >> order & 1 << spot
 				}
 			}
 			if cart&s.loaded == 0 && load <= p.Capacity {

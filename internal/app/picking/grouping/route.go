@@ -8,30 +8,30 @@ import (
 // route is a trip being changed.
 type route struct {
 	orders []int32
-	// visits ends with the return to place 0, whose site is noSite.
+	// visits ends with the return to place 0, whose spot is noSpot.
 	visits []visit
 	cost   int64
 }
 
-const noSite = -1
+const noSpot = -1
 
 type visit struct {
 	Stop
-	// leg is the cost from the visit before, and users counts the orders that need the site.
+	// leg is the cost from the visit before, and users counts the orders that need the spot.
 	leg, users int32
 }
 
 func newRoute(p *Problem, t Trip) route {
 	r, previous := route{orders: slices.Clone(t.Orders)}, int32(0)
-	for _, stop := range append(slices.Clip(t.Stops), Stop{Site: noSite}) {
+	for _, stop := range append(slices.Clip(t.Stops), Stop{Spot: noSpot}) {
 		leg := p.Costs.between(previous, stop.Place)
 		r.visits = append(r.visits, visit{Stop: stop, leg: leg})
 		r.cost += int64(leg)
 		previous = stop.Place
 	}
 	for _, order := range t.Orders {
-		for _, site := range p.Orders[order] {
-			r.visits[r.find(site)].users++
+		for _, spot := range p.Orders[order] {
+			r.visits[r.find(spot)].users++
 		}
 	}
 	return r
@@ -52,10 +52,10 @@ func (r *route) set(other *route) {
 	r.cost = other.cost
 }
 
-// find returns the index of a site's visit, or -1.
-func (r *route) find(site int32) int {
+// find returns the index of a spot's visit, or -1.
+func (r *route) find(spot int32) int {
 	for i := range r.visits {
-		if r.visits[i].Site == site {
+		if r.visits[i].Spot == spot {
 			return i
 		}
 	}
@@ -69,15 +69,15 @@ func (r *route) placeBefore(index int) int32 {
 	return r.visits[index-1].Place
 }
 
-// detour is a way to serve one more site: from a place, before the visit at an index.
+// detour is a way to serve one more spot: from a place, before the visit at an index.
 type detour struct {
 	index       int
 	place, cost int32
 }
 
-func (r *route) cheapestDetour(p *Problem, site int32) detour {
+func (r *route) cheapestDetour(p *Problem, spot int32) detour {
 	best := detour{cost: math.MaxInt32}
-	for _, place := range p.Sites[site] {
+	for _, place := range p.Spots[spot] {
 		into, outOf := p.Costs.rows(place)
 		previous := int32(0)
 		for i := range r.visits {
@@ -91,10 +91,10 @@ func (r *route) cheapestDetour(p *Problem, site int32) detour {
 	return best
 }
 
-func (r *route) insert(p *Problem, site, users int32, d detour) {
+func (r *route) insert(p *Problem, spot, users int32, d detour) {
 	r.visits = append(r.visits, visit{})
 	copy(r.visits[d.index+1:], r.visits[d.index:])
-	r.visits[d.index] = visit{Stop{site, d.place}, p.Costs.between(r.placeBefore(d.index), d.place), users}
+	r.visits[d.index] = visit{Stop{spot, d.place}, p.Costs.between(r.placeBefore(d.index), d.place), users}
 	next := &r.visits[d.index+1]
 	next.leg = p.Costs.between(d.place, next.Place)
 	r.cost += int64(d.cost)
@@ -107,35 +107,35 @@ func (r *route) cut(p *Problem, index int) {
 	r.visits = append(r.visits[:index], r.visits[index+1:]...)
 }
 
-// add serves an order's sites one after another, each by its cheapest detour.
+// add serves an order's spots one after another, each by its cheapest detour.
 func (r *route) add(p *Problem, order int32) {
 	r.orders = append(r.orders, order)
-	for _, site := range p.Orders[order] {
-		if i := r.find(site); i >= 0 {
+	for _, spot := range p.Orders[order] {
+		if i := r.find(spot); i >= 0 {
 			r.visits[i].users++
 		} else {
-			r.insert(p, site, 1, r.cheapestDetour(p, site))
+			r.insert(p, spot, 1, r.cheapestDetour(p, spot))
 		}
 	}
 }
 
 // price is what add would add to the cost. It may stop counting once it reaches enough.
 func (r *route) price(p *Problem, order int32, enough int64, scratch *route) (price int64) {
-	sites := p.Orders[order]
-	for i, site := range sites {
-		if r.find(site) >= 0 {
+	spots := p.Orders[order]
+	for i, spot := range spots {
+		if r.find(spot) >= 0 {
 			continue
 		}
-		d := r.cheapestDetour(p, site)
+		d := r.cheapestDetour(p, spot)
 		price += int64(d.cost)
-		if price >= enough || i == len(sites)-1 {
+		if price >= enough || i == len(spots)-1 {
 			break
 		}
 		if r != scratch {
 			scratch.visits = append(scratch.visits[:0], r.visits...)
 			r = scratch
 		}
-		r.insert(p, site, 1, d)
+		r.insert(p, spot, 1, d)
 	}
 	return price
 }
@@ -145,8 +145,8 @@ func (r *route) drop(p *Problem, index int) (order int32) {
 	last := len(r.orders) - 1
 	order, r.orders[index] = r.orders[index], r.orders[last]
 	r.orders = r.orders[:last]
-	for _, site := range p.Orders[order] {
-		i := r.find(site)
+	for _, spot := range p.Orders[order] {
+		i := r.find(spot)
 		r.visits[i].users--
 		if r.visits[i].users == 0 {
 			r.cut(p, i)
@@ -162,10 +162,10 @@ func (r *route) polish(p *Problem) {
 		r.cut(p, i)
 		d := detour{i, v.Place, int32(before - r.cost)}
 		if d.cost > 0 {
-			if other := r.cheapestDetour(p, v.Site); other.cost < d.cost {
+			if other := r.cheapestDetour(p, v.Spot); other.cost < d.cost {
 				d = other
 			}
 		}
-		r.insert(p, v.Site, v.users, d)
+		r.insert(p, v.Spot, v.users, d)
 	}
 }

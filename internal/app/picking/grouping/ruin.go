@@ -47,18 +47,18 @@ type surroundings struct {
 	into, outOf []int32
 }
 
-// surroundings are those of a random site of an order.
+// surroundings are those of a random spot of an order.
 func (s *search) surroundings(order int32) surroundings {
-	sites := s.Orders[order]
-	into, outOf := s.Costs.rows(s.Sites[sites[s.random.IntN(len(sites))]][0])
+	spots := s.Orders[order]
+	into, outOf := s.Costs.rows(s.Spots[spots[s.random.IntN(len(spots))]][0])
 	return surroundings{s.Problem, into, outOf}
 }
 
 // remoteness takes the cheaper direction: in a one-way aisle, what comes just before a place is near it too.
 func (a *surroundings) remoteness(order int32) int32 {
 	least := int32(math.MaxInt32)
-	for _, site := range a.Orders[order] {
-		place := a.Sites[site][0]
+	for _, spot := range a.Orders[order] {
+		place := a.Spots[spot][0]
 		least = min(least, a.into[place], a.outOf[place])
 	}
 	return least
