@@ -115,7 +115,7 @@ func checkStreamDestination(path string, inputs []string, jobs io.Reader) error 
 			return exitWith(exitBadInput, "-o %s: that would replace the jobs file", path)
 		}
 	}
-	return checkDestination(path, inputs)
+	return checkDestination("-o", path, inputs)
 }
 
 func (c *console) runBatch(

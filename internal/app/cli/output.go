@@ -78,7 +78,7 @@ func (o *outputFlags) plan(inputs []string, summary string) (outputs []output, e
 			return nil, exitWith(exitBadInput,
 				"-o %s: the extension does not tell the format; add --format with one of %s", path, names)
 		}
-		if err := checkDestination(path, inputs); err != nil {
+		if err := checkDestination("-o", path, inputs); err != nil {
 			return nil, err
 		}
 		if leadsTo(path, o.command.OutOrStdout()) {
@@ -108,15 +108,15 @@ func leadsTo(path string, stream io.Writer) bool {
 }
 
 // checkDestination must come before any file is written: it also has signals remove unfinished files.
-func checkDestination(path string, inputs []string) error {
+func checkDestination(flag, path string, inputs []string) error {
 	watchSignals()
 	if err := atomicfile.Check(path); err != nil {
-		return exitWith(exitBadInput, "-o %s: %v", path, withoutPath(err))
+		return exitWith(exitBadInput, "%s %s: %v", flag, path, withoutPath(err))
 	}
 	old, _ := os.Stat(path)
 	for _, input := range inputs {
 		if read, _ := os.Stat(input); old != nil && read != nil && read.Mode().IsRegular() && os.SameFile(old, read) {
-			return exitWith(exitBadInput, "-o %s: that would replace an input file", path)
+			return exitWith(exitBadInput, "%s %s: that would replace an input file", flag, path)
 		}
 	}
 	return nil

@@ -1,9 +1,16 @@
 package cli
 
 import (
+	"errors"
+	"io"
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/app/picking"
+	"github.com/gridtour/gridtour/internal/space"
+	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
 
 func TestPicksCommand(t *testing.T) {
@@ -32,6 +39,7 @@ func TestPicksCommand(t *testing.T) {
 		{"orders.csv --gap 2", 2, "--gap"},
 		{"orders.csv --trip 1 --format csv", 2, "neither is asked for"},
 		{"orders.csv --heat heat.gif", 2, "must end in .svg or .png"},
+		{"orders.csv --heat nowhere/heat.png", 2, "--heat nowhere/heat.png: "},
 		{"orders.csv -o orders.csv", 2, "would replace an input file"},
 	} {
 		c.args = "picks floor.txt --bins bins.csv --orders " + c.args
@@ -43,6 +51,28 @@ func TestPicksCommand(t *testing.T) {
 		if content, _ := os.ReadFile(name); !strings.Contains(string(content), want) {
 			t.Errorf("%s lacks %q", name, want)
 		}
+	}
+}
+
+func TestAPlanIsWrittenThoughItsTripCannotBeDrawn(t *testing.T) {
+	t.Chdir(t.TempDir())
+	floor := oracle.Draw(".....")
+	bins, binsErr := picking.ReadBins("bins.csv", []byte("bin,x,y\na,4,0"), picking.BinColumns{}, floor)
+	orders, ordersErr := picking.ReadOrders("orders.csv", []byte("order,bin\n1,a"), picking.Columns{})
+	if err := errors.Join(binsErr, ordersErr); err != nil {
+		t.Fatal(err)
+	}
+	plan, err := picking.Solve(t.Context(),
+		picking.Request{Floor: gridtour.Problem{Grid: floor}, Bins: bins, Orders: orders, Cart: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	noRoom := errors.New("no room")
+	ctx := space.WithMeter(t.Context(), func(int) error { return noRoom })
+	c := &console{out: io.Discard, err: io.Discard}
+	err = c.writePicks(ctx, plan, &picksFlags{trip: 1}, []output{{"trip.svg", "svg"}, {"kept.csv", "csv"}})
+	if kept, _ := os.ReadFile("kept.csv"); !errors.Is(err, noRoom) || !strings.Contains(string(kept), "1,a,1,1") {
+		t.Errorf("got %v, and the file has %q", err, kept)
 	}
 }
 

@@ -44,8 +44,8 @@ func (f *picksFlags) planOutputs(flags *outputFlags, inputs []string) ([]output,
 	if heat.format != heatSVG && heat.format != heatPNG {
 		return nil, exitWith(exitBadInput, "--heat %s: the name must end in .svg or .png", f.heat)
 	}
-	if err := checkDestination(f.heat, inputs); err != nil {
-		return nil, exitWith(exitBadInput, "--heat%s", strings.TrimPrefix(err.Error(), "-o"))
+	if err := checkDestination("--heat", f.heat, inputs); err != nil {
+		return nil, err
 	}
 	return append(outputs, heat), nil
 }
@@ -68,7 +68,7 @@ func (c *console) writeNoPlan(err error, outputs []output) error {
 		noRoute(result))
 }
 
-// writePicks writes all that it can, even if --trip names no trip.
+// writePicks writes all that it can, even if --trip names no trip or that trip cannot be drawn.
 func (c *console) writePicks(ctx context.Context, plan *picking.Plan, own *picksFlags, outputs []output) error {
 	c.tellOfSnaps(plan.Snapped)
 	if len(plan.Trips)+len(plan.Skipped) == 0 {
@@ -82,20 +82,11 @@ func (c *console) writePicks(ctx context.Context, plan *picking.Plan, own *picks
 			c.tell("note: %d of %s not proven shortest", n, routefile.Count(len(plan.Trips), "route"))
 		}
 	}
-	var trip *render.Scene
-	var noTrip error
-	if own.trip > len(plan.Trips) {
-		noTrip = exitWith(exitBadInput, "--trip %d: the plan has only %s", own.trip, routefile.Count(len(plan.Trips), "trip"))
+	trip, noTrip := own.chosenTrip(ctx, plan)
+	if noTrip != nil {
 		outputs = slices.DeleteFunc(outputs, showsTrip)
-	} else if own.trip > 0 {
-		scene, err := plan.Scene(ctx, own.trip-1)
-		if err != nil {
-			return err
-		}
-		scene.CellSize = own.cellSize
-		trip = &scene
 	}
-	return cmp.Or(c.write(outputs, func(w io.Writer, o output) error {
+	return errors.Join(c.write(outputs, func(w io.Writer, o output) error {
 		switch o.format {
 		case "json":
 			return plan.WriteJSON(w, own.cellSize)
@@ -110,6 +101,22 @@ func (c *console) writePicks(ctx context.Context, plan *picking.Plan, own *picks
 		}
 		return c.writeRoute(w, o, *trip, nil)
 	}), noTrip)
+}
+
+// chosenTrip is nil without --trip.
+func (f *picksFlags) chosenTrip(ctx context.Context, plan *picking.Plan) (*render.Scene, error) {
+	if f.trip == 0 {
+		return nil, nil
+	} else if f.trip > len(plan.Trips) {
+		return nil, exitWith(exitBadInput, "--trip %d: the plan has only %s",
+			f.trip, routefile.Count(len(plan.Trips), "trip"))
+	}
+	scene, err := plan.Scene(ctx, f.trip-1)
+	if err != nil {
+		return nil, fmt.Errorf("cannot draw trip %d: %w", f.trip, err)
+	}
+	scene.CellSize = f.cellSize
+	return &scene, nil
 }
 
 func writeHeat(ctx context.Context, w io.Writer, plan *picking.Plan, cellSize float64,

@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 
 // stall stands for a command that is still writing after its search was interrupted.
 func stall() {
-	_ = checkDestination("log.txt", nil)
+	_ = checkDestination("-o", "log.txt", nil)
 	ctx, stop := interruptible(context.Background())
 	defer stop()
 	_ = atomicfile.Write("log.txt", func(io.Writer) error {
