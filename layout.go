@@ -23,8 +23,8 @@ type layout struct {
 
 // accept validates a problem, and finds its site.
 func (p *Planner) accept(problem *Problem) (*layout, error) {
-	problem.Grid = cmp.Or(problem.Grid, p.sites.Map)
-	if problem.Grid != p.sites.Map {
+	problem.Grid = cmp.Or(problem.Grid, p.cache().Map)
+	if problem.Grid != p.cache().Map {
 		return nil, inputError("map", "the problem's map is not the planner's")
 	}
 	if err := problem.validateFields(); err != nil {
@@ -35,7 +35,7 @@ func (p *Planner) accept(problem *Problem) (*layout, error) {
 		return nil, err
 	}
 	settings := clearance.Settings{Radius: problem.Radius, KeepOut: problem.KeepOut, UnknownFree: problem.UnknownFree}
-	return &layout{Problem: problem, site: p.sites.Site(problem.Rules, settings), before: before}, nil
+	return &layout{Problem: problem, site: p.cache().Site(problem.Rules, settings), before: before}, nil
 }
 
 // lay returns the problem with its cells: once, or once for each area in which a tied snap may put its ends.

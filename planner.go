@@ -8,7 +8,9 @@ import (
 // Planner solves problems on one map, and keeps what it learns of the map for later ones.
 // It is safe for concurrent use. Its memory is bounded: it remembers the few sets of
 // movement rules, radius and keep-out mask that were used last.
-type Planner struct{ sites site.Cache }
+type Planner site.Handle
 
 // NewPlanner does no work yet. Each index is built when a problem first needs it.
-func NewPlanner(g *grid.Grid) *Planner { return &Planner{sites: site.Cache{Map: g}} }
+func NewPlanner(g *grid.Grid) *Planner { return (*Planner)(site.NewHandle(g, 0)) }
+
+func (p *Planner) cache() *site.Cache { return (*site.Handle)(p).Cache() }

@@ -142,7 +142,7 @@ func (l *Layout) loosen(ctx context.Context) error {
 		if settings == before {
 			continue
 		}
-		area, err := l.cache.Site(l.Rules, settings).Engine().Reach(ctx, start, false)
+		area, err := l.with(settings).Engine().Reach(ctx, start, false)
 		if err != nil {
 			return err
 		}
