@@ -31,7 +31,8 @@ func refuseSecondFiles(command *cobra.Command) {
 // plainFlagError says in plain words that a flag's value is no number.
 func plainFlagError(_ *cobra.Command, err error) error {
 	fault, ok := errors.AsType[*strconv.NumError](err)
-	if !ok {
+	invalid, ofFlag := errors.AsType[*pflag.InvalidValueError](err)
+	if !ok || !ofFlag {
 		return err
 	}
 	cause := map[string]string{
@@ -40,5 +41,5 @@ func plainFlagError(_ *cobra.Command, err error) error {
 	if cause == "" {
 		cause = "write a whole number in range"
 	}
-	return errors.New(strings.Replace(err.Error(), fault.Error(), cause, 1))
+	return fmt.Errorf("invalid argument %q for %q flag: %s", invalid.GetValue(), "--"+invalid.GetFlag().Name, cause)
 }
