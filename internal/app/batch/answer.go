@@ -15,7 +15,7 @@ type answer struct {
 	abandoned bool
 }
 
-func refusal(id []byte, err error) answer {
+func errorAnswer(id []byte, err error) answer {
 	object := resultjson.NewObject(128)
 	object.Text("status", "error")
 	object.Text("error", err.Error())

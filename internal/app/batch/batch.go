@@ -10,9 +10,12 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"strconv"
 	"sync"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/app/jsonapi"
+	"github.com/gridtour/gridtour/internal/base/lru"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 	"github.com/gridtour/gridtour/mapfile"
@@ -21,7 +24,7 @@ import (
 // Batch is what a run's jobs share. It serves one call of [Batch.Run].
 type Batch struct {
 	Floor *mapfile.Map
-	// Defaults lie under each job's fields. Their keep-out mask is loaded.
+	// Defaults lie under each job's fields. Their masks are loaded.
 	Defaults problemspec.Spec
 	// Options apply to each job, except that Threads is how many jobs run at once.
 	Options gridtour.Options
@@ -34,8 +37,8 @@ type Batch struct {
 
 	// longestLine, if set, overrides the limit on a line's bytes. It is for tests.
 	longestLine int
-	planner     *gridtour.Planner
-	masks       maskCache
+	service     jsonapi.Service
+	masks       *maskCache
 	warnings    warningLog
 	outbox      outbox
 }
@@ -58,8 +61,10 @@ func (b *Batch) Tally() Tally { return b.outbox.count() }
 func (b *Batch) Run(ctx context.Context, name string, in io.Reader, out io.Writer) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	b.planner = gridtour.NewPlanner(b.Floor.Grid)
-	b.masks.read = b.readMask
+	b.masks = lru.New[string, lazyMask](mostMasks)
+	b.service = jsonapi.Service{
+		Floor: jsonapi.NewMap("", b.Floor, nil), Defaults: b.Defaults, FindMask: b.findMask, NoPath: b.NoPath,
+	}
 	b.warnings.tellTo(b.Warn)
 	defer b.warnings.tellTo(nil)
 	b.outbox.open(out, stop)
@@ -87,43 +92,33 @@ func (b *Batch) Run(ctx context.Context, name string, in io.Reader, out io.Write
 }
 
 func (b *Batch) work(ctx context.Context, jobs *source) {
+	request := jsonapi.Request{Options: b.Options, Warn: b.warnings.add}
+	request.Options.Threads = 1
 	var line jobLine
 	for ctx.Err() == nil && jobs.next(&line) {
-		b.outbox.deliver(line.ticket, b.answer(ctx, &line))
-	}
-}
-
-func (b *Batch) answer(ctx context.Context, line *jobLine) answer {
-	j, err := line.parse(b.Floor.Grid)
-	if err != nil {
-		return refusal(j.id, err)
-	}
-	for _, warning := range j.spec.Warnings(b.Floor) {
-		b.warnings.add(line.file + ": " + warning)
-	}
-	result, err := b.solve(ctx, &j.spec)
-	if err != nil {
-		return refusal(j.id, textio.Errorf(line.file, line.number, "%v", err))
-	}
-	if b.NoPath {
-		result.Path, result.Waypoints = nil, nil
-	}
-	object, _ := result.MarshalJSON() // a result always encodes
-	return answer{text: withID(j.id, object), abandoned: result.Status == gridtour.Timeout && ctx.Err() != nil}
-}
-
-func (b *Batch) solve(ctx context.Context, given *problemspec.Spec) (_ gridtour.Result, err error) {
-	if given.MaskName != "" {
-		if given.KeepOut, err = b.masks.load(b.Resolve(given.MaskName)); err != nil {
-			return gridtour.Result{}, &gridtour.InputError{Field: "keepout", Cause: err.Error()}
+		request.Name, request.Line = line.file, line.number
+		reply, err := b.solve(ctx, request, &line)
+		if err != nil {
+			b.outbox.deliver(line.ticket, errorAnswer(reply.ID, err))
+			continue
 		}
+		abandoned := reply.Status == gridtour.Timeout && ctx.Err() != nil
+		b.outbox.deliver(line.ticket, answer{text: withID(reply.ID, reply.JSON), abandoned: abandoned})
 	}
-	spec := given.Over(b.Defaults)
-	problem, err := spec.On(b.Floor)
-	if err != nil {
-		return gridtour.Result{}, err
+}
+
+func (b *Batch) solve(ctx context.Context, request jsonapi.Request, line *jobLine) (reply jsonapi.Reply, err error) {
+	if line.fault != nil {
+		return reply, line.fault
 	}
-	options := b.Options
-	options.Threads = 1
-	return b.planner.Solve(ctx, problem, options)
+	if line.dialect != bareScenario && line.dialect != versionedScenario {
+		return b.service.Solve(ctx, request, line.text)
+	}
+	spec, err := line.parseScenarioRow(b.Floor.Grid)
+	if err == nil {
+		reply, err = b.service.SolveSpec(ctx, request, spec)
+	}
+	// A row's id is its number, from 1.
+	reply.ID = strconv.AppendInt(nil, int64(line.ticket)+1, 10)
+	return reply, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/testkit/oracle"
 	"github.com/gridtour/gridtour/mapfile"
 )
@@ -170,14 +171,14 @@ func TestMasksAreLoadedOnceAndBounded(t *testing.T) {
 	if err := os.Remove("mask.txt"); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := b.masks.load("mask.txt"); err != nil {
+	if _, err := b.findMask(problemspec.KeepOut, "mask.txt"); err != nil {
 		t.Errorf("the mask was read again: %v", err)
 	}
 	for i := range mostMasks {
-		b.masks.find(fmt.Sprint(i))
+		_, _ = b.findMask(problemspec.KeepOut, fmt.Sprint(i)) // a failure takes a place too
 	}
-	if _, err := b.masks.load("mask.txt"); err == nil || len(b.masks.masks) != mostMasks {
-		t.Errorf("the cache holds %d masks, and the oldest gives %v", len(b.masks.masks), err)
+	if _, err := b.findMask(problemspec.KeepOut, "mask.txt"); err == nil {
+		t.Error("the oldest mask is kept past the limit")
 	}
 }
 

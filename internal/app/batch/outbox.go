@@ -38,8 +38,8 @@ type outbox struct {
 
 	unwritten []byte
 	timer     *time.Timer
-	// starved says that a read for the next job is under way.
-	starved, closed bool
+	// awaitingInput says that a read for the next job is under way.
+	awaitingInput, closed bool
 }
 
 func (o *outbox) open(out io.Writer, failed func()) {
@@ -61,7 +61,7 @@ func (o *outbox) count() Tally {
 func (o *outbox) issue() (ticket int, ok bool) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	o.starved = false
+	o.awaitingInput = false
 	for !o.closed && (o.issued-o.tally.Jobs == mostWaiting || o.waitingBytes > mostWaitingBytes) {
 		o.changed.Wait()
 	}
@@ -72,11 +72,11 @@ func (o *outbox) issue() (ticket int, ok bool) {
 	return o.issued - 1, true
 }
 
-// starve says that the next job may be long in coming: its sender may be waiting for these answers.
-func (o *outbox) starve() {
+// awaitInput says that the next job may be long in coming: its sender may be waiting for these answers.
+func (o *outbox) awaitInput() {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	o.starved = true
+	o.awaitingInput = true
 	if o.working == 0 {
 		o.write()
 	}
@@ -89,7 +89,7 @@ func (o *outbox) deliver(ticket int, a answer) {
 	for next := o.slot(o.tally.Jobs); next.text != nil && !next.abandoned; next = o.slot(o.tally.Jobs) {
 		o.release()
 	}
-	if o.starved && o.working == 0 {
+	if o.awaitingInput && o.working == 0 {
 		o.write()
 	}
 	o.changed.Broadcast()

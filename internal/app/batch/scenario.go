@@ -27,16 +27,15 @@ func looksLikeScenarioRow(line []byte) bool {
 	return line[0] >= '0' && line[0] <= '9' && len(bytes.Fields(line[:min(len(line), 4096)])) >= oldScenarioFields
 }
 
-// parseScenarioRow gives a job from the start to the goal with no stops. Its id is the row's number, from 1.
-func (l *jobLine) parseScenarioRow(g *grid.Grid) (job, error) {
-	j := job{id: strconv.AppendInt(nil, int64(l.ticket)+1, 10)}
+// parseScenarioRow gives a job from the start to the goal with no stops.
+func (l *jobLine) parseScenarioRow(g *grid.Grid) (spec problemspec.Spec, err error) {
 	start, goal, err := scenarioEnds(strings.Fields(string(l.text)), l.dialect == bareScenario, g)
 	if err != nil {
-		return j, textio.Errorf(l.file, l.number, "%v", err)
+		return spec, textio.Errorf(l.file, l.number, "%v", err)
 	}
-	j.spec.Start, j.spec.End = g.Centre(start), new(g.Centre(goal))
-	j.spec.Given = problemspec.Start | problemspec.End | problemspec.Stops | problemspec.Before
-	return j, nil
+	spec.Start, spec.End = g.Centre(start), new(g.Centre(goal))
+	spec.Given = problemspec.Start | problemspec.End | problemspec.Stops | problemspec.Before
+	return spec, nil
 }
 
 func scenarioEnds(fields []string, mayBeOld bool, g *grid.Grid) (start, goal grid.Cell, err error) {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"sync"
 
-	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
@@ -44,7 +43,7 @@ type jobLine struct {
 
 func newSource(name string, in io.Reader, longest int, o *outbox) *source {
 	s := &source{stream: textio.NewStream(name, in, longest), longest: longest, outbox: o}
-	s.stream.BeforeRead = o.starve
+	s.stream.BeforeRead = o.awaitInput
 	return s
 }
 
@@ -96,15 +95,4 @@ func (s *source) holdsJob(text []byte) bool {
 		s.dialect = bareScenario
 	}
 	return true
-}
-
-// parse returns the job's id, where it can be read, even with an error.
-func (l *jobLine) parse(g *grid.Grid) (job, error) {
-	switch {
-	case l.fault != nil:
-		return job{}, l.fault
-	case l.dialect == bareScenario || l.dialect == versionedScenario:
-		return l.parseScenarioRow(g)
-	}
-	return l.parseJSON()
 }

@@ -58,7 +58,7 @@ then 2. A job with no route is an ordinary result. Ctrl-C keeps the finished res
 		if err != nil {
 			return err
 		}
-		if err := in.blame(cmp.Or(checkOptions(*options), in.spec.CheckDefaults(in.floor.Grid))); err != nil {
+		if err := in.blame(cmp.Or(checkOptions(*options), in.Spec.CheckDefaults(in.Floor.Grid))); err != nil {
 			return err
 		}
 		return c.batch(command.Context(), in, own, *options)
@@ -83,7 +83,7 @@ func (c *console) batch(ctx context.Context, in *input, own batchFlags, options 
 		defer file.Close()
 		name, jobs = own.jobs, file
 	}
-	b := &batch.Batch{Floor: in.floor, Defaults: in.spec, Options: options, NoPath: own.noPath}
+	b := &batch.Batch{Floor: in.Floor, Defaults: in.Spec, Options: options, NoPath: own.noPath}
 	b.Resolve = func(path string) string { return problemspec.Beside(own.jobs, path) }
 	b.Warn = func(warning string) { c.tell("warning: %s", warning) }
 	if own.output == "" || own.output == "-" {

@@ -41,8 +41,8 @@ what --radius, --keepout and --unknown leave.`,
 		if err := in.checkMapRules(); err != nil {
 			return err
 		}
-		info := mapinfo.Describe(in.floor, in.spec.Problem)
-		info.Warnings = in.mapWarnings
+		info := mapinfo.Describe(in.Floor, in.Spec.Problem)
+		info.Warnings = in.Warnings
 		return c.write(planned, func(w io.Writer, o output) error {
 			if o.format == "json" {
 				return json.NewEncoder(w).Encode(info)
@@ -55,10 +55,10 @@ what --radius, --keepout and --unknown leave.`,
 
 // checkMapRules checks the fields that say where and how one may move, which need no start.
 func (in *input) checkMapRules() error {
-	if err := in.floor.CheckCosts(in.spec.Rules.Costs); err != nil {
-		return in.blame(err)
+	if err := in.CheckCosts(); err != nil {
+		return err
 	}
-	fault := problemspec.InputError(valid.Clearance(in.floor.Grid, in.spec.Clearance()), valid.Rules(in.spec.Rules))
+	fault := problemspec.InputError(valid.Clearance(in.Floor.Grid, in.Spec.Clearance()), valid.Rules(in.Spec.Rules))
 	return in.blame(fault)
 }
 

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,27 +12,16 @@ import (
 	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/space/valid"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
-	"github.com/gridtour/gridtour/mapfile"
 )
 
 const standardInput = "standard input"
 
 // input is a command's INPUT with its flags laid over it, and the files that they name.
 type input struct {
-	// name is INPUT's, for messages.
-	name string
-	// spec has its keep-out mask loaded.
-	spec  problemspec.Spec
-	floor *mapfile.Map
+	problemspec.Input
 	stops listedStops
-	// byFlag is the fields that flags give.
-	byFlag problemspec.Field
 	// files lists the paths read, so that no output replaces one.
 	files []string
-	// home reads the files that INPUT names.
-	home problemspec.Files
-	// mapWarnings are about the map, the mask, and the fields that miss them.
-	mapWarnings []string
 }
 
 // read returns a file's content and its name for messages. The path - is standard input.
@@ -74,67 +61,43 @@ func (c *console) load(path string, flags *problemFlags) (*input, error) {
 	if path == "-" && flags.stopsFile == "-" {
 		return nil, exitWith(exitBadInput, "--stops: standard input cannot hold both INPUT and the stops")
 	}
-	in := &input{name: "the command line", byFlag: flagged.Given}
-	in.home = in.readFile
-	if in.stops, err = c.loadStops(flags, &flagged); err != nil {
+	in := new(input)
+	in.Input = problemspec.Input{Name: "the command line", Files: in.readFile, Overrides: flagged}
+	if in.stops, err = c.loadStops(flags, &in.Overrides); err != nil {
 		return nil, err
 	} else if in.stops.file != "" {
 		in.files = append(in.files, flags.stopsFile)
 	}
 	if path != "" || !flagged.Has(problemspec.Map|problemspec.Rows) {
-		if err := c.readInput(in, path, &flagged); err != nil {
+		if err := c.readInput(in, path); err != nil {
 			return nil, err
 		}
 	}
-	if flagged.Has(problemspec.Before) && len(in.spec.Before) > 0 {
-		c.tell("warning: --before replaces the before-rules of %s", in.name)
+	if flagged.Has(problemspec.Before) && len(in.Spec.Before) > 0 {
+		c.tell("warning: --before replaces the before-rules of %s", in.Name)
 	}
-	in.spec = flagged.Over(in.spec)
-	if err := in.loadMaps(); err != nil {
-		return nil, err
+	if err := in.LoadMaps(); err != nil {
+		return nil, in.blame(err)
 	}
-	for _, warning := range slices.Concat(in.mapWarnings, in.stops.Warnings, in.flagWarnings()) {
+	for _, warning := range slices.Concat(in.Warnings, in.stops.Warnings, in.flagWarnings()) {
 		c.tell("warning: %s", warning)
 	}
-	_, inMetres := in.floor.Grid.Frame()
+	_, inMetres := in.Floor.Grid.Frame()
 	return in, in.stops.CheckUnits(inMetres)
 }
 
-// readInput sets the spec if INPUT is a problem, and the floor if it is a map.
-func (c *console) readInput(in *input, path string, flagged *problemspec.Spec) (err error) {
+func (c *console) readInput(in *input, path string) (err error) {
 	var data []byte
-	if in.name, data, err = c.read(path, textio.MapBytes); err != nil {
+	if in.Name, data, err = c.read(path, textio.MapBytes); err != nil {
 		return err
 	}
 	in.files = append(in.files, path)
-	if problemspec.IsArchive(data) {
-		archive, err := problemspec.OpenArchive(in.name, data)
-		if err != nil {
-			return err
-		}
-		in.home, in.name, path = archive.ReadFile, archive.Main, archive.Main
-		if data, err = in.home(path); err != nil {
-			return err
-		}
-	}
-	// YAML may begin with a brace too.
-	extension := strings.ToLower(filepath.Ext(path))
-	switch {
-	case extension == ".json" || problemspec.Looks(data) && extension != ".yaml" && extension != ".yml":
-		in.spec, err = problemspec.Parse(in.name, data)
-		in.spec.MapName = problemspec.Beside(path, in.spec.MapName)
-		in.spec.MaskName = problemspec.Beside(path, in.spec.MaskName)
-		return err
-	case flagged.Has(problemspec.Map | problemspec.Rows):
-		return textio.Errorf(in.name, 0, "this is a map already; give either it, or --map or --rows")
-	}
-	in.floor, err = in.home.ParseMap(in.name, data, flagged.MapOptions())
-	return in.blame(err)
+	return in.blame(in.Read(path, data))
 }
 
 func (in *input) flagWarnings() []string {
-	moves := cmp.Or(in.spec.Rules.Moves, in.floor.Moves)
-	if in.byFlag&(problemspec.Corners|problemspec.DiagonalCost) != 0 && moves == 4 {
+	moves := cmp.Or(in.Spec.Rules.Moves, in.Floor.Moves)
+	if in.Overrides.Has(problemspec.Corners|problemspec.DiagonalCost) && moves == 4 {
 		return []string{"--corners and --diagonal-cost change nothing with 4 moves; add --moves 8"}
 	}
 	return nil
@@ -143,51 +106,12 @@ func (in *input) flagWarnings() []string {
 // readFile reads from the disk, and notes the path.
 func (in *input) readFile(path string) ([]byte, error) {
 	in.files = append(in.files, path)
-	return textio.ReadFile(path, textio.MapBytes)
-}
-
-func (in *input) loadMaps() (err error) {
-	switch {
-	case in.floor != nil:
-	case in.spec.Has(problemspec.Rows):
-		in.floor, err = mapfile.FromRows(in.spec.Rows, in.spec.MapOptions())
-		err = in.blame(err)
-	case in.spec.MapName == "":
-		err = textio.Errorf(in.name, 0, "map: the problem has no map; give a file as map, or a text map as rows")
-	default:
-		in.floor, err = in.loadMap("map", in.spec.MapName)
-	}
-	if err != nil {
-		return err
-	}
-	in.mapWarnings = slices.Concat(in.floor.Warnings, in.spec.Warnings(in.floor))
-	if in.spec.MaskName == "" {
-		return nil
-	}
-	mask, err := in.loadMap("keepout", in.spec.MaskName)
-	if err != nil {
-		return err
-	}
-	in.spec.KeepOut = mask.Grid
-	in.mapWarnings = append(in.mapWarnings, problemspec.MaskWarnings(in.spec.MaskName, mask, in.floor.Grid)...)
-	return nil
-}
-
-func (in *input) loadMap(field, path string) (*mapfile.Map, error) {
-	files := in.home
-	if in.byFlagHas(field) {
-		files = in.readFile
-	}
-	m, err := files.LoadMap(path, in.spec.MapOptions())
-	if _, ofField := errors.AsType[*gridtour.InputError](err); err == nil || ofField {
-		return m, in.blame(err)
-	}
-	return nil, fmt.Errorf("%s: %w", in.source(&valid.Fault{Field: field}), err)
+	return problemspec.ReadFile(path)
 }
 
 // problem lays the spec over what the map draws.
 func (in *input) problem() (gridtour.Problem, error) {
-	problem, err := in.spec.On(in.floor)
+	problem, err := in.Problem()
 	return problem, in.blame(err)
 }
 
@@ -196,13 +120,13 @@ func (in *input) blame(err error) error {
 	if fault, ok := errors.AsType[*gridtour.InputError](err); ok {
 		return exitWith(exitBadInput, "%s: %s", in.source((*valid.Fault)(fault)), fault.Cause)
 	}
-	if fault, ok := errors.AsType[*textio.Error](err); ok && fault.File == "rows" && !in.byFlagHas("rows") {
-		return fmt.Errorf("%s: %w", in.name, err)
+	if fault, ok := errors.AsType[*problemspec.FileError](err); ok {
+		return fmt.Errorf("%s: %w", in.source(&valid.Fault{Field: fault.Field.Name()}), fault.Err)
 	}
 	return err
 }
 
-func (in *input) byFlagHas(field string) bool { return in.byFlag&problemspec.Named(field) != 0 }
+func (in *input) byFlagHas(field string) bool { return in.Overrides.Has(problemspec.Named(field)) }
 
 func (in *input) source(fault *valid.Fault) string {
 	top, index := fault.Place()
@@ -212,7 +136,7 @@ func (in *input) source(fault *valid.Fault) string {
 	case in.byFlagHas(top) || slices.Contains([]string{"gap", "threads", "format"}, top):
 		return "--" + flagOf(top)
 	}
-	return in.name + ": " + fault.Field
+	return in.Name + ": " + fault.Field
 }
 
 // tellOfSnaps reports each position that was moved.

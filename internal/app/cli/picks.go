@@ -124,7 +124,7 @@ func (c *console) readPicks(in *input, own *picksFlags) (request picking.Request
 	}
 	if len(request.Floor.Stops) > 0 || request.Floor.End != nil {
 		c.tell("warning: %s: its stops and its end are ignored; every trip goes to its orders' bins and back to the start",
-			in.name)
+			in.Name)
 	}
 	name, data, err := c.read(own.bins, textio.ListBytes)
 	if err != nil {

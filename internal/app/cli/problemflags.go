@@ -83,7 +83,9 @@ func addMapFlags(command *cobra.Command) *problemFlags {
 	flags.Float64Var(&s.Radius, "radius", 0, "keep this `DISTANCE` from walls and keep-out zones")
 	flags.Var(parsed{"blocked|free", s.SetUnknown}, "unknown",
 		"what an occupancy map's unknown cells are (default blocked)")
-	flags.StringVar(&s.MaskName, "keepout", "", "keep out of the zones in a ROS mask's YAML `FILE`")
+	for i, kind := range problemspec.MaskKinds {
+		flags.StringVar(&s.Masks[i].Name, flagOf(kind.Field.Name()), "", kind.Usage)
+	}
 	completeFrom(command, "moves", "4", "8")
 	completeFrom(command, "corners", "strict", "cut", "squeeze")
 	completeFrom(command, "unknown", "blocked", "free")

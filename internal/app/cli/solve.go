@@ -51,7 +51,7 @@ The time limit, --gap and Ctrl-C all end the search with the best route so far.`
 			return err
 		}
 		if slices.ContainsFunc(planned, func(o output) bool { return strings.HasPrefix(o.format, "nav2-") }) {
-			if err := routefile.CheckNav2(in.floor.Grid); err != nil {
+			if err := routefile.CheckNav2(in.Floor.Grid); err != nil {
 				return in.blame(err)
 			}
 		}

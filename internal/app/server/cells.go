@@ -20,23 +20,23 @@ func (s *Server) cells(x *exchange) error {
 		return err
 	}
 	var floor *mapfile.Map
-	layers, err := inTurn(x.r.Context(), s.gate, func(int) (*clearance.Layers, error) {
+	layers, err := withSlot(x.r.Context(), s.limiter, func(int) (*clearance.Layers, error) {
 		spec, err := problemspec.Parse(requestName, x.body)
 		if err != nil {
 			return nil, err
 		}
-		m, err := s.floorOf(&spec)
+		m, err := s.service.Resolve(&spec)
 		if err != nil {
 			return nil, err
 		}
-		floor, x.mapName = m.floor, m.Name
+		floor, x.mapName = m.Floor, m.Name
 		if err := s.checkStops(len(floor.Stops)); err != nil {
 			return nil, err
 		}
 		if err := problemspec.InputError(valid.Clearance(floor.Grid, spec.Clearance())); err != nil {
 			return nil, err
 		}
-		if err := x.reply.take(cellsBytes(m)); err != nil {
+		if err := x.reply.take(cellsBytes(floor)); err != nil {
 			return nil, err
 		}
 		return clearance.Apply(floor.Grid, spec.Clearance()), nil
@@ -55,9 +55,9 @@ const cellsBuffer = 64 << 10
 
 // cellsBytes is about what a reply of cells keeps alive: the map, which the store may drop meanwhile, two more bits
 // for each cell, and the text of the drawn stops.
-func cellsBytes(m *loadedMap) int {
+func cellsBytes(floor *mapfile.Map) int {
 	const perStop = 128
-	return cellsBuffer + m.bytes() + m.floor.Grid.Width()*m.floor.Grid.Height()/4 + perStop*len(m.floor.Stops)
+	return cellsBuffer + floorBytes(floor) + floor.Grid.Width()*floor.Grid.Height()/4 + perStop*len(floor.Stops)
 }
 
 // cellKind is what a cell holds, and why it cannot be used.

@@ -22,14 +22,14 @@ const (
 	htmlType    = "text/html; charset=utf-8"
 )
 
-// A client has patience to begin sending or reading, and must then keep up slowestRate, in bytes a second.
+// A client has gracePeriod to begin sending or reading, and must then keep up slowestRate, in bytes a second.
 const (
-	patience    = 5 * time.Second
+	gracePeriod = 5 * time.Second
 	slowestRate = 64 << 10
 )
 
 func timeFor(bytes int) time.Duration {
-	return patience + time.Duration(bytes)*(time.Second/slowestRate)
+	return gracePeriod + time.Duration(bytes)*(time.Second/slowestRate)
 }
 
 // exchange is one request and its reply.
@@ -97,9 +97,9 @@ func (x *exchange) Write(data []byte) (written int, err error) {
 func (x *exchange) allowFor(bytes int) time.Time {
 	const mostBuffered = 4 << 20
 	now := time.Now()
-	carried := min(max(0, x.readBy.Sub(now)), timeFor(mostBuffered)-patience)
+	carried := min(max(0, x.readBy.Sub(now)), timeFor(mostBuffered)-gracePeriod)
 	deadline := now.Add(carried + timeFor(bytes))
-	x.readBy = deadline.Add(-patience)
+	x.readBy = deadline.Add(-gracePeriod)
 	return deadline
 }
 

@@ -57,12 +57,12 @@ func (s *Server) export(x *exchange) error {
 		names := strings.Join(slices.Sorted(maps.Keys(exportFormats())), ", ")
 		return refuse(http.StatusBadRequest, "format: %s is not one of %s", textio.Excerpt(query.Get("format")), names)
 	}
-	file, err := inTurn(x.r.Context(), s.gate, func(int) ([][]byte, error) {
+	file, err := withSlot(x.r.Context(), s.limiter, func(int) ([][]byte, error) {
 		scene, err := s.sceneOf(x)
 		if err != nil {
 			return nil, err
 		}
-		file := replyBuffer{claim: claim{share: &x.reply}}
+		file := replyBuffer{reservation: reservation{share: &x.reply}}
 		buffered := bufio.NewWriterSize(&file, 64<<10)
 		written := format.write(buffered, scene)
 		err = cmp.Or(buffered.Flush(), written)
@@ -83,7 +83,7 @@ func (s *Server) sceneOf(x *exchange) (scene render.Scene, err error) {
 	if !result.HasRoute() {
 		return scene, refuse(http.StatusBadRequest, "result: it has no route to export")
 	}
-	problem, _, err := s.problemOf(x, &spec)
+	_, problem, err := s.service.Problem(s.newRequest(x), spec)
 	if err != nil {
 		return scene, err
 	}

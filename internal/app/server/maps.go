@@ -2,8 +2,10 @@ package server
 
 import (
 	"net/http"
+	"strconv"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/app/jsonapi"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 	"github.com/gridtour/gridtour/mapfile"
@@ -35,55 +37,45 @@ func unknownMap(field, name string) error {
 // requestName stands for the request's body in messages, as a file's name would.
 const requestName = "request"
 
-// floorOf finds the maps that a spec names, sets its mask, and returns its map. Inline rows give a map that is
-// in no store.
-func (s *Server) floorOf(spec *problemspec.Spec) (*loadedMap, error) {
-	if spec.MaskName != "" {
-		mask := s.store.find(spec.MaskName)
-		if mask == nil {
-			return nil, unknownMap("keepout", spec.MaskName)
-		}
-		spec.KeepOut = mask.floor.Grid
-	}
-	if spec.Has(problemspec.Rows) {
-		options := spec.MapOptions()
-		options.MaxCells = s.limits.Cells
-		floor, err := mapfile.FromRows(spec.Rows, options)
-		if err != nil {
-			return nil, err
-		}
-		return &loadedMap{floor: floor, planner: gridtour.NewPlanner(floor.Grid)}, nil
-	}
-	if spec.MapName == "" {
-		return nil, refuse(http.StatusBadRequest,
-			"map: the problem has no map; give a loaded map's name as map, or a text map as rows")
-	}
-	if spec.Walls+spec.Free != "" {
+// warningHeader carries what the command line writes to standard error, so that a result's bytes are the same in both.
+const warningHeader = "Gridtour-Warning"
+
+func (s *Server) findMap(name string, options mapfile.Options) (*jsonapi.Map, error) {
+	if options.Walls+options.Free != "" {
 		return nil, refuse(http.StatusBadRequest,
 			"walls and free go with rows; a loaded map is read already, "+
 				"so give them to its upload, or as flags of serve")
 	}
-	if m := s.store.find(spec.MapName); m != nil {
-		return m, nil
+	if m := s.store.find(name); m != nil {
+		return m.served, nil
 	}
-	return nil, unknownMap("map", spec.MapName)
+	return nil, unknownMap("map", name)
 }
 
-// problemOf lays a spec over what its map draws.
-func (s *Server) problemOf(x *exchange, spec *problemspec.Spec) (gridtour.Problem, *loadedMap, error) {
-	m, err := s.floorOf(spec)
-	if err != nil {
-		return gridtour.Problem{}, nil, err
+func (s *Server) findMask(field problemspec.Field, name string) (problemspec.Mask, error) {
+	if m := s.store.find(name); m != nil {
+		return problemspec.Mask{Name: name, Map: m.floor}, nil
 	}
-	problem, err := spec.On(m.floor)
-	x.mapName, x.stops = m.Name, len(problem.Stops)
-	if err == nil {
-		err = s.checkStops(x.stops)
+	return problemspec.Mask{}, unknownMap(field.Name(), name)
+}
+
+// newRequest holds an exchange's problem to the limit on stops and, if it passes, sends its warnings as headers.
+func (s *Server) newRequest(x *exchange) jsonapi.Request {
+	var warnings []string
+	return jsonapi.Request{
+		Name: requestName,
+		Warn: func(warning string) { warnings = append(warnings, warning) },
+		Admit: func(m *jsonapi.Map, problem gridtour.Problem) error {
+			x.mapName, x.stops = m.Name, len(problem.Stops)
+			if err := s.checkStops(x.stops); err != nil {
+				return err
+			}
+			for _, warning := range warnings {
+				x.w.Header().Add(warningHeader, strconv.QuoteToASCII(clipped(warning)))
+			}
+			return nil
+		},
 	}
-	if err == nil {
-		s.warn(x, spec, m)
-	}
-	return problem, m, err
 }
 
 func (s *Server) checkStops(count int) error {

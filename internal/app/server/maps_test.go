@@ -12,6 +12,10 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/space/site"
 )
 
 func blankPNG(t *testing.T, side int) string {
@@ -147,8 +151,13 @@ func TestUploadsPlannersStayWithinTheBudget(t *testing.T) {
 		t.Error("the oldest planner is kept")
 	}
 	kept := s.store.find(names[3]).planner
-	if solve(names[3], `, "return": true`).planner != kept || solve(names[3], `, "moves": 8`).planner == kept {
-		t.Error("a planner must serve its own setting again, and no other")
+	first := (*site.Handle)(kept).Cache().Site(grid.Rules{Moves: 4}, clearance.Settings{})
+	stillHeld := func() bool { return (*site.Handle)(kept).Cache().Site(first.Rules, first.Settings) == first }
+	if solve(names[3], `, "return": true`).planner != kept || !stillHeld() {
+		t.Error("the same rules must share a planner and its indexes")
+	}
+	if solve(names[3], `, "moves": 8`).planner != kept || stillHeld() {
+		t.Error("a planner must keep the indexes for one set of rules only")
 	}
 	names = append(names, s.uploaded("large.txt", blankText(100)))
 	if solve(names[4], `, "start": [0, 0], "stops": [[99, 99]]`).planner != nil {

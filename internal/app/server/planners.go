@@ -1,7 +1,6 @@
 package server
 
 import (
-	"maps"
 	"math"
 	"math/bits"
 	"runtime"
@@ -9,25 +8,10 @@ import (
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/raster"
-	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/space/site"
 )
 
-// setting is the part of a problem for which a planner builds indexes.
-type setting struct {
-	rules     grid.Rules
-	clearance clearance.Settings
-}
-
-func settingOf(p *gridtour.Problem) setting {
-	return setting{p.Rules, clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree}}
-}
-
-func (a setting) equal(b setting) bool {
-	return a.clearance == b.clearance && a.rules.Moves == b.rules.Moves && a.rules.Corners == b.rules.Corners &&
-		a.rules.DiagonalCost == b.rules.DiagonalCost && maps.Equal(a.rules.Costs, b.rules.Costs)
-}
-
-// estimatePlanner is about the most bytes that a planner keeps for one setting. Each thread that has
+// estimatePlanner is about the most bytes that a planner keeps for one site. Each thread that has
 // searched leaves scratch memory for the cells and for the obstacles' corners, which go by their edges.
 func estimatePlanner(g *grid.Grid) int {
 	const overhead, perCell, perEdge, fewestThreads = 64 << 10, 12, 128, 4
@@ -39,29 +23,25 @@ func estimatePlanner(g *grid.Grid) int {
 	return int(min(overhead+perThread*int64(max(fewestThreads, runtime.GOMAXPROCS(0))), math.MaxInt/2))
 }
 
-// plannerFor returns the map's shared planner. An upload's is a cache within the budget: it serves
-// one setting, gives way to maps and to newer planners, and is not kept at all if it cannot fit.
-func (s *store) plannerFor(m *loadedMap, p *gridtour.Problem) *gridtour.Planner {
-	if !m.Uploaded {
-		return m.planner
-	}
+// plannerFor returns an upload's shared planner, which is a cache within the budget: it keeps the indexes
+// of one site, gives way to maps and to newer planners, and is not kept at all if it cannot fit.
+func (s *store) plannerFor(m *loadedMap) *gridtour.Planner {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if m.planner != nil && m.plannedFor.equal(settingOf(p)) {
+	if m.planner != nil {
 		return m.planner
 	}
-	s.dropPlanner(m)
-	planner := gridtour.NewPlanner(m.floor.Grid)
+	planner := (*gridtour.Planner)(site.NewHandle(m.floor.Grid, 1))
 	if s.uploads[m.Name] == m && s.mapBytes+m.plannerBytes <= s.budget {
-		s.shedPlanners(m.plannerBytes)
-		m.planner, m.plannedFor = planner, settingOf(p)
+		s.evictPlanners(m.plannerBytes)
+		m.planner = planner
 		s.plannerBytes += m.plannerBytes
 	}
 	return planner
 }
 
-// shedPlanners drops planners, the longest unused first, until the budget has the given room.
-func (s *store) shedPlanners(room int) {
+// evictPlanners drops planners, the longest unused first, until the budget has the given room.
+func (s *store) evictPlanners(room int) {
 	fits := func() bool { return s.mapBytes+s.plannerBytes+room <= s.budget }
 	if fits() {
 		return
@@ -76,7 +56,7 @@ func (s *store) shedPlanners(room int) {
 
 func (s *store) dropPlanner(m *loadedMap) {
 	if m.planner != nil {
-		m.planner, m.plannedFor = nil, setting{}
+		m.planner = nil
 		s.plannerBytes -= m.plannerBytes
 	}
 }

@@ -66,13 +66,10 @@ type resultFunc func(context.Context) (gridtour.Result, error)
 // routeJSON builds a result's text within the share, from the first leg drawn. Afterwards the share holds the text's
 // capacity.
 func (s *replyShare) routeJSON(ctx context.Context, draw resultFunc) ([]byte, error) {
-	// A step takes 16 bytes as a cell, and as much again: first to join the legs, and then as text.
-	const perStep, perRemark = 32, 256
-	work := claim{share: s}
+	work := reservation{share: s}
 	defer work.release()
-	result, err := draw(space.WithMeter(ctx, func(steps int) error { return work.grow(perStep * steps) }))
-	remarks := 1 + len(result.Visits) + len(result.Skipped) + len(result.Snapped)
-	if err := cmp.Or(work.grow(perStep*len(result.Waypoints)+perRemark*remarks), err); err != nil {
+	result, err := draw(work.meter(ctx))
+	if err := cmp.Or(work.growForText(result), err); err != nil {
 		return nil, err
 	}
 	text, err := result.MarshalJSON()
@@ -80,41 +77,55 @@ func (s *replyShare) routeJSON(ctx context.Context, draw resultFunc) ([]byte, er
 	return text, err
 }
 
-// claim is the part of a share that grows while something is built. Its first refusal is final, and gives all back at
-// once, so that of several that grow together one gets through.
-type claim struct {
+// reservation is the part of a share that grows while something is built. Its first refusal is final, and
+// gives all back at once, so that of several that grow together one gets through.
+type reservation struct {
 	share   *replyShare
 	mutex   sync.Mutex
 	taken   int
 	refusal error
 }
 
-func (c *claim) grow(bytes int) error {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.refusal != nil {
-		return c.refusal
+func (r *reservation) grow(bytes int) error {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.refusal != nil {
+		return r.refusal
 	}
-	c.refusal = c.share.take(bytes)
-	if c.refusal != nil {
-		c.share.adjust(-c.taken)
-		c.taken = 0
-		return c.refusal
+	r.refusal = r.share.take(bytes)
+	if r.refusal != nil {
+		r.share.adjust(-r.taken)
+		r.taken = 0
+		return r.refusal
 	}
-	c.taken += bytes
+	r.taken += bytes
 	return nil
 }
 
-func (c *claim) release() {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	c.share.adjust(-c.taken)
-	c.taken = 0
+// A step takes 16 bytes as a cell, and as much again: first to join the legs, and then as text.
+const bytesPerStep, bytesPerRemark = 32, 256
+
+// meter returns a context under which each leg of a route is counted before it is drawn.
+func (r *reservation) meter(ctx context.Context) context.Context {
+	return space.WithMeter(ctx, func(steps int) error { return r.grow(bytesPerStep * steps) })
+}
+
+// growForText counts what a result's text holds besides its steps.
+func (r *reservation) growForText(result gridtour.Result) error {
+	remarks := 1 + len(result.Visits) + len(result.Skipped) + len(result.Snapped)
+	return r.grow(bytesPerStep*len(result.Waypoints) + bytesPerRemark*remarks)
+}
+
+func (r *reservation) release() {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.share.adjust(-r.taken)
+	r.taken = 0
 }
 
 // replyBuffer collects a reply of unknown length. It keeps pieces, so growing copies nothing.
 type replyBuffer struct {
-	claim
+	reservation
 	pieces [][]byte
 }
 

@@ -1,8 +1,8 @@
 // Package server is gridtour's HTTP API and its web page.
 //
-// A request passes the guard, is admitted by the gate, has its body read, and only then takes
-// a turn at computing. The turn ends before the reply is written, so a slow client never keeps
-// a core from others; the reply's memory counts against a budget until it is read. No code here
+// A request passes the checks on its host and origin, is admitted by the limiter, has its body read, and
+// only then takes a slot for computing. The slot is freed before the reply is written, so a slow client never
+// keeps a core from others; the reply's memory counts against a budget until it is read. No code here
 // opens a file: requests name maps in the store, never paths.
 package server
 
@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gridtour/gridtour/internal/app/jsonapi"
 	"github.com/gridtour/gridtour/mapfile"
 )
 
@@ -25,8 +26,9 @@ type Server struct {
 	limits  Limits
 	log     *slog.Logger
 	guard   guard
-	gate    *gate
+	limiter *limiter
 	store   *store
+	service jsonapi.Service
 	replies *replyBudget
 	mux     *http.ServeMux
 }
@@ -38,9 +40,10 @@ type handler func(*exchange) error
 func New(config Config, given map[string]*mapfile.Map) *Server {
 	s := &Server{
 		limits: config.Limits, log: config.Log, guard: guard{hosts: config.Hosts}, mux: http.NewServeMux(),
-		gate: newGate(config.Limits), store: newStore(given, config.Limits.MapMemory),
+		limiter: newLimiter(config.Limits), store: newStore(given, config.Limits.MapMemory),
 		replies: &replyBudget{limit: config.Limits.ReplyMemory},
 	}
+	s.service = jsonapi.Service{FindMap: s.findMap, FindMask: s.findMask, MaxCells: config.Limits.Cells}
 	for path, methods := range s.routes() {
 		s.mux.Handle(path, s.endpoint(byMethod(methods)))
 	}
@@ -54,11 +57,11 @@ func (s *Server) routes() map[string]map[string]handler {
 		"/page/{file}":    {http.MethodGet: servePage},
 		healthPath:        {http.MethodGet: serveHealth},
 		"/openapi.json":   {http.MethodGet: serveDescription},
-		"/v1/maps":        {http.MethodGet: s.listMaps, http.MethodPost: s.admitted(s.uploadMap)},
+		"/v1/maps":        {http.MethodGet: s.listMaps, http.MethodPost: s.limited(s.uploadMap)},
 		"/v1/maps/{name}": {http.MethodDelete: s.dropMap},
-		"/v1/solve":       {http.MethodPost: s.admitted(s.solve)},
-		"/v1/cells":       {http.MethodPost: s.admitted(s.cells)},
-		"/v1/export":      {http.MethodPost: s.admitted(s.export)},
+		"/v1/solve":       {http.MethodPost: s.limited(s.solve)},
+		"/v1/cells":       {http.MethodPost: s.limited(s.cells)},
+		"/v1/export":      {http.MethodPost: s.limited(s.export)},
 	}
 }
 
@@ -115,9 +118,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		BaseContext:       func(net.Listener) context.Context { return searches },
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelError),
 		MaxHeaderBytes:    32 << 10,
-		ReadHeaderTimeout: patience,
-		ReadTimeout:       2 * patience,
-		WriteTimeout:      3 * patience,
+		ReadHeaderTimeout: gracePeriod,
+		ReadTimeout:       2 * gracePeriod,
+		WriteTimeout:      3 * gracePeriod,
 		IdleTimeout:       2 * time.Minute,
 	}
 	failed := make(chan error, 1)
@@ -130,7 +133,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	s.log.Info("draining", "limit", s.limits.Drain.String())
 	stopping := refuse(http.StatusServiceUnavailable, "the server is stopping")
 	defer time.AfterFunc(s.limits.Drain, func() { endSearches(stopping) }).Stop()
-	replies, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.limits.Drain+2*patience)
+	replies, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.limits.Drain+2*gracePeriod)
 	defer cancel()
 	err := web.Shutdown(replies)
 	if errors.Is(err, context.DeadlineExceeded) {

@@ -2,14 +2,12 @@ package server
 
 import (
 	"cmp"
-	"context"
 	"net/http"
 	"net/url"
 	"strconv"
 	"time"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
@@ -36,28 +34,26 @@ func (s *Server) solve(x *exchange) error {
 
 // search returns the result as JSON. It ends early if the client leaves, memory runs short or the server stops.
 func (s *Server) search(x *exchange, options gridtour.Options) ([]byte, error) {
-	return inTurn(x.r.Context(), s.gate, func(threads int) ([]byte, error) {
+	return withSlot(x.r.Context(), s.limiter, func(threads int) ([]byte, error) {
 		ctx, stop := watchMemory(x.r.Context(), s.limits.SolveMemory)
 		defer stop()
-		spec, err := problemspec.Parse(requestName, x.body)
-		if err != nil {
-			return nil, err
-		}
-		problem, m, err := s.problemOf(x, &spec)
-		if err != nil {
-			return nil, err
-		}
-		options.Threads = min(threads, cmp.Or(options.Threads, threads))
-		return x.reply.routeJSON(ctx, func(ctx context.Context) (gridtour.Result, error) {
-			result, err := s.store.plannerFor(m, &problem).Solve(ctx, problem, options)
+		work := reservation{share: &x.reply}
+		defer work.release()
+		request := s.newRequest(x)
+		request.Options = options
+		request.Options.Threads = min(threads, cmp.Or(options.Threads, threads))
+		request.Review = func(result gridtour.Result, err error) error {
 			if err == nil && ctx.Err() != nil {
 				if cause := interruption(ctx); cause.Status == statusClientLeft || result.Status == gridtour.Timeout {
-					return gridtour.Result{}, cause
+					return cause
 				}
 			}
 			x.outcome = result.Status
-			return result, err
-		})
+			return cmp.Or(work.growForText(result), err)
+		}
+		reply, err := s.service.Solve(work.meter(ctx), request, x.body)
+		x.reply.adjust(cap(reply.JSON))
+		return reply.JSON, err
 	})
 }
 

@@ -77,8 +77,8 @@ func TestTenTimesTheLimitGetsRightAnswersOr503(t *testing.T) {
 	}
 	clients.Wait()
 	must(t, s.stop())
-	if g := s.gate; g.held.Load() != 0 || g.heldBytes.Load() != 0 || len(g.turns) != 0 {
-		t.Errorf("the gate still holds %d requests, %d bytes and %d turns", g.held.Load(), g.heldBytes.Load(), len(g.turns))
+	if l := s.limiter; l.held.Load() != 0 || l.heldBytes.Load() != 0 || len(l.slots) != 0 {
+		t.Errorf("the limiter still holds %d requests, %d bytes and %d slots", l.held.Load(), l.heldBytes.Load(), len(l.slots))
 	}
 }
 

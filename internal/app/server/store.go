@@ -6,10 +6,10 @@ import (
 	"net/http"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/app/jsonapi"
 	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/format/mapinfo"
 	"github.com/gridtour/gridtour/mapfile"
@@ -23,12 +23,12 @@ type loadedMap struct {
 	floor    *mapfile.Map
 	// plannerBytes is what the store counts for the planner while there is one.
 	plannerBytes int
-	lastMask     atomic.Pointer[maskReview]
+	// served is set once the map is in the store.
+	served *jsonapi.Map
 
-	// For an upload, the store's mutex guards these, and planner may be nil.
-	planner    *gridtour.Planner
-	plannedFor setting
-	lastUsed   time.Time
+	// These are an upload's. The store's mutex guards them, and planner may be nil.
+	planner  *gridtour.Planner
+	lastUsed time.Time
 }
 
 func newLoadedMap(name string, floor *mapfile.Map) *loadedMap {
@@ -39,10 +39,12 @@ func newLoadedMap(name string, floor *mapfile.Map) *loadedMap {
 }
 
 // bytes is the memory that the map takes without a planner.
-func (m *loadedMap) bytes() int {
+func (m *loadedMap) bytes() int { return floorBytes(m.floor) }
+
+func floorBytes(floor *mapfile.Map) int {
 	const overhead, perStop = 16 << 10, 96
-	r := (*raster.Raster)(m.floor.Grid)
-	return overhead + 8*len(r.Open().Words) + len(r.Kinds()) + perStop*len(m.floor.Stops)
+	r := (*raster.Raster)(floor.Grid)
+	return overhead + 8*len(r.Open().Words) + len(r.Kinds()) + perStop*len(floor.Stops)
 }
 
 // staleAfter is how long an upload must lie unused before another may take its place.
@@ -63,7 +65,7 @@ func newStore(given map[string]*mapfile.Map, budget int) *store {
 	s := &store{given: map[string]*loadedMap{}, uploads: map[string]*loadedMap{}, budget: budget}
 	for name, floor := range given {
 		m := newLoadedMap(name, floor)
-		m.planner = gridtour.NewPlanner(floor.Grid)
+		m.served = jsonapi.NewMap(name, floor, nil)
 		s.given[name] = m
 	}
 	return s
@@ -120,9 +122,10 @@ func (s *store) add(m *loadedMap) error {
 	for _, old := range displaced {
 		s.forget(old)
 	}
+	m.served = jsonapi.NewMap(m.Name, m.floor, func() *gridtour.Planner { return s.plannerFor(m) })
 	m.lastUsed = time.Now()
 	s.uploads[m.Name], s.mapBytes = m, s.mapBytes+m.bytes()
-	s.shedPlanners(0)
+	s.evictPlanners(0)
 	return nil
 }
 

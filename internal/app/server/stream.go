@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/internal/syntax/resultjson"
+	"github.com/gridtour/gridtour/internal/app/jsonapi"
 )
 
 // solveStreaming replies with JSON Lines. The reply begins with its first line, so bad input still gets its status.
@@ -49,7 +49,7 @@ func (x *exchange) reportProgress(ctx context.Context, latest *atomic.Pointer[gr
 		case <-ticker.C:
 		}
 		p := latest.Load()
-		if p != told && x.sendLine("progress", marshalProgress(p)) != nil {
+		if p != told && x.sendLine("progress", jsonapi.ProgressJSON(*p)) != nil {
 			return
 		}
 		told = p
@@ -62,14 +62,6 @@ func (x *exchange) reportProgress(ctx context.Context, latest *atomic.Pointer[gr
 		}
 		drawnCost, nextDraw = p.Cost, time.Now().Add(restPerDraw*time.Since(began))
 	}
-}
-
-func marshalProgress(p *gridtour.Progress) []byte {
-	object := resultjson.NewObject(80)
-	object.Number("cost", p.Cost)
-	object.Number("lower_bound", p.LowerBound)
-	object.Number("gap", p.Gap)
-	return object.Close()
 }
 
 // sendRoute leaves out a route that the budget has no room for.

@@ -29,7 +29,7 @@ func (s *Server) uploadMap(x *exchange) error {
 		return err
 	}
 	options := mapfile.Options{MaxCells: s.limits.Cells, Walls: query.Get("walls"), Free: query.Get("free")}
-	m, err := inTurn(x.r.Context(), s.gate, func(int) (*loadedMap, error) {
+	m, err := withSlot(x.r.Context(), s.limiter, func(int) (*loadedMap, error) {
 		files, err := readForm(x.r.Header.Get("Content-Type"), x.body)
 		if err != nil {
 			return nil, err

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 	"github.com/gridtour/gridtour/mapfile"
 )
 
@@ -23,6 +24,9 @@ func Beside(file, path string) string {
 
 // Files reads whole files, from the disk or from an archive.
 type Files func(path string) ([]byte, error)
+
+// ReadFile is the [Files] of the disk.
+func ReadFile(path string) ([]byte, error) { return textio.ReadFile(path, textio.MapBytes) }
 
 // LoadMap reads a map and any image that it names.
 func (read Files) LoadMap(path string, options mapfile.Options) (*mapfile.Map, error) {

@@ -28,7 +28,7 @@ func spec(t *testing.T, text string) Spec {
 }
 
 func TestEveryFieldIsReadAndLaidOver(t *testing.T) {
-	want := Spec{MapName: "m.yaml", MaskName: "k.yaml", AnyOrder: true, Given: (1<<len(Names) - 1) &^ Rows, Problem: gridtour.Problem{
+	want := Spec{MapName: "m.yaml", Masks: [...]Mask{{Name: "k.yaml"}}, AnyOrder: true, Given: (1<<len(Names) - 1) &^ Rows, Problem: gridtour.Problem{
 		Start: grid.Point{X: 1, Y: 2}, End: &grid.Point{X: 3, Y: 4}, Return: true, Ordered: true,
 		Before: [][2]string{{"c", "7"}},
 		Stops: []gridtour.Stop{

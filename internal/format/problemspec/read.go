@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -86,8 +87,6 @@ func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 		s.Radius = r.Number()
 	case Unknown:
 		failOn(r, s.SetUnknown(r.Text()))
-	case KeepOut:
-		s.MaskName = r.Text()
 	case Snap:
 		s.Snap = r.Number()
 	case Walls:
@@ -95,7 +94,11 @@ func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 	case Free:
 		s.Free = r.Text()
 	default:
-		failUnknown(r, string(key), Names[:])
+		if i := slices.IndexFunc(MaskKinds[:], func(k MaskKind) bool { return k.Field == field }); i >= 0 {
+			s.Masks[i].Name = r.Text()
+		} else {
+			failUnknown(r, string(key), Names[:])
+		}
 	}
 	failOn(r, s.Check(field))
 }

@@ -4,6 +4,7 @@ package problemspec
 
 import (
 	"maps"
+	"math/bits"
 	"slices"
 
 	"github.com/gridtour/gridtour"
@@ -53,15 +54,20 @@ func Named(name string) Field {
 	return 0
 }
 
+// Name spells a single field.
+func (f Field) Name() string { return Names[bits.TrailingZeros32(uint32(f))] }
+
 // Spec is the fields that one source gives. The files that it names are not loaded.
 type Spec struct {
-	// Problem has no Grid. Its KeepOut is for the caller to load from MaskName.
+	// Problem has no Grid. Its masks are set by [Spec.LoadMasks].
 	gridtour.Problem
-	Given             Field
-	MapName, MaskName string
-	Rows              []string
-	AnyOrder          bool
-	Walls, Free       string
+	Given   Field
+	MapName string
+	// Masks has an element for each of [MaskKinds].
+	Masks       [len(MaskKinds)]Mask
+	Rows        []string
+	AnyOrder    bool
+	Walls, Free string
 }
 
 // MapOptions are those for reading the map and the mask.
@@ -93,11 +99,14 @@ func (s *Spec) Over(base Spec) Spec {
 	take(s, SkipUnreachable, &base.SkipUnreachable, s.SkipUnreachable)
 	take(s, Radius, &base.Radius, s.Radius)
 	take(s, Unknown, &base.UnknownFree, s.UnknownFree)
-	take(s, KeepOut, &base.MaskName, s.MaskName)
-	take(s, KeepOut, &base.KeepOut, s.KeepOut)
 	take(s, Snap, &base.Snap, s.Snap)
 	take(s, Walls, &base.Walls, s.Walls)
 	take(s, Free, &base.Free, s.Free)
+	for i, mask := range s.Masks {
+		if s.Has(MaskKinds[i].Field) {
+			base.setMask(i, mask)
+		}
+	}
 	if len(base.Rules.Costs) == 0 {
 		base.Rules.Costs = s.Rules.Costs
 	} else if s.Has(Costs) {

@@ -33,19 +33,16 @@ func (s *Spec) Warnings(m *mapfile.Map) (warnings []string) {
 	return warnings
 }
 
-// MaskWarnings returns a keep-out mask's own warnings, and one more if it blocks nothing on a floor.
-func MaskWarnings(name string, mask *mapfile.Map, floor *grid.Grid) (warnings []string) {
-	for _, warning := range mask.Warnings {
-		warnings = append(warnings, "keepout: "+warning)
-	}
+// reviewKeepOut warns if a keep-out mask blocks nothing on a floor.
+func reviewKeepOut(name string, mask, floor *grid.Grid) (warnings []string) {
 	_, placed := floor.Frame()
-	_, maskPlaced := mask.Grid.Frame()
+	_, maskPlaced := mask.Frame()
 	switch subject := "the keep-out mask " + name; {
 	case placed != maskPlaced: // the problem will be refused
-	case !clearance.Overlaps(floor, mask.Grid):
+	case !clearance.Overlaps(floor, mask):
 		return append(warnings, subject+" does not overlap the map, so it blocks nothing; "+
 			"check its origin and resolution")
-	case !blocksSome(mask.Grid, floor):
+	case !blocksSome(mask, floor):
 		return append(warnings, subject+" blocks nothing: none of its occupied cells lies on the map's floor; "+
 			"check its thresholds, negate and origin")
 	}

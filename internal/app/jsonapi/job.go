@@ -1,4 +1,4 @@
-package batch
+package jsonapi
 
 import (
 	"bytes"
@@ -10,44 +10,37 @@ import (
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
-// job is a problem without a map.
-type job struct {
-	// id is a JSON string or number as it was written, or nil.
-	id   []byte
-	spec problemspec.Spec
-}
-
-func (l *jobLine) parseJSON() (j job, err error) {
-	text := l.text
+// parseJob reads a problem without a map. It returns the id, where that can be read, even with an error.
+func parseJob(file string, line int, text []byte) (id []byte, spec problemspec.Spec, err error) {
 	if !utf8.Valid(text) {
-		if text, err = textio.Decode(l.file, text); err != nil {
-			return j, textio.Errorf(l.file, l.number, "this line is not text")
+		if text, err = textio.Decode(file, text); err != nil {
+			return nil, spec, textio.Errorf(file, line, "this line is not text")
 		}
 	}
 	if trimmed := bytes.TrimSpace(text); bytes.HasPrefix(trimmed, []byte("[")) || string(trimmed) == "{" {
-		return j, textio.Errorf(l.file, l.number,
+		return nil, spec, textio.Errorf(file, line,
 			"each job must be one whole object in { } on a line of its own, with no list around the jobs")
 	}
-	r := jsondoc.New(l.file, l.number, text)
+	r := jsondoc.New(file, line, text)
 	r.Object(func(key []byte) {
 		switch string(key) {
 		case "id":
-			j.id = r.Raw()
-			if !isID(j.id) {
-				r.Fail("expected text in quotes or a number, not %.40s", j.id)
+			id = r.Raw()
+			if !isID(id) {
+				r.Fail("expected text in quotes or a number, not %.40s", id)
 			}
 		case "map", "rows":
 			r.Fail("a job cannot have a map of its own: every job runs on the batch's map")
 		case "walls", "free":
 			r.Fail("the map is read once for all jobs: give this as a flag, or in the batch's problem file")
 		default:
-			j.spec.ReadField(r, key)
+			spec.ReadField(r, key)
 		}
 	})
 	if r.Err() != nil {
-		j.id = salvageID(text)
+		id = salvageID(text)
 	}
-	return j, r.Err()
+	return id, spec, r.Err()
 }
 
 // isID tells a string or a number from other JSON values.

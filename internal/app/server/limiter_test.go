@@ -81,12 +81,12 @@ func TestSlowClientsHoldNoTurnAndAreCutOff(t *testing.T) {
 
 		long := `{"map":"field","start":[0,0],"ordered":true,"stops":[` + strings.Repeat("[199,199],[0,0],", 20) + `[0,0]]}`
 		s.begin(len(long), long)
-		if s.gate.held.Load() != 1 || len(s.gate.turns) != 0 {
-			t.Errorf("a client that does not read its reply is %d held and has %d turns", s.gate.held.Load(), len(s.gate.turns))
+		if s.limiter.held.Load() != 1 || len(s.limiter.slots) != 0 {
+			t.Errorf("a client that does not read its reply is %d held and has %d slots", s.limiter.held.Load(), len(s.limiter.slots))
 		}
-		time.Sleep(2 * patience)
+		time.Sleep(2 * gracePeriod)
 		synctest.Wait()
-		if s.gate.held.Load() != 0 {
+		if s.limiter.held.Load() != 0 {
 			t.Error("a client that does not read its reply is held for good")
 		}
 	})
@@ -95,10 +95,10 @@ func TestSlowClientsHoldNoTurnAndAreCutOff(t *testing.T) {
 func TestRequestsWaitBrieflyForATurn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := startInMemory(t, func(c *Config) { c.Limits.Solves = 1 })
-		s.gate.turns <- struct{}{}
+		s.limiter.slots <- struct{}{}
 		s.post("/v1/solve", hallProblem).expect(t, http.StatusServiceUnavailable, "busy")
 		s.upload("a.txt", hallText).expect(t, http.StatusServiceUnavailable, "busy")
-		time.AfterFunc(longestWait/2, func() { <-s.gate.turns })
+		time.AfterFunc(longestWait/2, func() { <-s.limiter.slots })
 		s.post("/v1/solve", hallProblem).expect(t, http.StatusOK, "optimal")
 	})
 }
@@ -132,7 +132,7 @@ func TestDrainingAnswersRequestsThatHaveBegun(t *testing.T) {
 		synctest.Wait()
 		fmt.Fprint(prompt, hallProblem[1:])
 		expectRest(t, prompt, "optimal")
-		s.gate.turns <- struct{}{}
+		s.limiter.slots <- struct{}{}
 		fmt.Fprint(late, hallProblem[1:])
 		expectRest(t, late, `"status":503,"detail":"the server is stopping"`)
 	})

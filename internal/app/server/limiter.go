@@ -11,12 +11,12 @@ import (
 	"time"
 )
 
-// gate bounds the requests that are held, the bytes of their bodies, and the requests that compute.
-type gate struct {
+// limiter bounds the requests that are held, the bytes of their bodies, and the requests that compute.
+type limiter struct {
 	limits          Limits
 	held, heldBytes atomic.Int64
-	// turns has an element for each request that computes.
-	turns chan struct{}
+	// slots has an element for each request that computes.
+	slots chan struct{}
 }
 
 const (
@@ -27,29 +27,29 @@ const (
 	smallBody = 16 << 10
 )
 
-func newGate(limits Limits) *gate {
-	return &gate{limits: limits, turns: make(chan struct{}, limits.Solves)}
+func newLimiter(limits Limits) *limiter {
+	return &limiter{limits: limits, slots: make(chan struct{}, limits.Solves)}
 }
 
-func (g *gate) full() error {
+func (l *limiter) full() error {
 	return refuse(http.StatusServiceUnavailable,
 		"the server is busy: it solves %d at once (--max-solves) and holds %d more (--max-waiting) for up to %v; try again",
-		g.limits.Solves, g.limits.Waiting, longestWait)
+		l.limits.Solves, l.limits.Waiting, longestWait)
 }
 
-// admitted reads the body for a handler, unless the server holds all that it may.
-func (s *Server) admitted(handle handler) handler {
-	g := s.gate
+// limited reads the body for a handler, unless the server holds all that it may.
+func (s *Server) limited(handle handler) handler {
+	l := s.limiter
 	return func(x *exchange) error {
-		if x.r.ContentLength > int64(g.limits.Body) {
-			return g.tooLarge()
+		if x.r.ContentLength > int64(l.limits.Body) {
+			return l.tooLarge()
 		}
-		defer g.held.Add(-1)
-		if g.held.Add(1) > int64(g.limits.Solves+g.limits.Waiting) {
-			return g.full()
+		defer l.held.Add(-1)
+		if l.held.Add(1) > int64(l.limits.Solves+l.limits.Waiting) {
+			return l.full()
 		}
-		charged, err := g.readBody(x)
-		defer g.heldBytes.Add(-charged)
+		charged, err := l.readBody(x)
+		defer l.heldBytes.Add(-charged)
 		if err != nil {
 			return err
 		}
@@ -57,21 +57,21 @@ func (s *Server) admitted(handle handler) handler {
 	}
 }
 
-func (g *gate) tooLarge() error {
+func (l *limiter) tooLarge() error {
 	return refuse(http.StatusRequestEntityTooLarge, "the request's body is too large: the limit is %s (--max-body)",
-		Size(g.limits.Body))
+		Size(l.limits.Body))
 }
 
-func (g *gate) bodiesFull() error {
+func (l *limiter) bodiesFull() error {
 	return refuse(http.StatusServiceUnavailable,
 		"the server is busy with other large requests: the limit for all bodies is %d times %s (--max-body); try again",
-		largestBodies, Size(g.limits.Body))
+		largestBodies, Size(l.limits.Body))
 }
 
 // readBody sets memory aside as bytes arrive, not as they are promised, and returns what it added to heldBytes.
-func (g *gate) readBody(x *exchange) (charged int64, err error) {
+func (l *limiter) readBody(x *exchange) (charged int64, err error) {
 	// The spare byte lets the last read report the end, or an excess.
-	most := g.limits.Body + 1
+	most := l.limits.Body + 1
 	if x.r.ContentLength >= 0 {
 		most = int(x.r.ContentLength) + 1
 	}
@@ -82,8 +82,8 @@ func (g *gate) readBody(x *exchange) (charged int64, err error) {
 			size := min(most, 2*len(body))
 			growth := int64(size - len(body))
 			charged += growth
-			if g.heldBytes.Add(growth) > largestBodies*int64(g.limits.Body) {
-				return charged, g.bodiesFull()
+			if l.heldBytes.Add(growth) > largestBodies*int64(l.limits.Body) {
+				return charged, l.bodiesFull()
 			}
 			body = append(make([]byte, 0, size), body...)
 		}
@@ -93,11 +93,11 @@ func (g *gate) readBody(x *exchange) (charged int64, err error) {
 		body = body[:len(body)+n]
 	}
 	switch {
-	case len(body) > g.limits.Body:
-		return charged, g.tooLarge()
+	case len(body) > l.limits.Body:
+		return charged, l.tooLarge()
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return charged, refuse(http.StatusRequestTimeout,
-			"the request's body came too slowly: after %v, the least is %s a second", patience, Size(slowestRate))
+			"the request's body came too slowly: after %v, the least is %s a second", gracePeriod, Size(slowestRate))
 	case !errors.Is(err, io.EOF):
 		return charged, refuse(http.StatusBadRequest, "the request's body is cut short: %v", err)
 	}
@@ -105,19 +105,19 @@ func (g *gate) readBody(x *exchange) (charged int64, err error) {
 	return charged, nil
 }
 
-// inTurn waits a short while for a turn, and calls work with its share of the cores.
-func inTurn[T any](ctx context.Context, g *gate, work func(threads int) (T, error)) (result T, err error) {
+// withSlot waits a short while for a slot, and calls work with its share of the cores.
+func withSlot[T any](ctx context.Context, l *limiter, work func(threads int) (T, error)) (result T, err error) {
 	select {
-	case g.turns <- struct{}{}:
+	case l.slots <- struct{}{}:
 	default:
 		select {
-		case g.turns <- struct{}{}:
+		case l.slots <- struct{}{}:
 		case <-time.After(longestWait):
-			return result, g.full()
+			return result, l.full()
 		case <-ctx.Done():
 			return result, interruption(ctx)
 		}
 	}
-	defer func() { <-g.turns }()
-	return work(max(1, runtime.GOMAXPROCS(0)/len(g.turns)))
+	defer func() { <-l.slots }()
+	return work(max(1, runtime.GOMAXPROCS(0)/len(l.slots)))
 }
