@@ -3,7 +3,7 @@
 //
 // Describe a [Problem] and pass it to [Solve]. For many problems on one map, keep a
 // [Planner]. [Check] walks any result again, with none of the search code. Package
-// grid builds maps in memory, and package mapfile reads them from files.
+// grid builds maps in memory, package mapfile reads them from files, and package problemfile reads whole problems.
 //
 // Having no route and running out of time are both a [Status], not errors. An error is
 // an [InputError] unless a function says otherwise.

@@ -25,7 +25,7 @@ var update = flag.Bool("update", false, "add what is new to api.txt")
 func goLines(t *testing.T) (lines []string) {
 	const module = "github.com/gridtour/gridtour"
 	sources := importer.ForCompiler(token.NewFileSet(), "source", nil)
-	for _, path := range []string{module, module + "/grid", module + "/mapfile"} {
+	for _, path := range []string{module, module + "/grid", module + "/mapfile", module + "/problemfile"} {
 		p, err := sources.Import(path)
 		if err != nil {
 			t.Fatal(err)
