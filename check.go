@@ -15,7 +15,7 @@ import (
 )
 
 // Check walks a result again, step by step, and returns a [FaultError] for the first way in
-// which it breaks the problem's rules or is wrongly priced. It shares no search code with
+// which it breaks the problem's rules or is wrongly priced, loads, times and ranges included. It shares no search code with
 // [Solve], so it does not judge whether a cheaper route, or one with fewer turns, exists.
 func Check(problem Problem, result Result) error {
 	l, err := NewPlanner(problem.Grid).accept(&problem)
@@ -23,15 +23,20 @@ func Check(problem Problem, result Result) error {
 		return err
 	}
 	c := &checker{layout: l, result: &result, referee: referee.Referee{Grid: l.site.Layers().Usable, Rules: l.Rules}}
+	if l.roster != nil {
+		return c.fleet()
+	}
 	layouts, err := l.lay(context.Background(), c.reach)
 	if err != nil {
 		return err
 	}
 	c.layout = layouts[max(0, slices.IndexFunc(layouts, func(l *layout) bool { return l.hasEnds(result.Path) }))]
-	if !result.HasRoute() {
-		return faultError("the result holds no route: its status is %q", result.Status)
-	}
-	for _, check := range []func() error{c.walk, c.visits, c.skips, c.order, c.ending, c.totals, c.waypoints} {
+	return inTurn(c.shape, c.start, c.walk, c.visits, c.skips, c.order, c.ending, c.totals, c.claims, c.waypoints)
+}
+
+// inTurn returns the first error.
+func inTurn(checks ...func() error) error {
+	for _, check := range checks {
 		if err := check(); err != nil {
 			return err
 		}
@@ -83,14 +88,33 @@ func (c *checker) ends() []grid.Cell {
 	return nil
 }
 
-func (c *checker) walk() error {
-	path, starts := c.result.Path, c.wanted(c.cells.Start, c.Start)
+// shape checks that the result is of the kind that the problem asks for.
+func (c *checker) shape() error {
+	switch r := c.result; {
+	case !r.HasRoute():
+		return faultError("the result holds no route: its status is %q", r.Status)
+	case len(c.Vehicles) == 0 && r.Routes != nil:
+		return faultError("the result has routes, but the problem has no vehicles")
+	case len(c.Vehicles) > 0 && len(r.Path)+len(r.Visits) > 0:
+		return faultError("the problem has vehicles, so the result needs routes in place of visits and a path")
+	}
+	return nil
+}
+
+func (c *checker) start() error { return beginsAt(c.result.Path, c.wanted(c.cells.Start, c.Start)) }
+
+func beginsAt(path, starts []grid.Cell) error {
 	switch {
 	case len(path) == 0:
 		return faultError("the result has no path")
 	case !slices.Contains(starts, path[0]):
 		return faultError("the path begins at cell %v, not at the start's cell %v", path[0], starts[0])
 	}
+	return nil
+}
+
+func (c *checker) walk() error {
+	path := c.result.Path
 	c.running = make([]float64, len(path))
 	for step, cell := range path {
 		if !c.Grid.Contains(cell) {
@@ -118,25 +142,47 @@ func (c *checker) walk() error {
 func (c *checker) visits() error {
 	c.rank = make([]int, len(c.Stops))
 	for i, v := range c.result.Visits {
-		if v.Stop < 0 || v.Stop >= len(c.Stops) {
-			return faultError("visits[%d] is for stop index %d, but the problem has %d stops", i, v.Stop, len(c.Stops))
+		if err := c.knownStop(i, &v); err != nil {
+			return err
+		} else if c.rank[v.Stop] != 0 {
+			return faultError("stop %q is served twice", v.Name)
 		}
-		switch name := c.stopName(v.Stop); {
-		case v.Name != name:
-			return faultError("visits[%d] names its stop %q, but stop index %d is %q", i, v.Name, v.Stop, name)
-		case c.rank[v.Stop] != 0:
-			return faultError("stop %q is served twice", name)
-		case v.Step < 0 || v.Step >= len(c.running) || c.result.Path[v.Step] != v.Cell:
-			return faultError("stop %q is served from cell %v at step %d, but the path is not there then", name, v.Cell, v.Step)
-		case i > 0 && v.Step < c.result.Visits[i-1].Step:
-			return faultError("stop %q is served at step %d, before the visit listed ahead of it", name, v.Step)
-		case !slices.Contains(c.cells.Stops[v.Stop].Cells, v.Cell):
-			return faultError("stop %q cannot be served from cell %v", name, v.Cell)
-		case !agree(v.Cost, c.running[v.Step]):
-			return faultError("the cost at stop %q is given as %v, but the path so far costs %.9g",
-				name, v.Cost, c.running[v.Step])
+		if err := c.visit(i, "stop", c.cells.Stops[v.Stop].Cells); err != nil {
+			return err
 		}
 		c.rank[v.Stop] = i + 1
+	}
+	return nil
+}
+
+func (c *checker) knownStop(i int, v *Visit) error {
+	switch {
+	case v.Depot != nil:
+		return faultError("visits[%d] is for depot index %d, but the problem has %d depots", i, *v.Depot, len(c.Depots))
+	case v.Stop < 0 || v.Stop >= len(c.Stops):
+		return faultError("visits[%d] is for stop index %d, but the problem has %d stops", i, v.Stop, len(c.Stops))
+	case v.Name != c.stopName(v.Stop):
+		return faultError("visits[%d] names its stop %q, but stop index %d is %q", i, v.Name, v.Stop, c.stopName(v.Stop))
+	}
+	return nil
+}
+
+// visit checks one against the path, and the cells of its stop or depot. A result may lack the positions.
+func (c *checker) visit(i int, what string, cells []grid.Cell) error {
+	v := &c.result.Visits[i]
+	switch under, _ := c.Grid.Locate(v.At); {
+	case v.Step < 0 || v.Step >= len(c.running) || c.result.Path[v.Step] != v.Cell:
+		return faultError("%s %q is served from cell %v at step %d, but the path is not there then",
+			what, v.Name, v.Cell, v.Step)
+	case i > 0 && v.Step < c.result.Visits[i-1].Step:
+		return faultError("%s %q is served at step %d, before the visit listed ahead of it", what, v.Name, v.Step)
+	case !slices.Contains(cells, v.Cell):
+		return faultError("%s %q cannot be served from cell %v", what, v.Name, v.Cell)
+	case !agree(v.Cost, c.running[v.Step]):
+		return faultError("the cost at %s %q is given as %v, but the path so far costs %.9g",
+			what, v.Name, v.Cost, c.running[v.Step])
+	case v.At != grid.Point{} && under != v.Cell:
+		return faultError("%s %q is served at %v, which is not in cell %v", what, v.Name, v.At, v.Cell)
 	}
 	return nil
 }
@@ -183,12 +229,13 @@ func (c *checker) order() error {
 	return nil
 }
 
-func (c *checker) ending() error {
+func (c *checker) ending() error { return c.endsAt(c.ends()) }
+
+func (c *checker) endsAt(ends []grid.Cell) error {
 	path, lastVisit := c.result.Path, 0
 	if visits := c.result.Visits; len(visits) > 0 {
 		lastVisit = visits[len(visits)-1].Step
 	}
-	ends := c.ends()
 	if ends != nil && !slices.Contains(ends, path[len(path)-1]) {
 		return faultError("the path finishes at cell %v, not at %v", path[len(path)-1], ends[0])
 	}
@@ -208,12 +255,22 @@ func (c *checker) totals() error {
 	case r.Steps != steps || r.Turns != len(c.corners):
 		return faultError("steps and turns are given as %d and %d, but the path has %d and %d",
 			r.Steps, r.Turns, steps, len(c.corners))
-	case !(r.LowerBound <= total || agree(r.LowerBound, total)):
-		return faultError("the lower bound %v is above the cost %v", r.LowerBound, r.Cost)
-	case r.Status == Optimal && !agree(r.LowerBound, total):
-		return faultError("the status is optimal, but the lower bound %v is below the cost %v", r.LowerBound, r.Cost)
-	case !(math.Abs(r.Gap-(r.Cost-r.LowerBound)/cmp.Or(r.Cost, 1)) <= 1e-4):
-		return faultError("the gap %v does not follow from the cost %v and the lower bound %v", r.Gap, r.Cost, r.LowerBound)
+	}
+	return nil
+}
+
+func (c *checker) claims() error { return c.bound("cost", c.result.Cost, c.running[len(c.running)-1]) }
+
+// bound checks what the result claims of the figure that was minimised, as given and as walked.
+func (c *checker) bound(figure string, given, walked float64) error {
+	switch r := c.result; {
+	case !(r.LowerBound <= walked || agree(r.LowerBound, walked)):
+		return faultError("the lower bound %v is above the %s %v", r.LowerBound, figure, given)
+	case r.Status == Optimal && !agree(r.LowerBound, walked):
+		return faultError("the status is optimal, but the lower bound %v is below the %s %v", r.LowerBound, figure, given)
+	case !(math.Abs(r.Gap-(given-r.LowerBound)/cmp.Or(given, 1)) <= 1e-4):
+		return faultError("the gap %v does not follow from the %s %v and the lower bound %v",
+			r.Gap, figure, given, r.LowerBound)
 	}
 	return nil
 }

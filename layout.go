@@ -19,6 +19,8 @@ type layout struct {
 	site   *site.Site
 	before []precedence.Rule
 	cells  *site.Layout
+	// roster is nil unless the problem has loads, time or vehicles.
+	roster *roster
 }
 
 // accept validates a problem, and finds its site.
@@ -27,15 +29,13 @@ func (p *Planner) accept(problem *Problem) (*layout, error) {
 	if problem.Grid != p.cache().Map {
 		return nil, inputError("map", "the problem's map is not the planner's")
 	}
-	if err := problem.validateFields(); err != nil {
-		return nil, err
-	}
-	before, err := problem.orderRules()
+	l, err := problem.validate()
 	if err != nil {
 		return nil, err
 	}
 	settings := clearance.Settings{Radius: problem.Radius, KeepOut: problem.KeepOut, UnknownFree: problem.UnknownFree}
-	return &layout{Problem: problem, site: p.cache().Site(problem.Rules, settings), before: before}, nil
+	l.site = p.cache().Site(problem.Rules, settings)
+	return l, nil
 }
 
 // lay returns the problem with its cells: once, or once for each area in which a tied snap may put its ends.
@@ -48,14 +48,18 @@ func (l *layout) lay(ctx context.Context, reach site.Reach) ([]*layout, error) {
 	}
 	choices, err := l.site.Lay(ctx, request)
 	if full, ok := errors.AsType[*site.TooManyCellsError](err); ok {
-		return nil, itemError("stops", full.Stop,
-			"with stop %q the stops cover more than %d cells in all, which is the limit", l.stopName(full.Stop), site.MostCells)
+		return nil, l.tooManyCells(full.Stop)
 	}
 	layouts := make([]*layout, len(choices))
 	for i, cells := range choices {
-		layouts[i] = &layout{l.Problem, l.site, l.before, cells}
+		layouts[i] = &layout{l.Problem, l.site, l.before, cells, l.roster}
 	}
 	return layouts, err
+}
+
+func (l *layout) tooManyCells(stop int) error {
+	return itemError("stops", stop,
+		"with stop %q the stops cover more than %d cells in all, which is the limit", l.stopName(stop), site.MostCells)
 }
 
 // engine rules out overflow.

@@ -2,11 +2,13 @@ package gridtour
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/space/site"
+	"github.com/gridtour/gridtour/internal/space/valid"
 )
 
 // mostMatrixStops keeps a matrix within about 2 GB.
@@ -32,8 +34,9 @@ func (m *Matrix) Cost(from, to int) (float64, bool) {
 }
 
 // Matrix finds the costs among a problem's start and up to 16,000 stops, for other solvers.
-// For a stop with several cells it takes the cheapest for each pair. The rules on order play no part,
-// and the end none but in snapping. If the time limit comes or ctx ends, the error is the context's.
+// For a stop with several cells it takes the cheapest for each pair. The rules on order, loads, time and vehicles
+// play no part, and the end none but in snapping. If the time limit comes or ctx ends, the
+// error is the context's.
 func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) (*Matrix, error) {
 	ctx, cancel, err := options.begin(ctx)
 	if err != nil {
@@ -47,6 +50,11 @@ func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) 
 	l, err := p.accept(&problem)
 	if err != nil {
 		return nil, err
+	}
+	if math.IsNaN(l.Start.X) {
+		return nil, noStartError()
+	} else if fault := valid.Position("start", l.Grid, l.Start); fault != nil {
+		return nil, asError(fault)
 	}
 	engine, err := l.engine()
 	if err != nil {

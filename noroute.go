@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/space/site"
 )
 
 // noRouteError lists all that no route can go to.
@@ -33,18 +34,25 @@ func (e *noRouteError) Error() string {
 	return strings.Join(sentences, "; and ")
 }
 
+// explainEnds has a sentence for each of the start and the end that rules out any route. An owner ends with a blank.
+func explainEnds(ctx context.Context, cells *site.Layout, owner string) (sentences []string, _ error) {
+	if start := cells.ExplainStart(ctx); start != nil {
+		sentences = append(sentences, "the start "+owner+start.String())
+	}
+	end, err := cells.ExplainEnd(ctx)
+	if end != nil {
+		sentences = append(sentences, "the end "+owner+end.String())
+	}
+	return sentences, err
+}
+
 // servableCells sets the stops that are kept and skipped, and returns the cells of those that are kept.
 func (s *search) servableCells(ctx context.Context) ([][]grid.Cell, error) {
-	var failure noRouteError
-	if start := s.cells.ExplainStart(ctx); start != nil {
-		failure.ends = append(failure.ends, "the start "+start.String())
-	}
-	end, err := s.cells.ExplainEnd(ctx)
+	ends, err := explainEnds(ctx, s.cells, "")
 	if err != nil {
 		return nil, err
-	} else if end != nil {
-		failure.ends = append(failure.ends, "the end "+end.String())
 	}
+	failure := noRouteError{ends: ends}
 	if len(failure.ends) > 0 && s.SkipUnreachable {
 		return nil, &failure
 	}

@@ -36,7 +36,9 @@ type Options struct {
 // Progress is the state of a search that has found a route.
 type Progress struct {
 	Cost, LowerBound, Gap float64
-	draw                  func(context.Context) (Result, error)
+	// Objective is what LowerBound and Gap speak of. It is Cost unless [Result.Objective] is set.
+	Objective float64
+	draw      func(context.Context) (Result, error)
 }
 
 // Result draws the route that this progress tells of. That takes time, so call it from

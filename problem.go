@@ -6,7 +6,7 @@ import (
 	"github.com/gridtour/gridtour/internal/space/valid"
 )
 
-// MaxStops is the most stops that a problem may have: a million.
+// MaxStops is the most stops that a problem may have: a million. With loads, time or vehicles it is 12,000.
 const MaxStops = valid.MaxStops
 
 // Problem asks for the cheapest route from a start that serves every stop. Positions and
@@ -42,6 +42,15 @@ type Problem struct {
 	// Snap moves a blocked start, end or stop to the nearest usable cell within this distance. It jumps no wall,
 	// lands only where the route can go, and among equally near cells takes the one that suits the route.
 	Snap float64
+
+	// Limits are the lone traveller's, or every vehicle's defaults, as are Start, End and Return.
+	Limits
+	// Vehicles, if there are any, share the stops, and the result has [Result.Routes]. Two served stops that
+	// Ordered, Before or Shipments put in an order, directly or through others, share a vehicle.
+	Vehicles  []Vehicle
+	Depots    []Depot
+	Shipments []Shipment
+	Objective Objective
 }
 
 // Stop is something to serve. Walking over a stop is not serving it, and stops may share a cell.
@@ -54,8 +63,22 @@ type Stop struct {
 	Within float64
 	// AnyOf, if not empty, replaces At: the stop is served from any one of these that is usable.
 	AnyOf []grid.Point
+
+	// Load comes aboard here, and stays until a call at a depot.
+	Load Load
+	// Service is the time spent here, and Window holds its beginning. An early vehicle waits.
+	Service float64
+	Window  *Window
+	// Penalty, if set, lets the stop be left out, which adds it to the objective.
+	Penalty *float64
+	// Vehicles, if not empty, names those that may serve the stop.
+	Vehicles []string
 }
 
 func (p *Problem) stopName(stop int) string { return valid.StopName(p.Stops[stop].Name, stop) }
+
+func (s *Stop) fields() valid.Stop {
+	return valid.Stop{Name: s.Name, At: s.At, Within: s.Within, AnyOf: s.AnyOf}
+}
 
 func (s *Stop) target() site.Target { return site.Target{At: s.At, Within: s.Within, AnyOf: s.AnyOf} }

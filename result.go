@@ -24,8 +24,12 @@ const (
 type Result struct {
 	Status Status `json:"status"`
 	// Reason is set when there is no route.
-	Reason string  `json:"reason,omitempty"`
-	Cost   float64 `json:"cost"`
+	Reason string `json:"reason,omitempty"`
+	// Cost is that of all travel. Like Steps and Turns, it is summed over the vehicles.
+	Cost float64 `json:"cost"`
+	// Objective is what was minimised. It is set if the problem has loads, time or vehicles, and
+	// Status, LowerBound and Gap then speak of it in place of Cost.
+	Objective *float64 `json:"objective,omitempty"`
 	// LowerBound is true: no legal route costs less.
 	LowerBound float64 `json:"lower_bound"`
 	// Gap is (Cost - LowerBound) / Cost, and 0 at cost 0.
@@ -33,6 +37,11 @@ type Result struct {
 	Steps int     `json:"steps"`
 	// Turns counts changes of direction. A reversal is one.
 	Turns int `json:"turns"`
+	// Finish is the latest time at which a route finishes, if Objective is set.
+	Finish float64 `json:"finish,omitempty"`
+	// Routes stands in place of Visits, Path and Waypoints if the problem has [Problem.Vehicles], and is nil if not.
+	// It has one for each vehicle that serves a stop.
+	Routes []Route `json:"routes,omitempty"`
 	// Visits are in serving order.
 	Visits []Visit `json:"visits"`
 	// Path is every cell walked, the start included.
@@ -45,16 +54,37 @@ type Result struct {
 	Unserved []Skip `json:"unserved,omitempty"`
 }
 
-// Visit is the serving of one stop.
+// Route is one vehicle's part of a [Result], whose fields of the same names it has.
+type Route struct {
+	// Vehicle is its index, with counts expanded.
+	Vehicle   int          `json:"vehicle"`
+	Name      string       `json:"name"`
+	Cost      float64      `json:"cost"`
+	Steps     int          `json:"steps"`
+	Turns     int          `json:"turns"`
+	Finish    float64      `json:"finish"`
+	Visits    []Visit      `json:"visits"`
+	Path      []grid.Cell  `json:"path,omitempty"`
+	Waypoints []grid.Point `json:"waypoints,omitempty"`
+}
+
+// Visit is the serving of one stop, or a call at a depot.
 type Visit struct {
-	// Stop indexes [Problem.Stops].
-	Stop int       `json:"stop"`
-	Name string    `json:"name"`
-	Cell grid.Cell `json:"cell"`
-	// Step indexes [Result.Path].
+	// Stop indexes [Problem.Stops]. At a depot it is -1, and Depot is set and indexes [Problem.Depots].
+	Stop  int       `json:"stop"`
+	Depot *int      `json:"depot,omitempty"`
+	Name  string    `json:"name"`
+	Cell  grid.Cell `json:"cell"`
+	// At is the cell's position in the map's units.
+	At grid.Point `json:"at"`
+	// Step indexes the route's path.
 	Step int `json:"step"`
 	// Cost is the route's cost so far.
 	Cost float64 `json:"cost"`
+	// Time is when the service begins, as early as allowed, and Load what is aboard afterwards.
+	// They are set if [Result.Objective] is. Load is a pointer so that == still applies to visits.
+	Time float64 `json:"time,omitempty"`
+	Load *Load   `json:"load,omitempty"`
 }
 
 // Skip is a stop that is not served, and why.
@@ -66,7 +96,8 @@ type Skip struct {
 
 // Snap is a position that [Problem.Snap] moved.
 type Snap struct {
-	// What is "start", "end" or "stop". Name is set for a stop.
+	// What is "start", "end", "stop" or "depot". Name is a stop's or a depot's. Where vehicles start or end
+	// in different places, it is that of the first to use this one.
 	What     string     `json:"what"`
 	Name     string     `json:"name,omitempty"`
 	From     grid.Point `json:"from"`
@@ -79,29 +110,34 @@ func (r Result) HasRoute() bool { return r.Status == Optimal || r.Status == Feas
 
 // MarshalJSON writes the result file's format. A result with no route has no cost, visits or path.
 func (r Result) MarshalJSON() ([]byte, error) {
-	w := resultjson.NewObject(256 + 72*len(r.Visits) + 10*len(r.Path) + 12*len(r.Waypoints))
+	size := 256 + 88*len(r.Visits) + 10*len(r.Path) + 12*len(r.Waypoints)
+	for _, route := range r.Routes {
+		size += 128 + 120*len(route.Visits) + 10*len(route.Path) + 12*len(route.Waypoints)
+	}
+	w, timed := resultjson.NewObject(size), r.Objective != nil
 	w.Text("status", string(r.Status))
 	if r.Reason != "" {
 		w.Text("reason", r.Reason)
 	}
 	if r.HasRoute() {
 		w.Number("cost", r.Cost)
+		if timed {
+			w.Number("objective", *r.Objective)
+		}
 		w.Number("lower_bound", r.LowerBound)
 		w.Number("gap", r.Gap)
 		w.Whole("steps", r.Steps)
 		w.Whole("turns", r.Turns)
-		resultjson.Objects(w, "visits", r.Visits, func(v *Visit) {
-			w.Whole("stop", v.Stop)
-			w.Text("name", v.Name)
-			w.Cell("cell", v.Cell)
-			w.Whole("step", v.Step)
-			w.Number("cost", v.Cost)
-		})
+		if timed {
+			w.Number("finish", r.Finish)
+		}
+		if r.Routes != nil {
+			resultjson.Objects(w, "routes", r.Routes, func(route *Route) { route.write(w) })
+		} else {
+			writeVisits(w, r.Visits, timed)
+		}
 	}
-	if r.Path != nil {
-		w.Cells("path", r.Path)
-		w.Points("waypoints", r.Waypoints)
-	}
+	writePath(w, r.Path, r.Waypoints)
 	writeSkip := func(s *Skip) {
 		w.Whole("stop", s.Stop)
 		w.Text("name", s.Name)
@@ -123,4 +159,43 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		})
 	}
 	return w.Close(), nil
+}
+
+func (r *Route) write(w *resultjson.Object) {
+	w.Whole("vehicle", r.Vehicle)
+	w.Text("name", r.Name)
+	w.Number("cost", r.Cost)
+	w.Whole("steps", r.Steps)
+	w.Whole("turns", r.Turns)
+	w.Number("finish", r.Finish)
+	writeVisits(w, r.Visits, true)
+	writePath(w, r.Path, r.Waypoints)
+}
+
+func writeVisits(w *resultjson.Object, visits []Visit, timed bool) {
+	resultjson.Objects(w, "visits", visits, func(v *Visit) {
+		if v.Depot != nil {
+			w.Whole("depot", *v.Depot)
+		} else {
+			w.Whole("stop", v.Stop)
+		}
+		w.Text("name", v.Name)
+		w.Cell("cell", v.Cell)
+		w.Point("at", v.At)
+		w.Whole("step", v.Step)
+		w.Number("cost", v.Cost)
+		if timed {
+			w.Number("time", v.Time)
+		}
+		if v.Load != nil {
+			w.Amounts("load", *v.Load)
+		}
+	})
+}
+
+func writePath(w *resultjson.Object, path []grid.Cell, waypoints []grid.Point) {
+	if path != nil {
+		w.Cells("path", path)
+		w.Points("waypoints", waypoints)
+	}
 }

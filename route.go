@@ -9,17 +9,17 @@ import (
 func (l *layout) progress(length, bound cost.Cost) Progress {
 	scale := l.site.Scale()
 	return Progress{
-		Cost: scale.Length(length), LowerBound: scale.Length(bound), Gap: float64(length-bound) / float64(max(length, 1)),
+		Cost: scale.Length(length), Objective: scale.Length(length), LowerBound: scale.Length(bound),
+		Gap: float64(length-bound) / float64(max(length, 1)),
 	}
 }
 
-// result walks a route step by step, so the status never rests on a cost that the path does not have.
-func (s *search) result(route plan.Route[grid.Cell]) (Result, error) {
-	path, scale, engine := route.Path, s.site.Scale(), s.site.Engine()
-	r := Result{Status: Feasible, Steps: len(path) - 1, Path: path, Skipped: s.skipped}
-	r.Visits, r.Waypoints = make([]Visit, 0, len(route.Stops)), make([]grid.Point, 0, 4*len(route.Arrivals))
-	var total cost.Cost
-	arrivals := route.Arrivals[1 : 1+len(route.Stops)]
+// trace walks a path step by step, so the status never rests on a cost that the path does not have.
+// The route has a visit for each arrival, which does not yet say what it is for.
+func (l *layout) trace(path []grid.Cell, arrivals []int) (r Route, total cost.Cost) {
+	scale, engine := l.site.Scale(), l.site.Engine()
+	r = Route{Steps: len(path) - 1, Path: path}
+	r.Visits, r.Waypoints = make([]Visit, 0, len(arrivals)), make([]grid.Point, 0, 4*(len(arrivals)+2))
 	for step, cell := range path {
 		marked := step == 0 || step == r.Steps
 		if step > 0 {
@@ -30,14 +30,26 @@ func (s *search) result(route plan.Route[grid.Cell]) (Result, error) {
 			marked = true
 		}
 		for ; len(arrivals) > 0 && arrivals[0] == step; arrivals = arrivals[1:] {
-			stop := s.kept[route.Stops[len(r.Visits)]]
-			r.Visits = append(r.Visits,
-				Visit{Stop: stop, Name: s.stopName(stop), Cell: cell, Step: step, Cost: scale.Length(total)})
+			r.Visits = append(r.Visits, Visit{Cell: cell, At: l.site.Position(cell), Step: step, Cost: scale.Length(total)})
 			marked = true
 		}
 		if marked {
-			r.Waypoints = append(r.Waypoints, s.site.Position(cell))
+			r.Waypoints = append(r.Waypoints, l.site.Position(cell))
 		}
+	}
+	r.Cost = scale.Length(total)
+	return r, total
+}
+
+func (s *search) result(route plan.Route[grid.Cell]) (Result, error) {
+	traced, total := s.trace(route.Path, route.Arrivals[1:1+len(route.Stops)])
+	r := Result{
+		Status: Feasible, Steps: traced.Steps, Turns: traced.Turns,
+		Visits: traced.Visits, Path: traced.Path, Waypoints: traced.Waypoints, Skipped: s.skipped,
+	}
+	for i := range r.Visits {
+		stop := s.kept[route.Stops[i]]
+		r.Visits[i].Stop, r.Visits[i].Name = stop, s.stopName(stop)
 	}
 	if total != route.Cost || len(r.Visits)+len(r.Skipped) != len(s.Stops) {
 		return Result{}, cost.Contradiction("a path that should serve %d stops at cost %d serves %d at cost %d",

@@ -11,7 +11,7 @@ import (
 	"github.com/gridtour/gridtour/internal/space"
 )
 
-// Solve plans one route. It returns when the route is proven within the gap, the time limit
+// Solve plans one route, or one for each vehicle. It returns when that is proven within the gap, the time limit
 // comes, or ctx ends; in the last two cases the result is the best route so far.
 //
 // An error is an [InputError], or else a fault of the planner's own: it audits every
@@ -32,6 +32,9 @@ func (p *Planner) Solve(ctx context.Context, problem Problem, options Options) (
 	l, err := p.accept(&problem)
 	if err != nil {
 		return Result{}, err
+	}
+	if l.roster != nil {
+		return l.solveFleet(clock, options)
 	}
 	searches, tasks, err := l.tasks(clock.Overtime())
 	if err != nil {

@@ -15,21 +15,42 @@ import (
 
 // Validate returns an [InputError] for the first field that makes no sense. [Solve] does the same itself.
 func (p *Problem) Validate() error {
-	if err := p.validateFields(); err != nil {
-		return err
-	}
-	_, err := p.orderRules()
+	_, err := p.validate()
 	return err
+}
+
+// validate returns the problem's layout, with no site yet.
+func (p *Problem) validate() (l *layout, err error) {
+	if err := p.validateFields(); err != nil {
+		return nil, err
+	}
+	l = &layout{Problem: p}
+	if l.roster, err = p.roster(); err != nil {
+		return nil, err
+	}
+	var shipped []precedence.Rule
+	if l.roster != nil {
+		shipped = l.roster.shipped
+	}
+	l.before, err = p.orderRules(shipped)
+	return l, err
+}
+
+func noStartError() error {
+	return inputError("start", "there is no start: give one, or draw S on a text map")
 }
 
 func (p *Problem) validateFields() error {
 	switch {
 	case p.Grid == nil || (*raster.Raster)(p.Grid).Open() == nil:
 		return inputError("map", "the problem has no map")
-	case math.IsNaN(p.Start.X):
-		return inputError("start", "there is no start: give one, or draw S on a text map")
+	case math.IsNaN(p.Start.X) && p.usesStart():
+		return noStartError()
 	}
 	fields := p.fields()
+	if !p.usesStart() {
+		fields.Start = nil
+	}
 	return asError(fields.Fields())
 }
 
@@ -37,12 +58,12 @@ func (p *Problem) fields() valid.Problem {
 	return valid.Problem{
 		Grid: p.Grid, Rules: p.Rules, Snap: p.Snap, Start: &p.Start, End: p.End, Return: p.Return,
 		Clearance: clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree},
-		Stops:     len(p.Stops), Stop: func(i int) valid.Stop { return valid.Stop(p.Stops[i]) },
+		Stops:     len(p.Stops), Stop: func(i int) valid.Stop { return p.Stops[i].fields() },
 	}
 }
 
-// orderRules checks the stops' names, and returns every rule on their order.
-func (p *Problem) orderRules() (rules []precedence.Rule, err error) {
+// orderRules checks the stops' names, and returns every rule on their order, with those of the shipments.
+func (p *Problem) orderRules(shipped []precedence.Rule) (rules []precedence.Rule, err error) {
 	var numbers map[string]int
 	if len(p.Before) > 0 || slices.ContainsFunc(p.Stops, func(s Stop) bool { return s.Name != "" }) {
 		var fault *valid.Fault
@@ -68,6 +89,13 @@ func (p *Problem) orderRules() (rules []precedence.Rule, err error) {
 	if len(p.Before) > 0 {
 		if cycle := precedence.New(len(p.Stops), rules).Cycle(); cycle != nil {
 			return nil, p.cycleError(cycle)
+		}
+	}
+	if len(shipped) > 0 {
+		rules = append(rules, shipped...)
+		if cycle := precedence.New(len(p.Stops), rules).Cycle(); cycle != nil {
+			return nil, inputError("shipments", "the shipments and the rules on order form a cycle: %s",
+				strings.Join(p.quotedNames(append(cycle, cycle[0])), " before "))
 		}
 	}
 	return rules, nil

@@ -100,6 +100,9 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 }
 
 func (c *console) writeRoute(w io.Writer, o output, scene render.Scene, orientations []pose.Orientation) error {
+	if scene.Result.Objective != nil && o.format != "json" {
+		return exitWith(exitBadInput, "only --format json can show loads, time or vehicles")
+	}
 	switch o.format {
 	case "json":
 		return routefile.JSON(w, scene.Result)

@@ -83,6 +83,9 @@ func (s *Service) SolveSpec(ctx context.Context, request Request, spec problemsp
 	}
 	if s.NoPath {
 		result.Path, result.Waypoints = nil, nil
+		for i := range result.Routes {
+			result.Routes[i].Path, result.Routes[i].Waypoints = nil, nil
+		}
 	}
 	text, err := result.MarshalJSON()
 	return Reply{JSON: text, Status: result.Status}, err
@@ -104,6 +107,9 @@ func (s *Service) search(ctx context.Context, request Request, spec problemspec.
 func ProgressJSON(p gridtour.Progress) []byte {
 	object := resultjson.NewObject(80)
 	object.Number("cost", p.Cost)
+	if p.Objective != p.Cost {
+		object.Number("objective", p.Objective)
+	}
 	object.Number("lower_bound", p.LowerBound)
 	object.Number("gap", p.Gap)
 	return object.Close()

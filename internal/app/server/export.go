@@ -83,6 +83,9 @@ func (s *Server) sceneOf(x *exchange) (scene render.Scene, err error) {
 	if !result.HasRoute() {
 		return scene, refuse(http.StatusBadRequest, "result: it has no route to export")
 	}
+	if result.Objective != nil {
+		return scene, refuse(http.StatusBadRequest, "result: only JSON can show loads, time or vehicles")
+	}
 	_, problem, err := s.service.Problem(s.newRequest(x), spec)
 	if err != nil {
 		return scene, err

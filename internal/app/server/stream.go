@@ -53,14 +53,14 @@ func (x *exchange) reportProgress(ctx context.Context, latest *atomic.Pointer[gr
 			return
 		}
 		told = p
-		if p == nil || p.Cost >= drawnCost || time.Now().Before(nextDraw) {
+		if p == nil || p.Objective >= drawnCost || time.Now().Before(nextDraw) {
 			continue
 		}
 		began := time.Now()
 		if x.sendRoute(ctx, p) != nil {
 			return
 		}
-		drawnCost, nextDraw = p.Cost, time.Now().Add(restPerDraw*time.Since(began))
+		drawnCost, nextDraw = p.Objective, time.Now().Add(restPerDraw*time.Since(began))
 	}
 }
 

@@ -27,7 +27,10 @@ func (s *Spec) Clearance() clearance.Settings {
 func (s *Spec) CheckDefaults(g *grid.Grid) error {
 	given := valid.Problem{
 		Grid: g, Rules: s.Rules, Clearance: s.Clearance(), Snap: s.Snap, End: s.End, Return: s.Return,
-		Stops: len(s.Stops), Stop: func(i int) valid.Stop { return valid.Stop(s.Stops[i]) },
+		Stops: len(s.Stops), Stop: func(i int) valid.Stop {
+			stop := &s.Stops[i]
+			return valid.Stop{Name: stop.Name, At: stop.At, Within: stop.Within, AnyOf: stop.AnyOf}
+		},
 	}
 	if s.Has(Start) {
 		given.Start = &s.Start

@@ -3,6 +3,7 @@ package problemspec
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"reflect"
 	"strings"
 	"testing"
@@ -16,7 +17,10 @@ import (
 const everyField = `{"map": "m.yaml", "start": [1, 2], "end": [3, 4], "return": true, "ordered": true, "any_order": true,
 	"stops": [[5, 6], {"name": 7, "at": [7, 8], "within": 1}, {"name": "c", "any_of": [[9, 9]]}], "before": [["c", 7]],
 	"moves": 8, "corners": "cut", "diagonal_cost": 1.5, "costs": {"é": 3}, "fewest_turns": true, "skip_unreachable": true,
-	"radius": 0.2, "unknown": "free", "keepout": "k.yaml", "snap": 0.3, "walls": "1", "free": "0"}`
+	"radius": 0.2, "unknown": "free", "keepout": "k.yaml", "snap": 0.3, "vehicles": [{"name": "cart", "count": 2, "start": [1, 0], "end": [0, 1], "return": false, "capacity": 1}],
+	"capacity": [4, 5], "range": 0, "max_cost": 9, "window": ["14:30", null], "speed": 2, "fixed_cost": 3,
+	"depots": [[2, 0], {"name": "dock", "at": [0, 2], "service": "0:05"}], "objective": "longest",
+	"shipments": [{"from": 7, "to": "c", "load": 2}], "walls": "1", "free": "0"}`
 
 func spec(t *testing.T, text string) Spec {
 	t.Helper()
@@ -37,6 +41,16 @@ func TestEveryFieldIsReadAndLaidOver(t *testing.T) {
 		},
 		Rules:       grid.Rules{Moves: 8, Corners: grid.Cut, DiagonalCost: 1.5, Costs: map[grid.Terrain]int{'é': 3}},
 		FewestTurns: true, SkipUnreachable: true, Radius: 0.2, UnknownFree: true, Snap: 0.3,
+		Limits: gridtour.Limits{
+			Capacity: gridtour.Load{4, 5}, Range: new(0.0), MaxCost: new(9.0), Speed: 2, FixedCost: new(3.0),
+			Window: &gridtour.Window{Opens: 52200, Closes: math.Inf(1)},
+		},
+		Vehicles: []gridtour.Vehicle{{
+			Name: "cart", Count: 2, Start: &grid.Point{X: 1}, End: &grid.Point{Y: 1}, Return: new(false),
+			Limits: gridtour.Limits{Capacity: gridtour.Load{1}},
+		}},
+		Depots:    []gridtour.Depot{{At: grid.Point{X: 2}}, {Name: "dock", At: grid.Point{Y: 2}, Service: 300}},
+		Shipments: []gridtour.Shipment{{From: "7", To: "c", Load: gridtour.Load{2}}}, Objective: gridtour.Longest,
 	}, Walls: "1", Free: "0"}
 	got, none := spec(t, everyField), Spec{}
 	for _, s := range []Spec{got, got.Over(none), none.Over(got)} {
@@ -48,15 +62,21 @@ func TestEveryFieldIsReadAndLaidOver(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"retrun": true}`:            `retrun: unknown field; did you mean "return"?`,
-		`{"colour": 1}`:               "the fields are map, rows",
-		`{"map": "m", "rows": []}`:    "not both",
-		`{"moves": 0}`:                "0 is not 4 or 8",
-		`{"costs": {"ab": 1}}`:        "not one character",
-		`{"unknown": "open"}`:         "not blocked or free",
-		`{"stops": [{"name": "a"}]}`:  "stops[0]: a stop needs either at or any_of",
-		`{"stops": [{"any_of": []}]}`: "stops[0].any_of: the list is empty",
-		`{"before": [["a", true]]}`:   "before[0][1]: expected a name",
+		`{"retrun": true}`:             `retrun: unknown field; did you mean "return"?`,
+		`{"colour": 1}`:                "the fields are map, rows",
+		`{"map": "m", "rows": []}`:     "not both",
+		`{"vehicles": 0}`:              "vehicles: 0 is not a count",
+		`{"vehicles": [{"rang": 1}]}`:  `vehicles[0].rang: unknown field; did you mean "range"?`,
+		`{"speed": 0}`:                 "not a speed",
+		`{"window": [0, "25"]}`:        `window[1]: "25" is not a time`,
+		`{"depots": [{"name": "a"}]}`:  "a depot needs at",
+		`{"shipments": [{"to": "a"}]}`: "a shipment needs",
+		`{"moves": 0}`:                 "0 is not 4 or 8",
+		`{"costs": {"ab": 1}}`:         "not one character",
+		`{"unknown": "open"}`:          "not blocked or free",
+		`{"stops": [{"name": "a"}]}`:   "stops[0]: a stop needs either at or any_of",
+		`{"stops": [{"any_of": []}]}`:  "stops[0].any_of: the list is empty",
+		`{"before": [["a", true]]}`:    "before[0][1]: expected a name",
 	} {
 		if _, err := Parse("p.json", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v; want %q", text, err, want)

@@ -96,6 +96,8 @@ func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 	default:
 		if i := slices.IndexFunc(MaskKinds[:], func(k MaskKind) bool { return k.Field == field }); i >= 0 {
 			s.Masks[i].Name = r.Text()
+		} else if field&fleetFields != 0 {
+			s.readFleetField(r, field)
 		} else {
 			failUnknown(r, string(key), Names[:])
 		}
@@ -116,6 +118,8 @@ func (s *Spec) Check(field Field) error {
 		return fmt.Errorf("%d is not 4 or 8", s.Rules.Moves)
 	case field == DiagonalCost && s.Rules.DiagonalCost == 0:
 		return fmt.Errorf("%v is not from 1 to 2", s.Rules.DiagonalCost)
+	case field == Speed && s.Speed == 0:
+		return fmt.Errorf("%v is not a speed above 0", s.Speed)
 	case field&(Map|Rows) != 0 && s.Has(Map) && s.Has(Rows):
 		return fmt.Errorf("give %s or %s, not both", Names[0], Names[1])
 	}
@@ -189,7 +193,10 @@ func ReadStop(r *jsondoc.Reader) (stop gridtour.Stop) {
 				r.Fail("the list is empty")
 			}
 		default:
-			failUnknown(r, string(key), []string{"name", "at", "within", "any_of"})
+			if !readStopDemand(r, string(key), &stop) {
+				failUnknown(r, string(key),
+					[]string{"name", "at", "within", "any_of", "load", "service", "window", "penalty", "vehicles"})
+			}
 		}
 	})
 	if placed == (stop.AnyOf != nil) {

@@ -12,7 +12,7 @@ import (
 )
 
 // Field is a set of a problem's fields.
-type Field uint32
+type Field uint64
 
 // The fields, in the order of [Names].
 const (
@@ -37,6 +37,16 @@ const (
 	Snap
 	Walls
 	Free
+	Vehicles
+	Capacity
+	Range
+	MaxCost
+	Window
+	Speed
+	FixedCost
+	Depots
+	Shipments
+	Objective
 )
 
 // Names lists the fields as a problem file spells them.
@@ -44,6 +54,7 @@ var Names = [...]string{
 	"map", "rows", "start", "end", "return", "stops", "ordered", "any_order", "before", "moves", "corners",
 	"diagonal_cost", "costs", "fewest_turns", "skip_unreachable", "radius", "unknown", "keepout", "snap",
 	"walls", "free",
+	"vehicles", "capacity", "range", "max_cost", "window", "speed", "fixed_cost", "depots", "shipments", "objective",
 }
 
 // Named returns the field with a name, or 0.
@@ -55,7 +66,7 @@ func Named(name string) Field {
 }
 
 // Name spells a single field.
-func (f Field) Name() string { return Names[bits.TrailingZeros32(uint32(f))] }
+func (f Field) Name() string { return Names[bits.TrailingZeros64(uint64(f))] }
 
 // Spec is the fields that one source gives. The files that it names are not loaded.
 type Spec struct {
@@ -102,6 +113,7 @@ func (s *Spec) Over(base Spec) Spec {
 	take(s, Snap, &base.Snap, s.Snap)
 	take(s, Walls, &base.Walls, s.Walls)
 	take(s, Free, &base.Free, s.Free)
+	s.fleetOver(&base)
 	for i, mask := range s.Masks {
 		if s.Has(MaskKinds[i].Field) {
 			base.setMask(i, mask)
@@ -131,11 +143,11 @@ func (s *Spec) On(m *mapfile.Map) (gridtour.Problem, error) {
 	}
 	drawn.Before, drawn.Rules.Costs = nil, nil
 	problem := s.Over(Spec{Problem: drawn}).Problem
-	if m.Start == nil && !s.Has(Start) {
-		return problem, problem.Validate()
-	}
 	if !s.Has(Stops) && !s.AnyOrder && len(m.Before) > 0 {
 		problem.Before = slices.Concat(problem.Before, m.Before)
+	}
+	if m.Start == nil && !s.Has(Start) {
+		return problem, problem.Validate()
 	}
 	return problem, nil
 }

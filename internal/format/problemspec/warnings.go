@@ -11,7 +11,7 @@ import (
 	"github.com/gridtour/gridtour/mapfile"
 )
 
-// Warnings tells of the spec's prices and characters that change nothing on a map.
+// Warnings tells of the spec's fields that change nothing on a map.
 func (s *Spec) Warnings(m *mapfile.Map) (warnings []string) {
 	var missing []rune
 	present := (*raster.Raster)(m.Grid).Symbols()[1:]
@@ -30,7 +30,7 @@ func (s *Spec) Warnings(m *mapfile.Map) (warnings []string) {
 			fmt.Sprintf("walls and free are for text maps and floor plans, and change nothing in the format %s",
 				m.Format))
 	}
-	return warnings
+	return append(warnings, s.fleetWarnings()...)
 }
 
 // reviewKeepOut warns if a keep-out mask blocks nothing on a floor.

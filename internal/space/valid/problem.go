@@ -25,7 +25,7 @@ type Problem struct {
 	Stop  func(index int) Stop
 }
 
-// Stop has the fields of a gridtour.Stop.
+// Stop has the fields of a gridtour.Stop that name it and place it.
 type Stop struct {
 	Name   string
 	At     grid.Point

@@ -8,6 +8,9 @@ func (r *Reader) IsText() bool { return r.peek() == '"' }
 // IsList is like IsText.
 func (r *Reader) IsList() bool { return r.peek() == '[' }
 
+// IsNull is like IsText.
+func (r *Reader) IsNull() bool { return r.peek() == 'n' }
+
 // Text reads a string.
 func (r *Reader) Text() string {
 	if !r.IsText() {

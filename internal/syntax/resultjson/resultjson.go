@@ -41,6 +41,15 @@ func (o *Object) Whole(key string, value int) {
 // Number adds a finite number.
 func (o *Object) Number(key string, value float64) { o.text = AppendNumber(o.key(key), value) }
 
+// Amounts adds one finite number alone, and any other count of them as a list.
+func (o *Object) Amounts(key string, amounts []float64) {
+	if len(amounts) == 1 {
+		o.Number(key, amounts[0])
+		return
+	}
+	list(o, key, amounts, func(amount *float64) { o.text = AppendNumber(o.text, *amount) })
+}
+
 // Cell adds [x, y].
 func (o *Object) Cell(key string, c grid.Cell) { o.text = appendCell(o.key(key), c) }
 

@@ -1,0 +1,112 @@
+package gridtour
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/plan"
+)
+
+// tidy drops the noise of binary fractions: it keeps 14 digits.
+func tidy(value float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', 13, 64), 64)
+	return rounded
+}
+
+// cut keeps of a time or an objective the decimals that a cost has, and rounds down so that a bound stays true.
+func cut(value float64) float64 {
+	const parts = 1e6
+	value = tidy(value)
+	if value < 2 || value > 1e7 {
+		return value
+	}
+	return math.Floor(tidy(value*parts)) / parts
+}
+
+func (s *fleetSearch) progress(standing plan.Standing) Progress {
+	p := Progress{Cost: s.site.Scale().Length(standing.Cost), Objective: cut(standing.Objective), Gap: standing.Gap}
+	if standing.OnlyTravel {
+		p.Objective = p.Cost
+	}
+	p.LowerBound = cut(standing.Bound)
+	if standing.Proven {
+		p.LowerBound = p.Objective
+	}
+	return p
+}
+
+func (s *fleetSearch) result(drawn plan.FleetPlan[grid.Cell]) (Result, error) {
+	progress := s.progress(drawn.Standing)
+	r := Result{
+		Status: Feasible, Cost: progress.Cost, Objective: &progress.Objective, LowerBound: progress.LowerBound,
+		Gap: progress.Gap, Routes: make([]Route, 0, len(drawn.Routes)),
+	}
+	if drawn.Proven {
+		r.Status = Optimal
+	}
+	used, served := make([]int, len(s.classes)), make([]bool, len(s.Stops))
+	for _, walked := range drawn.Routes {
+		route, err := s.route(walked, s.classes[walked.Vehicle][used[walked.Vehicle]])
+		if err != nil {
+			return Result{}, err
+		}
+		used[walked.Vehicle]++
+		for _, v := range route.Visits {
+			if v.Depot == nil {
+				served[v.Stop] = true
+			}
+		}
+		r.Routes = append(r.Routes, route)
+		r.Steps += route.Steps
+		r.Turns += route.Turns
+		r.Finish = max(r.Finish, route.Finish)
+	}
+	slices.SortFunc(r.Routes, func(a, b Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
+	for stop := range s.Stops {
+		if !served[stop] {
+			r.Skipped = append(r.Skipped, s.skip(stop))
+		}
+	}
+	r.Snapped = s.snaps(r.Routes)
+	if s.roster.lone {
+		only := r.Routes[0]
+		r.Routes, r.Visits, r.Path, r.Waypoints = nil, only.Visits, only.Path, only.Waypoints
+	}
+	return r, nil
+}
+
+func (s *fleetSearch) skip(stop int) Skip {
+	skip := Skip{Stop: stop, Name: s.stopName(stop), Reason: s.beyond[stop]}
+	if skip.Reason == "" {
+		skip.Reason = fmt.Sprintf("stop %q is left out, for a penalty of %v", skip.Name, *s.Stops[stop].Penalty)
+	}
+	return skip
+}
+
+func (s *fleetSearch) route(walked plan.FleetRoute[grid.Cell], member int) (Route, error) {
+	route, total := s.trace(walked.Path, walked.Arrivals[1:1+len(walked.Calls)])
+	if total != walked.Cost || len(route.Visits) != len(walked.Calls) {
+		return Route{}, cost.Contradiction("a path that should make %d calls at cost %d makes %d at cost %d",
+			len(walked.Calls), walked.Cost, len(route.Visits), total)
+	}
+	route.Vehicle, route.Name, route.Finish = member, s.roster.members[member].name, cut(walked.Finish)
+	for i, call := range walked.Calls {
+		v := &route.Visits[i]
+		load := make(Load, max(s.roster.kinds, 1))
+		for kind, amount := range call.Load {
+			load[kind] = tidy(amount)
+		}
+		v.Time, v.Load = cut(call.Time), &load
+		if call.AtDepot {
+			v.Stop, v.Depot, v.Name = -1, &call.Index, s.depotName(call.Index)
+		} else {
+			v.Stop, v.Name = call.Index, s.stopName(call.Index)
+		}
+	}
+	return route, nil
+}

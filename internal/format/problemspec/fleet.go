@@ -1,0 +1,222 @@
+package problemspec
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/syntax/clocktime"
+	"github.com/gridtour/gridtour/internal/syntax/jsondoc"
+)
+
+// limitFields are those of [gridtour.Limits], and fleetFields all that are about loads, time and vehicles.
+const (
+	limitFields = Capacity | Range | MaxCost | Window | Speed | FixedCost
+	fleetFields = limitFields | Vehicles | Depots | Shipments | Objective
+)
+
+// mostListed bounds a list before the library judges its length.
+const mostListed = gridtour.MaxStops
+
+func (s *Spec) readFleetField(r *jsondoc.Reader, field Field) {
+	switch field {
+	case Vehicles:
+		s.Vehicles = readVehicles(r)
+	case Depots:
+		r.List(mostListed, func(int) { s.Depots = append(s.Depots, readDepot(r)) })
+	case Shipments:
+		r.List(mostListed, func(int) { s.Shipments = append(s.Shipments, readShipment(r)) })
+	case Objective:
+		s.Objective = gridtour.Objective(r.Text())
+	default:
+		readLimit(r, field, &s.Limits)
+	}
+}
+
+func (s *Spec) fleetOver(base *Spec) {
+	take(s, Vehicles, &base.Vehicles, s.Vehicles)
+	take(s, Capacity, &base.Capacity, s.Capacity)
+	take(s, Range, &base.Range, s.Range)
+	take(s, MaxCost, &base.MaxCost, s.MaxCost)
+	take(s, Window, &base.Window, s.Window)
+	take(s, Speed, &base.Speed, s.Speed)
+	take(s, FixedCost, &base.FixedCost, s.FixedCost)
+	take(s, Depots, &base.Depots, s.Depots)
+	take(s, Shipments, &base.Shipments, s.Shipments)
+	take(s, Objective, &base.Objective, s.Objective)
+}
+
+func readLimit(r *jsondoc.Reader, field Field, l *gridtour.Limits) {
+	switch field {
+	case Capacity:
+		l.Capacity = ReadLoad(r)
+	case Range:
+		l.Range = new(r.Number())
+	case MaxCost:
+		l.MaxCost = new(r.Number())
+	case Window:
+		l.Window = readWindow(r)
+	case Speed:
+		l.Speed = r.Number()
+		if l.Speed == 0 {
+			r.Fail("0 is not a speed above 0")
+		}
+	case FixedCost:
+		l.FixedCost = new(r.Number())
+	}
+}
+
+// ReadLoad reads a number, or a list with one for each kind of load.
+func ReadLoad(r *jsondoc.Reader) (load gridtour.Load) {
+	if !r.IsList() {
+		return gridtour.Load{r.Number()}
+	}
+	r.List(mostListed, func(int) { load = append(load, r.Number()) })
+	if load == nil {
+		r.Fail("the list is empty")
+	}
+	return load
+}
+
+// readTime reads a number, or a time on a clock in quotes.
+func readTime(r *jsondoc.Reader) float64 {
+	if !r.IsText() {
+		return r.Number()
+	}
+	seconds, err := clocktime.Seconds(r.Text())
+	failOn(r, err)
+	return seconds
+}
+
+// readWindow takes null for an end that is not limited.
+func readWindow(r *jsondoc.Reader) *gridtour.Window {
+	unlimited := 0.0
+	pair := jsondoc.Pair(r, "two times, [opens, closes]", func() float64 {
+		otherwise := unlimited
+		unlimited = math.Inf(1)
+		if r.IsNull() {
+			r.Raw()
+			return otherwise
+		}
+		return readTime(r)
+	})
+	return &gridtour.Window{Opens: pair[0], Closes: pair[1]}
+}
+
+func readCount(r *jsondoc.Reader) int {
+	count := r.Whole()
+	if count < 1 {
+		r.Fail("%d is not a count of 1 or more", count)
+	}
+	return count
+}
+
+func readVehicles(r *jsondoc.Reader) (vehicles []gridtour.Vehicle) {
+	if !r.IsList() {
+		return []gridtour.Vehicle{{Count: readCount(r)}}
+	}
+	r.List(mostListed, func(int) { vehicles = append(vehicles, readVehicle(r)) })
+	if vehicles == nil {
+		r.Fail("the list is empty")
+	}
+	return vehicles
+}
+
+func readVehicle(r *jsondoc.Reader) (v gridtour.Vehicle) {
+	r.Object(func(key []byte) {
+		switch field := Named(string(key)); {
+		case string(key) == "name":
+			v.Name = readName(r)
+		case string(key) == "count":
+			v.Count = readCount(r)
+		case field == Start:
+			v.Start = new(readPoint(r))
+		case field == End:
+			v.End = new(readPoint(r))
+		case field == Return:
+			v.Return = new(r.Bool())
+		case field&limitFields != 0:
+			readLimit(r, field, &v.Limits)
+		default:
+			failUnknown(r, string(key), []string{
+				"name", "count", "start", "end", "return", "capacity", "range", "max_cost", "window", "speed", "fixed_cost",
+			})
+		}
+	})
+	return v
+}
+
+// readDepot reads an object, or a bare [x, y].
+func readDepot(r *jsondoc.Reader) (depot gridtour.Depot) {
+	if r.IsList() {
+		return gridtour.Depot{At: readPoint(r)}
+	}
+	placed := false
+	r.Object(func(key []byte) {
+		switch string(key) {
+		case "name":
+			depot.Name = readName(r)
+		case "at":
+			depot.At = readPoint(r)
+			placed = true
+		case "service":
+			depot.Service = readTime(r)
+		default:
+			failUnknown(r, string(key), []string{"name", "at", "service"})
+		}
+	})
+	if !placed {
+		r.Fail("a depot needs at")
+	}
+	return depot
+}
+
+func readShipment(r *jsondoc.Reader) (shipment gridtour.Shipment) {
+	r.Object(func(key []byte) {
+		switch string(key) {
+		case "from":
+			shipment.From = readName(r)
+		case "to":
+			shipment.To = readName(r)
+		case "load":
+			shipment.Load = ReadLoad(r)
+		default:
+			failUnknown(r, string(key), []string{"from", "to", "load"})
+		}
+	})
+	if shipment.From == "" || shipment.To == "" {
+		r.Fail("a shipment needs the names of two stops, as from and to")
+	}
+	return shipment
+}
+
+// readStopDemand reads one of a stop's fields about loads, time and vehicles. It returns false for any other key.
+func readStopDemand(r *jsondoc.Reader, key string, stop *gridtour.Stop) bool {
+	switch key {
+	case "load":
+		stop.Load = ReadLoad(r)
+	case "service":
+		stop.Service = readTime(r)
+	case "window":
+		stop.Window = readWindow(r)
+	case "penalty":
+		stop.Penalty = new(r.Number())
+	case "vehicles":
+		r.List(mostListed, func(int) { stop.Vehicles = append(stop.Vehicles, readName(r)) })
+		if stop.Vehicles == nil {
+			r.Fail("the list is empty; leave it out to allow every vehicle")
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *Spec) fleetWarnings() []string {
+	charged := func(l gridtour.Limits) bool { return l.FixedCost != nil && *l.FixedCost > 0 }
+	if s.Objective == gridtour.Longest &&
+		(charged(s.Limits) || slices.ContainsFunc(s.Vehicles, func(v gridtour.Vehicle) bool { return charged(v.Limits) })) {
+		return []string{"fixed_cost plays no part with the objective longest"}
+	}
+	return nil
+}

@@ -1,0 +1,183 @@
+package plan
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/polled"
+	"github.com/gridtour/gridtour/internal/solve/fleet"
+	"github.com/gridtour/gridtour/internal/solve/fleet/vrp"
+	"github.com/gridtour/gridtour/internal/space"
+)
+
+// FleetOptions steer the search for a fleet's plan.
+type FleetOptions[Place comparable] struct {
+	Gap     float64
+	Threads int
+	Seed    uint64
+	// Progress, if not nil, hears of each better plan or bound, one call at a time.
+	// Any goroutine may call draw, at any time.
+	Progress func(standing Standing, draw func(context.Context) (FleetPlan[Place], error))
+}
+
+// Standing is what a plan is worth, and how far from the best that can be.
+type Standing struct {
+	// Cost is that of all travel.
+	Cost cost.Cost
+	// Objective and Bound are in the task's own units. No plan is worth less than Bound.
+	Objective, Bound, Gap float64
+	// Proven says that the two are equal, and OnlyTravel that the objective is Cost and nothing else.
+	Proven, OnlyTravel bool
+}
+
+// FleetPlan has a route for each vehicle that serves a stop, or is the lone traveller.
+type FleetPlan[Place comparable] struct {
+	Standing
+	Routes []FleetRoute[Place]
+}
+
+// FleetRoute is a walk whose arrivals are the start, each of Calls, and the end if there is one.
+type FleetRoute[Place comparable] struct {
+	space.Walk[Place]
+	// Vehicle indexes [FleetTask.Vehicles].
+	Vehicle int
+	Calls   []FleetCall
+	Finish  float64
+}
+
+// FleetCall is a halt at a stop or a depot.
+type FleetCall struct {
+	// Index is a stop's or, if AtDepot, a depot's.
+	Index   int
+	AtDepot bool
+	// Time is when the service begins, and Load what is aboard after it.
+	Time float64
+	Load []float64
+}
+
+// SolveFleet returns the best plan found before the clock's time is up. With none, the error is a [NoPlanError],
+// a [TooLargeError], a [PrecisionError], [space.ErrTooLong], a [cost.ContradictionError] or the context's.
+func SolveFleet[Place comparable](
+	clock *Clock, task *FleetTask[Place], options FleetOptions[Place],
+) (FleetPlan[Place], error) {
+	options.Threads = max(options.Threads, 1)
+	model, err := newFleetModel(clock.Overtime(), task, options.Threads)
+	if err != nil {
+		return FleetPlan[Place]{}, err
+	}
+	walkWork := func(length cost.Cost) int64 { return task.Ground.WalkWork(2*len(task.Stops), length) }
+	ctx, reserve := clock.sparing(walkWork)
+	defer reserve.release()
+	s := &fleetSearch[Place]{fleetModel: model, options: options, clock: clock, reserve: reserve, worth: cost.None}
+	if err := s.run(ctx); err != nil {
+		return FleetPlan[Place]{}, err
+	}
+	drawing, cancel := clock.finishing()
+	defer cancel()
+	return s.draw(drawing, s.best, s.worth, s.bound(), options.Threads)
+}
+
+// fleetSearch keeps the best plan over all placements of the vehicles' ends.
+type fleetSearch[Place comparable] struct {
+	*fleetModel[Place]
+	options FleetOptions[Place]
+	clock   *Clock
+	reserve reserve
+	best    fleetDraft
+	// worth is cost.None until there is a plan.
+	worth cost.Cost
+	// bounds has one for each placement.
+	bounds []cost.Cost
+}
+
+// fleetDraft is a plan that has not been drawn, and the judge of its placement.
+type fleetDraft struct {
+	plan    vrp.Plan
+	auditor *vrp.Auditor
+}
+
+func (s *fleetSearch[Place]) bound() cost.Cost {
+	least := cost.None
+	for _, bound := range s.bounds {
+		least = min(least, bound)
+	}
+	return least
+}
+
+// run shares the time among the placements. It returns nil if there is a plan.
+func (s *fleetSearch[Place]) run(ctx context.Context) error {
+	placements := s.placements()
+	s.bounds = make([]cost.Cost, len(placements))
+	var refutations []error
+	for i, problem := range placements {
+		share, cancel := shareOf(ctx, len(placements)-i)
+		err := s.runOne(share, i, problem)
+		cancel()
+		if _, proven := errors.AsType[*NoPlanError](err); proven {
+			refutations = append(refutations, err)
+			s.bounds[i] = cost.None
+		} else if err != nil && !polled.Ended(err) {
+			return err
+		}
+	}
+	switch {
+	case s.worth != cost.None:
+		return nil
+	case len(refutations) == len(placements):
+		return refutations[0]
+	}
+	return s.clock.reason(s.clock.Overtime().Err())
+}
+
+// shareOf returns a context that ends after one of some equal parts of the time that is left.
+func shareOf(ctx context.Context, parts int) (context.Context, context.CancelFunc) {
+	deadline, limited := ctx.Deadline()
+	if !limited || parts == 1 {
+		return ctx, func() {}
+	}
+	return polled.WithDeadline(ctx, time.Now().Add(time.Until(deadline)/time.Duration(parts)))
+}
+
+// runOne solves one placement. While there is no plan at all, it goes on into the clock's overtime.
+func (s *fleetSearch[Place]) runOne(ctx context.Context, placement int, problem *vrp.Problem) error {
+	auditor := vrp.NewAuditor(problem)
+	if err := s.refute(s.clock.Overtime(), auditor); err != nil {
+		return err
+	}
+	patience, found, cancel := polled.Until(ctx, s.clock.Overtime())
+	defer cancel()
+	if s.worth != cost.None {
+		found()
+	}
+	offer := func(worth, bound cost.Cost, plan vrp.Plan) {
+		found()
+		s.offer(placement, worth, bound, fleetDraft{plan, auditor})
+	}
+	options := fleet.Options{Gap: s.options.Gap, Threads: s.options.Threads, Seed: s.options.Seed, Progress: offer}
+	solution, err := fleet.Solve(patience, problem, options)
+	if errors.Is(err, fleet.ErrNoPlan) {
+		return s.explain(s.clock.Overtime(), auditor)
+	} else if err == nil {
+		offer(solution.Worth, solution.Bound, solution.Plan)
+	}
+	return err
+}
+
+func (s *fleetSearch[Place]) offer(placement int, worth, bound cost.Cost, draft fleetDraft) {
+	oldBound := s.bound()
+	s.bounds[placement] = max(s.bounds[placement], bound)
+	if worth < s.worth {
+		s.best, s.worth = draft, worth
+		s.reserve.adjust(s.travel(draft))
+	} else if s.bound() == oldBound {
+		return
+	}
+	if s.options.Progress != nil {
+		best, worth, bound := s.best, s.worth, s.bound()
+		s.options.Progress(s.standing(best, worth, bound), func(ctx context.Context) (FleetPlan[Place], error) {
+			return s.draw(ctx, best, worth, bound, 1)
+		})
+	}
+}

@@ -1,0 +1,195 @@
+package plan
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/solve/fleet/vrp"
+	"github.com/gridtour/gridtour/internal/space"
+)
+
+// fleetModel is a task in numbered places and whole numbers. It does not change once it is made.
+type fleetModel[Place comparable] struct {
+	task    *FleetTask[Place]
+	places  []Place
+	numbers map[Place]int32
+	units   fleetUnits
+	// problem has each terminal at its first place.
+	problem vrp.Problem
+	// depotOf is the task's depot for each of the problem's, which have one place each.
+	depotOf []int
+}
+
+func newFleetModel[Place comparable](
+	ctx context.Context, task *FleetTask[Place], threads int,
+) (*fleetModel[Place], error) {
+	m := &fleetModel[Place]{task: task, numbers: map[Place]int32{}}
+	for _, places := range task.Terminals {
+		m.number(places)
+	}
+	for _, depot := range task.Depots {
+		m.number(depot.Places)
+	}
+	stops := m.numberStops(ctx)
+	if len(m.places) > MostFleetPlaces {
+		return nil, &TooLargeError{Places: len(m.places), Most: MostFleetPlaces}
+	}
+	costs := cost.NewMatrix(0, 0)
+	var err error
+	if len(m.places) > 0 {
+		if costs, err = task.Ground.Matrix(ctx, m.places, threads); err != nil {
+			return nil, err
+		}
+	}
+	if m.units, err = unitsOf(task, longestLeg(costs)); err != nil {
+		return nil, err
+	}
+	multiply(costs, m.units.multiplier)
+	m.problem = vrp.Problem{
+		Costs: costs, Symmetric: task.Ground.Traits().Symmetric, Kinds: task.Kinds, Before: task.Before,
+	}
+	if task.Longest {
+		m.problem.Objective = vrp.Longest
+	}
+	m.stateStops(stops)
+	m.stateDepots()
+	m.stateVehicles()
+	return m, nil
+}
+
+// number gives each new place the next number.
+func (m *fleetModel[Place]) number(places []Place) []int32 {
+	numbers := make([]int32, len(places))
+	for i, place := range places {
+		number, known := m.numbers[place]
+		if !known {
+			number = int32(len(m.places))
+			m.numbers[place] = number
+			m.places = append(m.places, place)
+		}
+		numbers[i] = number
+	}
+	return numbers
+}
+
+// numberStops keeps only the places that some best plan needs. A stop at which no vehicle can have to wait may as
+// well be served as soon as the leg to it meets its region: the calls keep their order, and no later one is delayed.
+// That is at an entrance, or at the place of the call before, which is by induction one that is numbered.
+func (m *fleetModel[Place]) numberStops(ctx context.Context) [][]int32 {
+	firstLeaves := math.Inf(1)
+	for _, v := range m.task.Vehicles {
+		firstLeaves = min(firstLeaves, v.Opens)
+	}
+	ground, regional := m.task.Ground.(space.Regional[Place])
+	for _, stop := range m.task.Stops {
+		if regional && len(stop.Places) > 1 && stop.Opens <= firstLeaves && ctx.Err() == nil {
+			m.number(ground.Entrances(stop.Places))
+		} else {
+			m.number(stop.Places)
+		}
+	}
+	stops := make([][]int32, len(m.task.Stops))
+	for i, stop := range m.task.Stops {
+		for _, place := range stop.Places {
+			if number, needed := m.numbers[place]; needed {
+				stops[i] = append(stops[i], number)
+			}
+		}
+	}
+	return stops
+}
+
+func longestLeg(costs *cost.Matrix) (longest cost.Cost) {
+	for _, c := range costs.Values {
+		if c > longest && c != cost.None {
+			longest = c
+		}
+	}
+	return longest
+}
+
+func multiply(costs *cost.Matrix, factor cost.Cost) {
+	if factor == 1 {
+		return
+	}
+	for i, c := range costs.Values {
+		if c != cost.None {
+			costs.Values[i] = c * factor
+		}
+	}
+}
+
+func (m *fleetModel[Place]) stateStops(places [][]int32) {
+	u := &m.units
+	m.problem.Stops = make([]vrp.Stop, len(places))
+	for i, stop := range m.task.Stops {
+		penalty := vrp.Required
+		if !math.IsInf(stop.Penalty, 1) {
+			penalty = cost.Cost(u.worth.amount(stop.Penalty))
+		}
+		m.problem.Stops[i] = vrp.Stop{
+			Places: places[i], Load: u.wholeLoad(stop.Load), Window: u.window(stop.Opens, stop.Closes),
+			Service: vrp.Time(u.time.amount(stop.Service)), Penalty: penalty, Vehicles: stop.Vehicles,
+		}
+	}
+	for _, s := range m.task.Shipments {
+		m.problem.Shipments = append(m.problem.Shipments, vrp.Shipment{From: s.From, To: s.To, Load: u.wholeLoad(s.Load)})
+	}
+}
+
+func (m *fleetModel[Place]) stateDepots() {
+	for i, depot := range m.task.Depots {
+		for _, place := range depot.Places {
+			service := vrp.Time(m.units.time.amount(depot.Service))
+			m.problem.Depots = append(m.problem.Depots, vrp.Depot{Place: m.numbers[place], Service: service})
+			m.depotOf = append(m.depotOf, i)
+		}
+	}
+}
+
+func (m *fleetModel[Place]) stateVehicles() {
+	u := &m.units
+	for _, v := range m.task.Vehicles {
+		whole := vrp.Vehicle{
+			Count: v.Count, Always: v.Always, Capacity: make(vrp.Load, m.task.Kinds),
+			Range: cost.Cost(u.cost.limit(v.Range)), MaxCost: cost.Cost(u.cost.limit(v.MaxCost)),
+			Window: u.window(v.Opens, v.Closes), Pace: vrp.Time(u.time.amount(u.cost.length / v.Speed)),
+		}
+		for kind, most := range v.Capacity {
+			whole.Capacity[kind] = u.loads[kind].most(most)
+		}
+		if !m.task.Longest {
+			whole.FixedCost = cost.Cost(u.cost.amount(v.FixedCost))
+		}
+		m.problem.Vehicles = append(m.problem.Vehicles, whole)
+	}
+}
+
+// placements returns the problem once for each way to choose the terminals' places.
+func (m *fleetModel[Place]) placements() []*vrp.Problem {
+	ways, choices := 1, make([]int, len(m.task.Terminals))
+	for i, places := range m.task.Terminals {
+		choices[i] = min(len(places), MostPlacements/ways)
+		ways *= choices[i]
+	}
+	problems := make([]*vrp.Problem, ways)
+	for way := range problems {
+		chosen, rest := make([]int32, len(choices)), way
+		for i, count := range choices {
+			chosen[i] = m.numbers[m.task.Terminals[i][rest%count]]
+			rest /= count
+		}
+		p := m.problem
+		p.Vehicles = slices.Clone(p.Vehicles)
+		for i, v := range m.task.Vehicles {
+			p.Vehicles[i].Start, p.Vehicles[i].End = chosen[v.Start], vrp.Open
+			if v.End != NoEnd {
+				p.Vehicles[i].End = chosen[v.End]
+			}
+		}
+		problems[way] = &p
+	}
+	return problems
+}
