@@ -76,7 +76,8 @@ func (s *fleetSearch) errandReason(errand plan.Errand) string {
 }
 
 func (s *fleetSearch) breachReason(b plan.Breach, m *member, stops int) string {
-	switch need := figure(b.Need); {
+	need := figure(b.Need)
+	switch {
 	case b.Limits == plan.NoPath:
 		return "walls or one-way cells leave no way"
 	case b.Need == 0 && b.Limits == plan.Range:

@@ -44,10 +44,7 @@ type Load []float64
 
 // MarshalJSON writes a number, or a list for several kinds.
 func (l Load) MarshalJSON() ([]byte, error) {
-	switch len(l) {
-	case 0:
-		return []byte("0"), nil
-	case 1:
+	if len(l) == 1 {
 		return json.Marshal(l[0])
 	}
 	return json.Marshal([]float64(l))

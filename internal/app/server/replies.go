@@ -113,7 +113,21 @@ func (r *reservation) meter(ctx context.Context) context.Context {
 // growForText counts what a result's text holds besides its steps.
 func (r *reservation) growForText(result gridtour.Result) error {
 	remarks := 1 + len(result.Visits) + len(result.Skipped) + len(result.Snapped)
-	return r.grow(bytesPerStep*len(result.Waypoints) + bytesPerRemark*remarks)
+	waypoints, amounts := len(result.Waypoints), countAmounts(result.Visits)
+	for _, route := range result.Routes {
+		remarks += 1 + len(route.Visits)
+		waypoints += len(route.Waypoints)
+		amounts += countAmounts(route.Visits)
+	}
+	return r.grow(bytesPerStep*(waypoints+amounts) + bytesPerRemark*remarks)
+}
+
+// countAmounts counts the numbers in some visits' loads.
+func countAmounts(visits []gridtour.Visit) int {
+	if len(visits) == 0 || visits[0].Load == nil {
+		return 0
+	}
+	return len(visits) * len(*visits[0].Load)
 }
 
 func (r *reservation) release() {
