@@ -70,6 +70,16 @@ async function readProblem(file) {
   }
 }
 
+const FLEET_FIELDS = ["vehicles", "capacity", "range", "max_cost", "window", "speed", "fixed_cost", "depots", "shipments", "objective"];
+const FLEET_STOP_FIELDS = ["load", "service", "window", "penalty", "vehicles"];
+
+/** The first field about loads, time or vehicles, which the page cannot show. @param {ProblemFile} file */
+function fleetFieldOf(file) {
+  const stops = Array.isArray(file.stops) ? file.stops : [];
+  const has = (/** @type {unknown} */ owner, /** @type {string} */ field) => field in Object(owner);
+  return FLEET_FIELDS.find((field) => has(file, field)) ?? FLEET_STOP_FIELDS.find((field) => stops.some((stop) => has(stop, field)));
+}
+
 /**
  * Opens maps, and a problem among them if there is one.
  * @param {File[]} files
@@ -80,6 +90,10 @@ export async function loadFiles(files, findOpen) {
   const [problemFile, another] = files.filter((file) => /\.json$/i.test(file.name));
   if (another) throw new Error(`${problemFile.name} and ${another.name} are both problems; open one at a time`);
   const file = problemFile ? await readProblem(problemFile) : {};
+  const fleetField = fleetFieldOf(file);
+  if (fleetField) {
+    throw new Error(`${problemFile.name} has ${fleetField}, and this page cannot show loads, time or vehicles; use gridtour solve`);
+  }
   /** @type {Source[]} */
   const sources = [];
   for (const group of await groupsOf(files.filter((file) => file !== problemFile))) {
