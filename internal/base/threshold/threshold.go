@@ -10,6 +10,7 @@ type Set struct {
 	Distance
 	Plan
 	Tour
+	Fleet
 }
 
 // Distance chooses among the methods that find costs on a grid.
@@ -76,6 +77,14 @@ type Tour struct {
 	NoLocalSearch bool
 }
 
+// Fleet chooses among the methods that plan for vehicles.
+type Fleet struct {
+	// MostExactWork is the work that dynamic programming may take before the search and the proof go on without it.
+	MostExactWork int64
+	// StopsPerPart is about how many stops the first annealings take on at a time.
+	StopsPerPart int
+}
+
 var usual = Set{
 	Distance{FewestTiled: 30_000, NodesPerTile: 8000, NodesPerPart: 2048, PairHeadStart: 20e3, FewPairs: 25},
 	Plan{
@@ -90,6 +99,7 @@ var usual = Set{
 		MostInRings: 1000, FewestRelaxed: 30, MostRelaxedExactly: 300, MostRelaxedWork: 4e9,
 		ReserveEach: 30, MostWaiting: 50_000, MostForCombs: 20_000, PricingBatch: 1 << 17,
 	},
+	Fleet{MostExactWork: 1e8, StopsPerPart: 100},
 }
 
 type key struct{}

@@ -30,7 +30,10 @@ func newIncumbent(ctx context.Context, p *vrp.Problem, options Options) *incumbe
 func (in *incumbent) Best() (vrp.Plan, cost.Cost) { return in.Plan, in.Worth }
 
 // Offer implements [vrp.Host].
-func (in *incumbent) Offer(plan vrp.Plan) {
+func (in *incumbent) Offer(plan vrp.Plan) { in.offer(plan) }
+
+// offer returns the plan's worth.
+func (in *incumbent) offer(plan vrp.Plan) cost.Cost {
 	worth, err := in.auditor.Worth(plan)
 	if err != nil {
 		in.fail(cost.Contradiction("a plan is not legal: %v", err))
@@ -38,6 +41,7 @@ func (in *incumbent) Offer(plan vrp.Plan) {
 		in.Plan, in.Worth = plan, worth
 		in.announce()
 	}
+	return worth
 }
 
 // Raise implements [vrp.Host].
