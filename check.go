@@ -22,7 +22,7 @@ func Check(problem Problem, result Result) error {
 	if err != nil {
 		return err
 	}
-	c := &checker{layout: l, result: &result, referee: referee.Referee{Grid: l.site.Layers().Usable, Rules: l.Rules}}
+	c := &checker{layout: l, result: &result, referee: l.newReferee()}
 	if l.roster != nil {
 		return c.fleet()
 	}
@@ -42,6 +42,11 @@ func inTurn(checks ...func() error) error {
 		}
 	}
 	return nil
+}
+
+func (l *layout) newReferee() referee.Referee {
+	walls := &referee.Walls{Map: l.Grid, KeepOut: l.KeepOut, Blocked: l.Blocked, Cost: l.WallCost, Distance: l.WallDistance}
+	return referee.Referee{Grid: l.site.Layers().Usable, Rules: l.Rules, SpeedMask: l.SpeedMask, Walls: walls}
 }
 
 type checker struct {

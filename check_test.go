@@ -104,6 +104,7 @@ func TestBadProblemsNameTheirField(t *testing.T) {
 
 func TestCostsThatCouldOverflowAreRefused(t *testing.T) {
 	g, _ := grid.New(1000, 1000, func(grid.Cell) grid.Terrain { return grid.Floor })
+	g, _ = g.With(map[grid.Cell]grid.Terrain{{}: '~'})
 	p := gridtour.Problem{
 		Grid: g, Rules: grid.Rules{Moves: 8, Costs: map[grid.Terrain]int{'.': 1e6}}, Stops: make([]gridtour.Stop, 200),
 	}

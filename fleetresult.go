@@ -56,6 +56,9 @@ func (s *fleetSearch) result(drawn plan.FleetPlan[grid.Cell]) (Result, error) {
 			return Result{}, err
 		}
 		used[walked.Vehicle]++
+		if walked.Rough {
+			r.Status, r.Reason = Feasible, roughReason
+		}
 		for _, v := range route.Visits {
 			if v.Depot == nil {
 				served[v.Stop] = true

@@ -8,7 +8,6 @@ import (
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/precedence"
-	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/distance"
 	"github.com/gridtour/gridtour/internal/space/site"
 )
@@ -33,8 +32,7 @@ func (p *Planner) accept(problem *Problem) (*layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings := clearance.Settings{Radius: problem.Radius, KeepOut: problem.KeepOut, UnknownFree: problem.UnknownFree}
-	l.site = p.cache().Site(problem.Rules, settings)
+	l.site = p.cache().Site(problem.ground())
 	return l, nil
 }
 

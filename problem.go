@@ -2,6 +2,8 @@ package gridtour
 
 import (
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/space/price"
 	"github.com/gridtour/gridtour/internal/space/site"
 	"github.com/gridtour/gridtour/internal/space/valid"
 )
@@ -37,6 +39,14 @@ type Problem struct {
 	Radius float64
 	// KeepOut is a mask, sampled by position, whose walls may not be entered.
 	KeepOut *grid.Grid
+	// Blocked positions are walls for this problem alone. A [Planner] keeps what it knows of the map.
+	Blocked []grid.Point
+	// SpeedMask is sampled by position. Where it has a [grid.Slowed] terrain of v percent, a cell's price is
+	// 100 / (100 - v), to two decimals, whatever its own terrain.
+	SpeedMask *grid.Grid
+	// WallCost is added to a cell's price, so that routes prefer the middle of a corridor. It falls evenly from the
+	// centre of the nearest wall or keep-out cell to 0 at WallDistance, and is rounded to one decimal.
+	WallCost, WallDistance float64
 	// UnknownFree lets the route cross [grid.Unknown] cells.
 	UnknownFree bool
 	// Snap moves a blocked start, end or stop to the nearest usable cell within this distance. It jumps no wall,
@@ -73,6 +83,14 @@ type Stop struct {
 	Penalty *float64
 	// Vehicles, if not empty, names those that may serve the stop.
 	Vehicles []string
+}
+
+func (p *Problem) ground() site.Ground {
+	return site.Ground{
+		Rules: p.Rules, Blocked: p.Blocked,
+		Clearance: clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree},
+		Pricing:   price.Settings{SpeedMask: p.SpeedMask, WallCost: p.WallCost, WallDistance: p.WallDistance},
+	}
 }
 
 func (p *Problem) stopName(stop int) string { return valid.StopName(p.Stops[stop].Name, stop) }

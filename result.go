@@ -23,7 +23,7 @@ const (
 // Result is a route, or the reason why there is none. Costs are in the map's units, and right to one part in a million.
 type Result struct {
 	Status Status `json:"status"`
-	// Reason is set when there is no route.
+	// Reason is set when there is no route, or no time was left for [Problem.FewestTurns].
 	Reason string `json:"reason,omitempty"`
 	// Cost is that of all travel. Like Steps and Turns, it is summed over the vehicles.
 	Cost float64 `json:"cost"`

@@ -6,6 +6,8 @@ import (
 	"github.com/gridtour/gridtour/internal/plan"
 )
 
+const roughReason = "the search ended before it had found the path with the fewest turns"
+
 func (l *layout) progress(length, bound cost.Cost) Progress {
 	scale := l.site.Scale()
 	return Progress{
@@ -57,7 +59,9 @@ func (s *search) result(route plan.Route[grid.Cell]) (Result, error) {
 	}
 	progress := s.progress(total, route.Bound)
 	r.Cost, r.LowerBound, r.Gap = progress.Cost, progress.LowerBound, progress.Gap
-	if route.Bound == total {
+	if route.Rough {
+		r.Reason = roughReason
+	} else if route.Bound == total {
 		r.Status = Optimal
 	}
 	r.Snapped = s.snaps(&r)

@@ -34,6 +34,9 @@ func drawProblem(random *rand.Rand, side, stops int) gridtour.Problem {
 		FewestTurns: sometimes(),
 	}
 	p.Rules.Costs = (map[grid.Terrain]int{'~': 1 + random.IntN(8)})
+	if sometimes() {
+		p.Rules.Prices = map[grid.Terrain]float64{oracle.Pick(random, '~', grid.Floor): oracle.Pick(random, 0.25, 1.5, 300)}
+	}
 	if p.FewestTurns {
 		p.Rules.DiagonalCost = oracle.Pick(random, 0, 1, 1.5)
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gridtour/gridtour/internal/base/precedence"
 	"github.com/gridtour/gridtour/internal/base/raster"
-	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/valid"
 )
 
@@ -56,9 +55,8 @@ func (p *Problem) validateFields() error {
 
 func (p *Problem) fields() valid.Problem {
 	return valid.Problem{
-		Grid: p.Grid, Rules: p.Rules, Snap: p.Snap, Start: &p.Start, End: p.End, Return: p.Return,
-		Clearance: clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree},
-		Stops:     len(p.Stops), Stop: func(i int) valid.Stop { return p.Stops[i].fields() },
+		Grid: p.Grid, Ground: p.ground(), Snap: p.Snap, Start: &p.Start, End: p.End, Return: p.Return,
+		Stops: len(p.Stops), Stop: func(i int) valid.Stop { return p.Stops[i].fields() },
 	}
 }
 

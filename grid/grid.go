@@ -3,7 +3,15 @@
 // goroutines may share it.
 package grid
 
-import "github.com/gridtour/gridtour/internal/base/raster"
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gridtour/gridtour/internal/base/bitmap"
+	"github.com/gridtour/gridtour/internal/base/raster"
+)
 
 // Terrain is what a cell holds, named by the character that draws it in a text map.
 // Any character not listed here is floor that [Rules.Costs] can price.
@@ -21,6 +29,22 @@ const (
 	// Unknown is a cell that an occupancy map has not seen. No character draws it.
 	Unknown Terrain = -1
 )
+
+// Slowed is the terrain of a speed mask that takes a percentage, from 1 to 99, off the speed. For any other it is [Floor].
+func Slowed(percent int) Terrain {
+	if percent < 1 || percent > 99 {
+		return Floor
+	}
+	return Unknown - Terrain(percent)
+}
+
+// Slowdown is the percentage given to [Slowed], and 0 for any other terrain.
+func (t Terrain) Slowdown() int {
+	if t >= Unknown || t < Unknown-99 {
+		return 0
+	}
+	return int(Unknown - t)
+}
 
 // Arrow is the direction of a one-way terrain, and (0, 0) for any other.
 func (t Terrain) Arrow() (dx, dy int) {
@@ -49,18 +73,48 @@ func New(width, height int, terrain func(Cell) Terrain) (*Grid, error) {
 	r := raster.New(width, height)
 	for y := range height {
 		for x := range width {
-			t, spot := terrain(Cell{x, y}), r.Open().Spot(x, y)
-			if t != Wall && t != Unknown {
-				r.Open().Set(spot)
-			}
-			if t != Wall && t != Floor {
-				if err := r.Paint(spot, rune(t)); err != nil {
-					return nil, err
-				}
+			if err := paint(r, r.Open().Spot(x, y), terrain(Cell{x, y})); err != nil {
+				return nil, err
 			}
 		}
 	}
 	return (*Grid)(r), nil
+}
+
+// With returns a grid in which some cells have other terrains. It copies one bit for each cell, and a byte more
+// unless all that changes is plain floor and wall.
+func (g *Grid) With(changes map[Cell]Terrain) (*Grid, error) {
+	r, repainted := g.raster().WithOpen(g.raster().Open().Clone()), false
+	for _, c := range slices.SortedFunc(maps.Keys(changes), func(a, b Cell) int { return cmp.Or(a.Y-b.Y, a.X-b.X) }) {
+		if !g.Contains(c) {
+			return nil, fmt.Errorf("cell %v is outside the map of %dx%d", c, g.Width(), g.Height())
+		}
+		if !repainted && !(changes[c].plain() && g.At(c).plain()) {
+			r, repainted = r.WithOwnTerrain(), true
+		}
+		spot := r.Open().Spot(c.X, c.Y)
+		r.Open().Clear(spot)
+		if repainted && r.Kinds() != nil {
+			r.Kinds()[spot] = 0
+		}
+		if err := paint(r, spot, changes[c]); err != nil {
+			return nil, err
+		}
+	}
+	return (*Grid)(r), nil
+}
+
+func (t Terrain) plain() bool { return t == Floor || t == Wall }
+
+// paint gives a plain wall another terrain.
+func paint(r *raster.Raster, spot bitmap.Spot, t Terrain) error {
+	if t != Wall && t != Unknown {
+		r.Open().Set(spot)
+	}
+	if t.plain() {
+		return nil
+	}
+	return r.Paint(spot, rune(t))
 }
 
 func (g *Grid) raster() *raster.Raster { return (*raster.Raster)(g) }

@@ -84,3 +84,21 @@ func TestPositionsAreJSONPairs(t *testing.T) {
 		t.Errorf("got %s", text)
 	}
 }
+
+func TestWithLeavesTheOriginalAlone(t *testing.T) {
+	const before, after = ".#~.#~", "#..~>#"
+	g, _ := grid.New(len(before), 1, func(c grid.Cell) grid.Terrain { return grid.Terrain(before[c.X]) })
+	changes := map[grid.Cell]grid.Terrain{}
+	for x := range after {
+		changes[grid.Cell{X: x}] = grid.Terrain(after[x])
+	}
+	changed, err := g.With(changes)
+	for c, want := range changes {
+		if err != nil || changed.At(c) != want || changed.Free(c) != (want != grid.Wall) || g.At(c) != grid.Terrain(before[c.X]) {
+			t.Fatalf("at %v: %v", c, err)
+		}
+	}
+	if _, err := g.With(map[grid.Cell]grid.Terrain{{X: 6}: grid.Wall}); err == nil {
+		t.Error("a cell off the map is taken")
+	}
+}

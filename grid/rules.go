@@ -21,4 +21,14 @@ type Rules struct {
 	// Costs prices terrains, from 1 to 1,000,000; the rest cost 1. A step costs its
 	// length times the cost of the cell that it enters.
 	Costs map[Terrain]int
+	// Prices is like Costs, but from 0.01 and to two decimals. It wins where a terrain is in both.
+	Prices map[Terrain]float64
+}
+
+// Price is what Prices or else Costs says of a terrain, and 1 if neither has it.
+func (r Rules) Price(t Terrain) float64 {
+	if price, listed := r.Prices[t]; listed {
+		return price
+	}
+	return float64(max(1, r.Costs[t]))
 }

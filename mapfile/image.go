@@ -61,10 +61,11 @@ func (s source) readImage(data []byte, t thresholds) (m *Map, freed int, err err
 		return nil, 0, err
 	}
 	r := raster.New(p.width, p.height)
-	if freed, err = t.paint(r, p); err != nil {
+	speeds := speedPainter{thresholds: t}
+	if freed, err = t.paint(r, speeds.watching(p)); err != nil {
 		return nil, 0, err
 	}
-	m = &Map{Grid: (*grid.Grid)(r), Format: Image, Moves: 8, name: s.name}
+	m = &Map{Grid: (*grid.Grid)(r), SpeedMask: (*grid.Grid)(speeds.raster), Format: Image, Moves: 8, name: s.name}
 	if p.lossy {
 		const cause = "JPEG shifts greys, so thin walls and unknown cells may be misread; prefer the original PGM or PNG"
 		m.Warnings = []string{filepath.Base(s.name) + ": " + cause}

@@ -31,8 +31,11 @@ const (
 
 // Map is a grid and what its file draws on it.
 type Map struct {
-	Grid   *grid.Grid
-	Format Format
+	Grid *grid.Grid
+	// SpeedMask is the file read as a Nav2 speed mask, for [gridtour.Problem.SpeedMask]. It is nil unless the file
+	// is a ROS map in scale or raw mode, and has a value from 1 to 99.
+	SpeedMask *grid.Grid
+	Format    Format
 	// Moves is the usual count for the format: 4 for text and CSV, and 8 for the rest.
 	Moves int
 	// Start and End are nil unless drawn.
@@ -91,6 +94,7 @@ func Beside(path string) func(name string) ([]byte, error) {
 
 // Problem returns what the map draws, with its usual moves and the given prices for its terrains,
 // which may be nil. If no start is drawn, the caller must set one. It fails as [Map.CheckCosts] does.
+// For a price with decimals, list the terrain here and then set [grid.Rules.Prices].
 func (m *Map) Problem(costs map[grid.Terrain]int) (gridtour.Problem, error) {
 	if err := m.CheckCosts(costs); err != nil {
 		return gridtour.Problem{}, err

@@ -41,30 +41,38 @@ type thresholds struct {
 // The values that Nav2's map saver writes.
 const usualFree, usualOccupied = 0.196, 0.65
 
-func (t thresholds) terrain(s shade) grid.Terrain {
-	const lethal = 100
+// A cell's value is from 0 to lethal, or else unseen.
+const lethal, unseen = 100, -1
+
+func (t thresholds) value(s shade) int {
 	grey := s &^ seeThrough
 	occupancy := float32(grey) / 255
 	if !t.negate {
 		occupancy = 1 - occupancy
 	}
 	switch {
-	case t.mode == raw && grey < lethal:
-		return grid.Floor
-	case t.mode == raw && grey == lethal:
-		return grid.Wall
+	case t.mode == raw && grey <= lethal:
+		return int(grey)
 	case t.mode == raw, s >= seeThrough:
-		return grid.Unknown
+		return unseen
 	case occupancy <= t.free:
-		return grid.Floor
+		return 0
 	case occupancy >= t.occupied:
-		return grid.Wall
-	case t.mode == scale && math.Round(float64(lethal*(occupancy-t.free)/(t.occupied-t.free))) >= lethal:
-		return grid.Wall
+		return lethal
 	case t.mode == scale:
-		return grid.Floor
+		return int(math.RoundToEven(float64(lethal * (occupancy - t.free) / (t.occupied - t.free))))
 	}
-	return grid.Unknown
+	return unseen
+}
+
+func (t thresholds) terrain(s shade) grid.Terrain {
+	switch t.value(s) {
+	case unseen:
+		return grid.Unknown
+	case lethal:
+		return grid.Wall
+	}
+	return grid.Floor
 }
 
 // Mapping tools draw unseen cells in greys from dimmestUnseen to brightestUnseen.

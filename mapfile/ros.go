@@ -42,6 +42,9 @@ func (s source) readROS(data []byte) (*Map, error) {
 	if m.Grid, err = m.Grid.WithFrame(h.frame); err != nil {
 		return nil, textio.Errorf(s.name, 0, "%v", err)
 	}
+	if m.SpeedMask != nil {
+		m.SpeedMask, _ = m.SpeedMask.WithFrame(h.frame) // the frame has passed
+	}
 	m.Format, m.name = ROS, s.name
 	for _, warning := range h.warnings(freed) {
 		m.Warnings = append(m.Warnings, s.name+": "+warning)

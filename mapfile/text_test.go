@@ -73,8 +73,12 @@ func TestDrawnMaps(t *testing.T) {
 func TestMarks(t *testing.T) {
 	for name, content := range map[string]string{"m.txt": "*7S\n2E*", "m.csv": "*,7,S\n2,E,*"} {
 		m := parse(t, name, content, Options{})
-		const want = "2,0 1,1 [{*1 0,0 0 []} {7 1,0 0 []} {2 0,1 0 []} {*2 2,1 0 []}] [[2 7]]"
-		if got := fmt.Sprint(m.Start, m.End, m.Stops, m.Before); got != want {
+		const want = "2,0 1,1 [*1 0,0 7 1,0 2 0,1 *2 2,1] [[2 7]]"
+		var stops []string
+		for _, stop := range m.Stops {
+			stops = append(stops, stop.Name, stop.At.String())
+		}
+		if got := fmt.Sprint(m.Start, m.End, stops, m.Before); got != want {
 			t.Errorf("%s: got %s", name, got)
 		}
 	}

@@ -29,7 +29,7 @@ const (
 // Start returns the clock of a run that ctx limits. Call Stop when the run is over.
 func Start(ctx context.Context) *Clock {
 	c := &Clock{ctx: ctx, overtime: ctx, release: func() {}}
-	if deadline, limited := ctx.Deadline(); limited && ctx.Err() == nil {
+	if deadline, limited := ctx.Deadline(); limited && !c.stopped() && time.Since(deadline) < leastOvertime {
 		c.overtime, c.release = polled.Extend(ctx, max(leastOvertime, time.Until(deadline)/overtimeShare), 0)
 	}
 	return c

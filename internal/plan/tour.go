@@ -64,8 +64,9 @@ func (s search[Place]) amongPlaces(ctx context.Context, stops [][]Place, mostWor
 	p, places := s.number(ctx, stops)
 	ground, onDemand := s.Ground.(space.OnDemand[Place])
 	if onDemand && !s.Parted && placeCount(stops) == len(stops) && len(places) >= limits.FewestOnDemand {
-		matrixWork, lazyWork := ground.TableWork(len(places))
-		stored := len(places) <= limits.MostStored && matrixWork <= limits.MostMatrixWork
+		matrixWork, lazyWork := ground.TableWork(ctx, len(places))
+		stored := len(places) <= limits.MostStored && matrixWork <= limits.MostMatrixWork ||
+			!p.Symmetric && len(places) <= limits.MostDirected
 		if !stored || matrixWork > max(limits.QuickMatrixWork, limits.LazyShare*lazyWork) {
 			costs, err := ground.Lazy(ctx, places, s.threads)
 			if err != nil {
@@ -152,7 +153,7 @@ func (s search[Place]) quickMatrix(ctx context.Context, places int) bool {
 	if !onDemand {
 		return true
 	}
-	work, _ := ground.TableWork(places)
+	work, _ := ground.TableWork(ctx, places)
 	return work <= threshold.Of(ctx).MostMatrixWork
 }
 

@@ -42,6 +42,8 @@ type Walk[Place comparable] struct {
 	Arrivals []int
 	// Cost is the sum of the legs' least costs, as the searches found them.
 	Cost cost.Cost
+	// Rough is set where a ground prefers some cheapest paths to others, but had no time to find them.
+	Rough bool
 }
 
 // NoLegError reports that there is no path to the place at Index from the one before it.
@@ -61,7 +63,7 @@ type OnDemand[Place comparable] interface {
 	// their count. It finds most of them only when they are asked for.
 	Lazy(ctx context.Context, places []Place, threads int) (cost.Table, error)
 	// TableWork estimates one thread's work for Matrix and for Lazy.
-	TableWork(places int) (matrix, lazy int64)
+	TableWork(ctx context.Context, places int) (matrix, lazy int64)
 }
 
 // Pocketed is a ground that can tell, where it is symmetric, which places a single point shuts off.

@@ -11,9 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridtour/gridtour/internal/format/mapinfo"
-	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/format/routefile"
-	"github.com/gridtour/gridtour/internal/space/valid"
 )
 
 func (c *console) infoCommand() *cobra.Command {
@@ -58,8 +56,7 @@ func (in *input) checkMapRules() error {
 	if err := in.CheckCosts(); err != nil {
 		return err
 	}
-	fault := problemspec.InputError(valid.Clearance(in.Floor.Grid, in.Spec.Clearance()), valid.Rules(in.Spec.Rules))
-	return in.blame(fault)
+	return in.blame(in.Spec.CheckGround(in.Floor.Grid))
 }
 
 func writeInfo(w io.Writer, info mapinfo.Info) error {

@@ -80,6 +80,10 @@ func addMapFlags(command *cobra.Command) *problemFlags {
 	flags.Float64Var(&s.Rules.DiagonalCost, "diagonal-cost", 0,
 		"a diagonal's `LENGTH`, from 1 to 2 (default the square root of 2)")
 	flags.Var(parsed{"CHAR=N", p.addCost}, "cost", "the cost of entering cells drawn as CHAR; repeat for more")
+	flags.Float64Var(&s.WallCost, "wall-cost", 0,
+		"add a `PRICE` near walls, which falls evenly to 0 at --wall-distance: routes then keep to the middle")
+	flags.Float64Var(&s.WallDistance, "wall-distance", 0, "the `DISTANCE` from a wall at which --wall-cost ends")
+	flags.Var(parsed{"X,Y", p.addBlocked}, "blocked", "take a position as a wall; repeat for more")
 	flags.Float64Var(&s.Radius, "radius", 0, "keep this `DISTANCE` from walls and keep-out zones")
 	flags.Var(parsed{"blocked|free", s.SetUnknown}, "unknown",
 		"what an occupancy map's unknown cells are (default blocked)")
@@ -175,6 +179,12 @@ func (p *problemFlags) addStop(text string) (err error) {
 	return nil
 }
 
+func (p *problemFlags) addBlocked(text string) error {
+	position, err := parsePoint(text)
+	p.spec.Blocked = append(p.spec.Blocked, position)
+	return err
+}
+
 func (p *problemFlags) addBefore(text string) error {
 	names := strings.Split(text, ",")
 	if len(names) < 2 {
@@ -188,9 +198,9 @@ func (p *problemFlags) addBefore(text string) error {
 
 func (p *problemFlags) addCost(text string) error {
 	i := strings.LastIndexByte(text, '=')
-	cost, err := strconv.Atoi(text[i+1:])
+	cost, err := parseNumber(text[i+1:])
 	if i < 0 || err != nil {
-		return errors.New("give a character and a whole number, as in '~=5'")
+		return errors.New("give a character and a number, as in '~=5' or '==0.5'")
 	}
 	return p.spec.SetCost(text[:i], cost)
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
-	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/space/site"
 )
 
@@ -35,9 +35,7 @@ func newFloor(p gridtour.Problem) (*floor, error) {
 	if err := p.Validate(); err != nil {
 		return nil, err
 	}
-	sites := &site.Cache{Map: p.Grid}
-	settings := clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree}
-	return &floor{site: sites.Site(p.Rules, settings), roundTrip: p, spotOf: map[spotKey]int32{}}, nil
+	return &floor{site: problemspec.Site(&p), roundTrip: p, spotOf: map[spotKey]int32{}}, nil
 }
 
 // reach is how far from a bin it can be picked: from its cell or one beside it.

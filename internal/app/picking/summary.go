@@ -45,7 +45,7 @@ func (p *Plan) WriteSummary(w io.Writer, cellSize float64, mostRows int) error {
 	}
 	compare("listed order", p.ListedCost)
 	compare("bin-name order", p.ByNameCost)
-	if len(r.Floor.Rules.Costs) > 0 {
+	if f := &r.Floor; len(f.Rules.Costs)+len(f.Rules.Prices) > 0 || f.SpeedMask != nil || f.WallCost > 0 {
 		fmt.Fprintln(out, "Each step counts as its length times its cell's cost.")
 	}
 	p.listTrips(out, length, mostRows)

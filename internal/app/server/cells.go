@@ -10,11 +10,11 @@ import (
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/space/clearance"
-	"github.com/gridtour/gridtour/internal/space/valid"
+	"github.com/gridtour/gridtour/internal/space/site"
 	"github.com/gridtour/gridtour/mapfile"
 )
 
-// cells replies with a problem's map as its radius, mask and rule for unknown cells leave it.
+// cells replies with a problem's map as its radius, mask, blocked cells and rule for unknown cells leave it.
 func (s *Server) cells(x *exchange) error {
 	if _, err := x.query(); err != nil {
 		return err
@@ -33,13 +33,13 @@ func (s *Server) cells(x *exchange) error {
 		if err := s.checkStops(len(floor.Stops)); err != nil {
 			return nil, err
 		}
-		if err := problemspec.InputError(valid.Clearance(floor.Grid, spec.Clearance())); err != nil {
+		if err := spec.CheckGround(floor.Grid); err != nil {
 			return nil, err
 		}
 		if err := x.reply.take(cellsBytes(floor)); err != nil {
 			return nil, err
 		}
-		return clearance.Apply(floor.Grid, spec.Clearance()), nil
+		return site.New(floor.Grid, problemspec.Ground(&spec.Problem)).Layers(), nil
 	})
 	if err != nil {
 		return err
@@ -73,6 +73,7 @@ func (k cellKind) MarshalJSON() ([]byte, error) {
 	}
 	causes := [...]string{
 		clearance.Wall: "wall", clearance.KeptOut: "keepout", clearance.Unknown: "unknown", clearance.TooNear: "radius",
+		clearance.Blocked: "blocked",
 	}
 	return json.Marshal(struct {
 		Terrain   string `json:"terrain"`

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/site"
 )
 
@@ -151,8 +150,8 @@ func TestUploadsPlannersStayWithinTheBudget(t *testing.T) {
 		t.Error("the oldest planner is kept")
 	}
 	kept := s.store.find(names[3]).planner
-	first := (*site.Handle)(kept).Cache().Site(grid.Rules{Moves: 4}, clearance.Settings{})
-	stillHeld := func() bool { return (*site.Handle)(kept).Cache().Site(first.Rules, first.Settings) == first }
+	first := (*site.Handle)(kept).Cache().Site(site.Ground{Rules: grid.Rules{Moves: 4}})
+	stillHeld := func() bool { return (*site.Handle)(kept).Cache().Site(first.Ground) == first }
 	if solve(names[3], `, "return": true`).planner != kept || !stillHeld() {
 		t.Error("the same rules must share a planner and its indexes")
 	}

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"math"
 	"math/bits"
 	"runtime"
@@ -8,6 +9,7 @@ import (
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/space/distance"
 	"github.com/gridtour/gridtour/internal/space/site"
 )
 
@@ -20,7 +22,8 @@ func estimatePlanner(g *grid.Grid) int {
 		edges += bits.OnesCount64((word ^ word>>1) << 1)
 	}
 	perThread := perCell*int64(open.Spots()) + perEdge*int64(edges)
-	return int(min(overhead+perThread*int64(max(fewestThreads, runtime.GOMAXPROCS(0))), math.MaxInt/2))
+	shared := overhead + int64(distance.SharedBytes(context.Background(), open.Spots()))
+	return int(min(shared+perThread*int64(max(fewestThreads, runtime.GOMAXPROCS(0))), math.MaxInt/2))
 }
 
 // plannerFor returns an upload's shared planner, which is a cache within the budget: it keeps the indexes
@@ -31,7 +34,7 @@ func (s *store) plannerFor(m *loadedMap) *gridtour.Planner {
 	if m.planner != nil {
 		return m.planner
 	}
-	planner := (*gridtour.Planner)(site.NewHandle(m.floor.Grid, 1))
+	planner := (*gridtour.Planner)(site.NewCache(m.floor.Grid, 1).Handle())
 	if s.uploads[m.Name] == m && s.mapBytes+m.plannerBytes <= s.budget {
 		s.evictPlanners(m.plannerBytes)
 		m.planner = planner

@@ -43,8 +43,13 @@ func (m *loadedMap) bytes() int { return floorBytes(m.floor) }
 
 func floorBytes(floor *mapfile.Map) int {
 	const overhead, perStop = 16 << 10, 96
-	r := (*raster.Raster)(floor.Grid)
-	return overhead + 8*len(r.Open().Words) + len(r.Kinds()) + perStop*len(floor.Stops)
+	bytes := overhead + perStop*len(floor.Stops)
+	for _, r := range [...]*raster.Raster{(*raster.Raster)(floor.Grid), (*raster.Raster)(floor.SpeedMask)} {
+		if r != nil {
+			bytes += 8*len(r.Open().Words) + len(r.Kinds())
+		}
+	}
+	return bytes
 }
 
 // staleAfter is how long an upload must lie unused before another may take its place.

@@ -81,6 +81,16 @@ func (b *Bitmap) Count() int {
 	return count
 }
 
+// Within reports whether every set bit is also set in a bitmap of the same size.
+func (b *Bitmap) Within(other *Bitmap) bool {
+	for i, word := range b.Words {
+		if word&^other.Words[i] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // Run counts the set bits that follow a spot without a break, rightwards for sign +1
 // and leftwards for -1. It may stop counting once past limit.
 func (b *Bitmap) Run(s Spot, sign, limit int) int {

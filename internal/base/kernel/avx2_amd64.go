@@ -15,3 +15,24 @@ func sweepAVX2(order *uint32, count int, stride int, first *uint32, edges *uint3
 
 //go:noescape
 func scanAVX2(text *byte, rows *byte) (notFloor uint32, other uint32)
+
+//go:noescape
+func leadAVX2(a *uint16, b *uint16) uint32
+
+//go:noescape
+func minPlus16AVX2(c *byte, a *byte, b *byte, stride int, rows int, width int, depth int)
+
+//go:noescape
+func minInto16AVX2(to *byte, starts *int, from *byte, stride int, rows int, whole int, keep *byte)
+
+//go:noescape
+func minPlus32AVX2(c *byte, a *byte, b *byte, stride int, rows int, width int, depth int)
+
+//go:noescape
+func minInto32AVX2(to *byte, starts *int, from *byte, stride int, rows int, whole int, keep *byte)
+
+//go:noescape
+func minPlus64AVX2(c *byte, a *byte, b *byte, stride int, rows int, width int, depth int)
+
+//go:noescape
+func minInto64AVX2(to *byte, starts *int, from *byte, stride int, rows int, whole int, keep *byte)

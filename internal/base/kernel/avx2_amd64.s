@@ -186,3 +186,352 @@ TEXT ·scanAVX2(SB), NOSPLIT, $0-24
 	MOVL           AX, other+20(FP)
 	VZEROUPPER
 	RET
+
+// func leadAVX2(a *uint16, b *uint16) uint32
+// Requires: AVX
+TEXT ·leadAVX2(SB), NOSPLIT, $0-20
+	MOVQ        a+0(FP), AX
+	MOVQ        b+8(FP), CX
+	VMOVDQU     (AX), X0
+	VPSUBUSW    (CX), X0, X0
+	VMOVDQU     16(AX), X1
+	VPSUBUSW    16(CX), X1, X1
+	VPMAXUW     X0, X1, X1
+	VPCMPEQW    X0, X0, X0
+	VPXOR       X0, X1, X1
+	VPHMINPOSUW X1, X1
+	VMOVD       X1, AX
+	NOTL        AX
+	ANDL        $0x0000ffff, AX
+	MOVL        AX, ret+16(FP)
+	RET
+
+// func minPlus16AVX2(c *byte, a *byte, b *byte, stride int, rows int, width int, depth int)
+// Requires: AVX, AVX2
+TEXT ·minPlus16AVX2(SB), NOSPLIT, $0-56
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ stride+24(FP), BX
+	MOVQ rows+32(FP), SI
+	MOVQ width+40(FP), DI
+	MOVQ depth+48(FP), R8
+	LEAQ (BX)(BX*2), R9
+
+rows:
+	XORQ R10, R10
+
+tile:
+	MOVQ    CX, R12
+	MOVQ    R8, R14
+	LEAQ    (AX)(R10*1), R11
+	LEAQ    (DX)(R10*1), R13
+	VMOVDQU (R11), Y0
+	VMOVDQU 32(R11), Y1
+	VMOVDQU (R11)(BX*1), Y2
+	VMOVDQU 32(R11)(BX*1), Y3
+	VMOVDQU (R11)(BX*2), Y4
+	VMOVDQU 32(R11)(BX*2), Y5
+	VMOVDQU (R11)(R9*1), Y6
+	VMOVDQU 32(R11)(R9*1), Y7
+
+step:
+	VMOVDQU      (R13), Y8
+	VMOVDQU      32(R13), Y9
+	VPBROADCASTW (R12), Y10
+	VPADDUSW     Y8, Y10, Y11
+	VPMINUW      Y11, Y0, Y0
+	VPADDUSW     Y9, Y10, Y10
+	VPMINUW      Y10, Y1, Y1
+	VPBROADCASTW (R12)(BX*1), Y10
+	VPADDUSW     Y8, Y10, Y11
+	VPMINUW      Y11, Y2, Y2
+	VPADDUSW     Y9, Y10, Y10
+	VPMINUW      Y10, Y3, Y3
+	VPBROADCASTW (R12)(BX*2), Y10
+	VPADDUSW     Y8, Y10, Y11
+	VPMINUW      Y11, Y4, Y4
+	VPADDUSW     Y9, Y10, Y10
+	VPMINUW      Y10, Y5, Y5
+	VPBROADCASTW (R12)(R9*1), Y10
+	VPADDUSW     Y8, Y10, Y8
+	VPMINUW      Y8, Y6, Y6
+	VPADDUSW     Y9, Y10, Y8
+	VPMINUW      Y8, Y7, Y7
+	ADDQ         $0x02, R12
+	ADDQ         BX, R13
+	DECQ         R14
+	JNZ          step
+	VMOVDQU      Y0, (R11)
+	VMOVDQU      Y1, 32(R11)
+	VMOVDQU      Y2, (R11)(BX*1)
+	VMOVDQU      Y3, 32(R11)(BX*1)
+	VMOVDQU      Y4, (R11)(BX*2)
+	VMOVDQU      Y5, 32(R11)(BX*2)
+	VMOVDQU      Y6, (R11)(R9*1)
+	VMOVDQU      Y7, 32(R11)(R9*1)
+	ADDQ         $0x40, R10
+	CMPQ         R10, DI
+	JB           tile
+	LEAQ         (AX)(BX*4), AX
+	LEAQ         (CX)(BX*4), CX
+	SUBQ         $0x04, SI
+	JNZ          rows
+	VZEROUPPER
+	RET
+
+// func minInto16AVX2(to *byte, starts *int, from *byte, stride int, rows int, whole int, keep *byte)
+// Requires: AVX, AVX2
+TEXT ·minInto16AVX2(SB), NOSPLIT, $0-56
+	MOVQ    to+0(FP), AX
+	MOVQ    starts+8(FP), CX
+	MOVQ    from+16(FP), DX
+	MOVQ    stride+24(FP), BX
+	MOVQ    rows+32(FP), SI
+	MOVQ    whole+40(FP), DI
+	MOVQ    keep+48(FP), R8
+	VMOVDQU (R8), Y0
+
+row:
+	MOVQ (CX), R8
+	LEAQ (AX)(R8*2), R8
+	XORQ R9, R9
+
+vector:
+	VMOVDQU (R8)(R9*1), Y1
+	VPMINUW (DX)(R9*1), Y1, Y2
+	CMPQ    R9, DI
+	JEQ     last
+	VMOVDQU Y2, (R8)(R9*1)
+	ADDQ    $0x20, R9
+	JMP     vector
+
+last:
+	VPBLENDVB Y0, Y1, Y2, Y2
+	VMOVDQU   Y2, (R8)(R9*1)
+	ADDQ      $0x08, CX
+	ADDQ      BX, DX
+	DECQ      SI
+	JNZ       row
+	VZEROUPPER
+	RET
+
+// func minPlus32AVX2(c *byte, a *byte, b *byte, stride int, rows int, width int, depth int)
+// Requires: AVX, AVX2
+TEXT ·minPlus32AVX2(SB), NOSPLIT, $0-56
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ stride+24(FP), BX
+	MOVQ rows+32(FP), SI
+	MOVQ width+40(FP), DI
+	MOVQ depth+48(FP), R8
+	LEAQ (BX)(BX*2), R9
+
+rows:
+	XORQ R10, R10
+
+tile:
+	MOVQ    CX, R12
+	MOVQ    R8, R14
+	LEAQ    (AX)(R10*1), R11
+	LEAQ    (DX)(R10*1), R13
+	VMOVDQU (R11), Y0
+	VMOVDQU 32(R11), Y1
+	VMOVDQU (R11)(BX*1), Y2
+	VMOVDQU 32(R11)(BX*1), Y3
+	VMOVDQU (R11)(BX*2), Y4
+	VMOVDQU 32(R11)(BX*2), Y5
+	VMOVDQU (R11)(R9*1), Y6
+	VMOVDQU 32(R11)(R9*1), Y7
+
+step:
+	VMOVDQU      (R13), Y8
+	VMOVDQU      32(R13), Y9
+	VPBROADCASTD (R12), Y10
+	VPADDD       Y8, Y10, Y11
+	VPMINUD      Y11, Y0, Y0
+	VPADDD       Y9, Y10, Y10
+	VPMINUD      Y10, Y1, Y1
+	VPBROADCASTD (R12)(BX*1), Y10
+	VPADDD       Y8, Y10, Y11
+	VPMINUD      Y11, Y2, Y2
+	VPADDD       Y9, Y10, Y10
+	VPMINUD      Y10, Y3, Y3
+	VPBROADCASTD (R12)(BX*2), Y10
+	VPADDD       Y8, Y10, Y11
+	VPMINUD      Y11, Y4, Y4
+	VPADDD       Y9, Y10, Y10
+	VPMINUD      Y10, Y5, Y5
+	VPBROADCASTD (R12)(R9*1), Y10
+	VPADDD       Y8, Y10, Y8
+	VPMINUD      Y8, Y6, Y6
+	VPADDD       Y9, Y10, Y8
+	VPMINUD      Y8, Y7, Y7
+	ADDQ         $0x04, R12
+	ADDQ         BX, R13
+	DECQ         R14
+	JNZ          step
+	VMOVDQU      Y0, (R11)
+	VMOVDQU      Y1, 32(R11)
+	VMOVDQU      Y2, (R11)(BX*1)
+	VMOVDQU      Y3, 32(R11)(BX*1)
+	VMOVDQU      Y4, (R11)(BX*2)
+	VMOVDQU      Y5, 32(R11)(BX*2)
+	VMOVDQU      Y6, (R11)(R9*1)
+	VMOVDQU      Y7, 32(R11)(R9*1)
+	ADDQ         $0x40, R10
+	CMPQ         R10, DI
+	JB           tile
+	LEAQ         (AX)(BX*4), AX
+	LEAQ         (CX)(BX*4), CX
+	SUBQ         $0x04, SI
+	JNZ          rows
+	VZEROUPPER
+	RET
+
+// func minInto32AVX2(to *byte, starts *int, from *byte, stride int, rows int, whole int, keep *byte)
+// Requires: AVX, AVX2
+TEXT ·minInto32AVX2(SB), NOSPLIT, $0-56
+	MOVQ    to+0(FP), AX
+	MOVQ    starts+8(FP), CX
+	MOVQ    from+16(FP), DX
+	MOVQ    stride+24(FP), BX
+	MOVQ    rows+32(FP), SI
+	MOVQ    whole+40(FP), DI
+	MOVQ    keep+48(FP), R8
+	VMOVDQU (R8), Y0
+
+row:
+	MOVQ (CX), R8
+	LEAQ (AX)(R8*4), R8
+	XORQ R9, R9
+
+vector:
+	VMOVDQU (R8)(R9*1), Y1
+	VPMINUD (DX)(R9*1), Y1, Y2
+	CMPQ    R9, DI
+	JEQ     last
+	VMOVDQU Y2, (R8)(R9*1)
+	ADDQ    $0x20, R9
+	JMP     vector
+
+last:
+	VPBLENDVB Y0, Y1, Y2, Y2
+	VMOVDQU   Y2, (R8)(R9*1)
+	ADDQ      $0x08, CX
+	ADDQ      BX, DX
+	DECQ      SI
+	JNZ       row
+	VZEROUPPER
+	RET
+
+// func minPlus64AVX2(c *byte, a *byte, b *byte, stride int, rows int, width int, depth int)
+// Requires: AVX, AVX2
+TEXT ·minPlus64AVX2(SB), NOSPLIT, $0-56
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ b+16(FP), DX
+	MOVQ stride+24(FP), BX
+	MOVQ rows+32(FP), SI
+	MOVQ width+40(FP), DI
+	MOVQ depth+48(FP), R8
+	LEAQ (BX)(BX*2), R9
+
+rows:
+	XORQ R10, R10
+
+tile:
+	MOVQ    CX, R12
+	MOVQ    R8, R14
+	LEAQ    (AX)(R10*1), R11
+	LEAQ    (DX)(R10*1), R13
+	VMOVDQU (R11), Y0
+	VMOVDQU 32(R11), Y1
+	VMOVDQU (R11)(BX*1), Y2
+	VMOVDQU 32(R11)(BX*1), Y3
+	VMOVDQU (R11)(BX*2), Y4
+	VMOVDQU 32(R11)(BX*2), Y5
+	VMOVDQU (R11)(R9*1), Y6
+	VMOVDQU 32(R11)(R9*1), Y7
+
+step:
+	VMOVDQU      (R13), Y8
+	VMOVDQU      32(R13), Y9
+	VPBROADCASTQ (R12), Y10
+	VPADDQ       Y8, Y10, Y11
+	VMINPD       Y11, Y0, Y0
+	VPADDQ       Y9, Y10, Y10
+	VMINPD       Y10, Y1, Y1
+	VPBROADCASTQ (R12)(BX*1), Y10
+	VPADDQ       Y8, Y10, Y11
+	VMINPD       Y11, Y2, Y2
+	VPADDQ       Y9, Y10, Y10
+	VMINPD       Y10, Y3, Y3
+	VPBROADCASTQ (R12)(BX*2), Y10
+	VPADDQ       Y8, Y10, Y11
+	VMINPD       Y11, Y4, Y4
+	VPADDQ       Y9, Y10, Y10
+	VMINPD       Y10, Y5, Y5
+	VPBROADCASTQ (R12)(R9*1), Y10
+	VPADDQ       Y8, Y10, Y8
+	VMINPD       Y8, Y6, Y6
+	VPADDQ       Y9, Y10, Y8
+	VMINPD       Y8, Y7, Y7
+	ADDQ         $0x08, R12
+	ADDQ         BX, R13
+	DECQ         R14
+	JNZ          step
+	VMOVDQU      Y0, (R11)
+	VMOVDQU      Y1, 32(R11)
+	VMOVDQU      Y2, (R11)(BX*1)
+	VMOVDQU      Y3, 32(R11)(BX*1)
+	VMOVDQU      Y4, (R11)(BX*2)
+	VMOVDQU      Y5, 32(R11)(BX*2)
+	VMOVDQU      Y6, (R11)(R9*1)
+	VMOVDQU      Y7, 32(R11)(R9*1)
+	ADDQ         $0x40, R10
+	CMPQ         R10, DI
+	JB           tile
+	LEAQ         (AX)(BX*4), AX
+	LEAQ         (CX)(BX*4), CX
+	SUBQ         $0x04, SI
+	JNZ          rows
+	VZEROUPPER
+	RET
+
+// func minInto64AVX2(to *byte, starts *int, from *byte, stride int, rows int, whole int, keep *byte)
+// Requires: AVX, AVX2
+TEXT ·minInto64AVX2(SB), NOSPLIT, $0-56
+	MOVQ    to+0(FP), AX
+	MOVQ    starts+8(FP), CX
+	MOVQ    from+16(FP), DX
+	MOVQ    stride+24(FP), BX
+	MOVQ    rows+32(FP), SI
+	MOVQ    whole+40(FP), DI
+	MOVQ    keep+48(FP), R8
+	VMOVDQU (R8), Y0
+
+row:
+	MOVQ (CX), R8
+	LEAQ (AX)(R8*8), R8
+	XORQ R9, R9
+
+vector:
+	VMOVDQU (R8)(R9*1), Y1
+	VMINPD  (DX)(R9*1), Y1, Y2
+	CMPQ    R9, DI
+	JEQ     last
+	VMOVDQU Y2, (R8)(R9*1)
+	ADDQ    $0x20, R9
+	JMP     vector
+
+last:
+	VPBLENDVB Y0, Y1, Y2, Y2
+	VMOVDQU   Y2, (R8)(R9*1)
+	ADDQ      $0x08, CX
+	ADDQ      BX, DX
+	DECQ      SI
+	JNZ       row
+	VZEROUPPER
+	RET

@@ -2,7 +2,12 @@
 
 package kernel
 
-import "golang.org/x/sys/cpu"
+import (
+	"math"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 func vectors() bool { return cpu.X86.HasAVX2 && cpu.X86.HasBMI1 }
 
@@ -38,4 +43,46 @@ func scan(a *Alphabet, text []byte) (floor, other uint32) {
 	notFloor, other := scanAVX2(&text[:1][0], &a.rows[0][0])
 	mask := uint32(uint64(1)<<len(text) - 1)
 	return mask &^ notFloor, mask & other
+}
+
+func address[T Lane](entry *T) *byte { return (*byte)(unsafe.Pointer(entry)) }
+
+func minPlus[T Lane](m []T, stride, c, a, b, rows, columns, depth int) {
+	to, left, upper, size := address(&m[c]), address(&m[a]), address(&m[b]), int(unsafe.Sizeof(m[0]))
+	switch {
+	case !vectors():
+		minPlusPlain(m, stride, c, a, b, rows, columns, depth)
+	case size == 2:
+		minPlus16AVX2(to, left, upper, stride*size, rows, columns*size, depth)
+	case size == 4:
+		minPlus32AVX2(to, left, upper, stride*size, rows, columns*size, depth)
+	default:
+		minPlus64AVX2(to, left, upper, stride*size, rows, columns*size, depth)
+	}
+}
+
+// keepAfter, from byte 32-n on, masks all but the first n bytes of a vector.
+var keepAfter = [8]uint64{4: math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
+
+func minInto[T Lane](to []T, starts []int, from []T, stride, columns int) {
+	size := int(unsafe.Sizeof(to[0]))
+	whole := (columns*size - 1) &^ 31
+	keep := &(*[64]byte)(unsafe.Pointer(&keepAfter))[32-(columns*size-whole)]
+	switch {
+	case !vectors():
+		minIntoPlain(to, starts, from, stride, columns)
+	case size == 2:
+		minInto16AVX2(address(&to[0]), &starts[0], address(&from[0]), stride*size, len(starts), whole, keep)
+	case size == 4:
+		minInto32AVX2(address(&to[0]), &starts[0], address(&from[0]), stride*size, len(starts), whole, keep)
+	default:
+		minInto64AVX2(address(&to[0]), &starts[0], address(&from[0]), stride*size, len(starts), whole, keep)
+	}
+}
+
+func lead(a, b *Bearings) uint32 {
+	if vectors() {
+		return leadAVX2(&a[0], &b[0])
+	}
+	return leadPlain(a, b)
 }

@@ -15,3 +15,13 @@ func sweep(order []uint32, at, step int, first []uint32, edges []Edge, labels []
 }
 
 func scan(a *Alphabet, text []byte) (floor, other uint32) { return scanPlain(a, text) }
+
+func minPlus[T Lane](m []T, stride, c, a, b, rows, columns, depth int) {
+	minPlusPlain(m, stride, c, a, b, rows, columns, depth)
+}
+
+func minInto[T Lane](to []T, starts []int, from []T, stride, columns int) {
+	minIntoPlain(to, starts, from, stride, columns)
+}
+
+func lead(a, b *Bearings) uint32 { return leadPlain(a, b) }

@@ -1,4 +1,4 @@
-// Package kernel holds the four inner loops that gain most from vector
+// Package kernel holds the inner loops that gain most from vector
 // instructions. Each has a plain Go twin, used where AVX2 is missing or the purego
 // build tag is set, and compared with it in tests.
 package kernel

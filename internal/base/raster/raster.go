@@ -5,6 +5,7 @@ package raster
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gridtour/gridtour/internal/base/bitmap"
 )
@@ -95,5 +96,12 @@ func (r *Raster) Paint(spot bitmap.Spot, symbol rune) error {
 func (r *Raster) WithOpen(open *bitmap.Bitmap) *Raster {
 	changed := *r
 	changed.open = open
+	return &changed
+}
+
+// WithOwnTerrain returns a raster that shares r's open cells and frame, and can be painted.
+func (r *Raster) WithOwnTerrain() *Raster {
+	changed := *r
+	changed.kinds, changed.symbols = slices.Clone(r.kinds), slices.Clone(r.symbols)
 	return &changed
 }

@@ -8,6 +8,7 @@ import "context"
 // Set is one value for each threshold. Work is in about nanoseconds, counted and never timed.
 type Set struct {
 	Distance
+	Dissection
 	Plan
 	Tour
 	Fleet
@@ -23,6 +24,29 @@ type Distance struct {
 	PairHeadStart int64
 	// FewPairs is how many single searches are quicker than one search over cells.
 	FewPairs int
+	// FewestDissected is the fewest rows of a matrix for which dissection is tried. A search from each is taken instead
+	// if that would be no more than SearchShare times the work.
+	FewestDissected int
+	SearchShare     int64
+	// Landmarks are placed once single searches have expanded SurveyPasses times the map's spots, if it has no more
+	// than MostSurveyed.
+	SurveyPasses, MostSurveyed int
+}
+
+// Dissection shapes the elimination of a grid's cells.
+type Dissection struct {
+	// MostInLeaf is the most cells of a box that is not cut, and LeastShared the fewest whose halves get a goroutine each.
+	MostInLeaf, LeastShared int
+	// PivotsAtOnce is how many cells are eliminated in one pass over a front.
+	PivotsAtOnce int
+	// MostLoose is how many entries a finished front, and all it was made from, may take before it is moved down.
+	MostLoose int
+	// MostFrontBytes bounds the memory of all fronts. The sources go through in parts if that helps.
+	MostFrontBytes int
+	// StepsPerPoll is the work between looks at the context.
+	StepsPerPoll int
+	// NarrowestLanes tries entries that are unlikely to hold the costs.
+	NarrowestLanes bool
 }
 
 // Plan chooses how costs reach the solver.
@@ -30,7 +54,8 @@ type Plan struct {
 	// MostStored is the most places for which a matrix is stored by choice, and MostMatrixWork the most
 	// work that it may take. Fewer than FewestOnDemand places always get one. Past both
 	// QuickMatrixWork and LazyShare times their own work, costs on demand give a first route before it.
-	MostStored, FewestOnDemand                 int
+	// Directed costs on demand give only a weak bound, so they are stored for up to MostDirected places at any work.
+	MostStored, FewestOnDemand, MostDirected   int
 	MostMatrixWork, QuickMatrixWork, LazyShare int64
 	// Stops are regions if they have more than MostChoices places in all, or more than both FewChoices
 	// in all and ChoicesEach on average.
@@ -73,6 +98,8 @@ type Tour struct {
 	MostForCombs int
 	// PricingBatch is how many edges are priced at a time.
 	PricingBatch int
+	// MostImbalance is the share of a route's cost that may be lost in making directed costs symmetric, for a start.
+	MostImbalance float64
 	// NoLocalSearch leaves branch and cut to find the best route itself, from a poor one.
 	NoLocalSearch bool
 }
@@ -86,9 +113,17 @@ type Fleet struct {
 }
 
 var usual = Set{
-	Distance{FewestTiled: 30_000, NodesPerTile: 8000, NodesPerPart: 2048, PairHeadStart: 20e3, FewPairs: 25},
+	Distance{
+		FewestTiled: 30_000, NodesPerTile: 8000, NodesPerPart: 2048, PairHeadStart: 20e3, FewPairs: 25,
+		FewestDissected: 6, SearchShare: 1, SurveyPasses: 4, MostSurveyed: 5e6,
+	},
+	Dissection{
+		MostInLeaf: 24, LeastShared: 1 << 14, PivotsAtOnce: 32, MostLoose: 1 << 14, MostFrontBytes: 520 << 20,
+		StepsPerPoll: 1 << 23,
+	},
 	Plan{
-		MostStored: 2000, FewestOnDemand: 60, MostMatrixWork: 3e9, QuickMatrixWork: 3e8, LazyShare: 4,
+		MostDirected: 5200,
+		MostStored:   2000, FewestOnDemand: 60, MostMatrixWork: 3e9, QuickMatrixWork: 3e8, LazyShare: 4,
 		MostChoices: 4096, FewChoices: 240, ChoicesEach: 6,
 		MostClusters: 2500, MostFirstClusters: 150, FarStops: 10,
 		PocketWorkEach: 40e3, MostScanned: 32,
@@ -97,7 +132,7 @@ var usual = Set{
 		MostForSmallSubsets: 13, MostSubsetWork: 1e6, FirstSubsetWork: 8e6,
 		MostDense: 3000, FewestForAscent: 1500, MostInPocket: 9, MostOutside: 2000,
 		MostInRings: 1000, FewestRelaxed: 30, MostRelaxedExactly: 300, MostRelaxedWork: 4e9,
-		ReserveEach: 30, MostWaiting: 50_000, MostForCombs: 20_000, PricingBatch: 1 << 17,
+		ReserveEach: 30, MostWaiting: 50_000, MostForCombs: 20_000, PricingBatch: 1 << 17, MostImbalance: 0.03,
 	},
 	Fleet{MostExactWork: 1e8, StopsPerPart: 100},
 }

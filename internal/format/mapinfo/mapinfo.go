@@ -8,7 +8,8 @@ import (
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/raster"
-	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/format/problemspec"
+	"github.com/gridtour/gridtour/internal/space/site"
 	"github.com/gridtour/gridtour/mapfile"
 )
 
@@ -72,8 +73,7 @@ func Describe(m *mapfile.Map, p gridtour.Problem) Info {
 	if p.Rules.Moves != 0 {
 		info.Moves = p.Rules.Moves
 	}
-	usable := (*raster.Raster)(clearance.Apply(g,
-		clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree}).Usable).Open()
+	usable := (*raster.Raster)(site.New(g, problemspec.Ground(&p)).Layers().Usable).Open()
 	areas := usable.AreaSizes(info.Moves == 8 && p.Rules.Corners == grid.Squeeze)
 	info.Usable = usable.Count()
 	info.Areas = len(areas)

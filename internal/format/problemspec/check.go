@@ -6,6 +6,8 @@ import (
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/space/price"
+	"github.com/gridtour/gridtour/internal/space/site"
 	"github.com/gridtour/gridtour/internal/space/valid"
 )
 
@@ -17,16 +19,28 @@ func InputError(faults ...*valid.Fault) error {
 	return nil
 }
 
-// Clearance is the fields that say which cells may be used. The masks must be loaded.
-func (s *Spec) Clearance() clearance.Settings {
-	return clearance.Settings{Radius: s.Radius, KeepOut: s.KeepOut, UnknownFree: s.UnknownFree}
+// Ground is the fields of a problem that say where one may go, and at what cost.
+func Ground(p *gridtour.Problem) site.Ground {
+	return site.Ground{
+		Rules: p.Rules, Blocked: p.Blocked,
+		Clearance: clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree},
+		Pricing:   price.Settings{SpeedMask: p.SpeedMask, WallCost: p.WallCost, WallDistance: p.WallDistance},
+	}
+}
+
+// Site is a valid problem's map as those fields leave it.
+func Site(p *gridtour.Problem) *site.Site { return site.New(p.Grid, Ground(p)) }
+
+// CheckGround checks those fields on a map. The masks must be loaded.
+func (s *Spec) CheckGround(g *grid.Grid) error {
+	return InputError(valid.Ground(g, Ground(&s.Problem)))
 }
 
 // CheckDefaults refuses fields that would fail every problem laid over them. It passes over what such
 // a problem may complete: a missing start, and the stops that the rules on order name.
 func (s *Spec) CheckDefaults(g *grid.Grid) error {
 	given := valid.Problem{
-		Grid: g, Rules: s.Rules, Clearance: s.Clearance(), Snap: s.Snap, End: s.End, Return: s.Return,
+		Grid: g, Ground: Ground(&s.Problem), Snap: s.Snap, End: s.End, Return: s.Return,
 		Stops: len(s.Stops), Stop: func(i int) valid.Stop {
 			stop := &s.Stops[i]
 			return valid.Stop{Name: stop.Name, At: stop.At, Within: stop.Within, AnyOf: stop.AnyOf}

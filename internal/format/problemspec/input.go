@@ -118,7 +118,7 @@ func (in *Input) Problem() (gridtour.Problem, error) {
 }
 
 // CheckCosts is [mapfile.Map.CheckCosts] with the prices of Spec.
-func (in *Input) CheckCosts() error { return in.locateRows(in.Floor.CheckCosts(in.Spec.Rules.Costs)) }
+func (in *Input) CheckCosts() error { return in.locateRows(in.Floor.CheckCosts(in.Spec.Priced())) }
 
 // locateRows adds the file's name to an error from the map, if the map is that file's rows.
 func (in *Input) locateRows(err error) error {

@@ -1,6 +1,8 @@
 package problemspec
 
 import (
+	"cmp"
+
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/mapfile"
@@ -12,19 +14,36 @@ type MaskKind struct {
 	// Usage is the help for the field's flag.
 	Usage string
 	// set returns a problem with the mask, which may be nil.
-	set func(gridtour.Problem, *grid.Grid) gridtour.Problem
+	set func(gridtour.Problem, *mapfile.Map) gridtour.Problem
 	// review tells of a mask that seems not to be meant for a map.
-	review func(name string, mask, floor *grid.Grid) (warnings []string)
+	review func(name string, mask *mapfile.Map, floor *grid.Grid) (warnings []string)
 }
 
 // MaskKinds is all that the readers, the flags, batch and the server know of each mask.
 var MaskKinds = [...]MaskKind{{
 	Field: KeepOut, Usage: "keep out of the zones in a ROS mask's YAML `FILE`", review: reviewKeepOut,
-	set: func(p gridtour.Problem, mask *grid.Grid) gridtour.Problem {
-		p.KeepOut = mask
+	set: func(p gridtour.Problem, mask *mapfile.Map) gridtour.Problem {
+		p.KeepOut = nil
+		if mask != nil {
+			p.KeepOut = mask.Grid
+		}
+		return p
+	},
+}, {
+	Field: SpeedMask, Usage: "price cells by the speed limits in a ROS mask's YAML `FILE`", review: reviewSpeedMask,
+	set: func(p gridtour.Problem, mask *mapfile.Map) gridtour.Problem {
+		p.SpeedMask = speedsOf(mask)
 		return p
 	},
 }}
+
+// speedsOf returns a grid even for a mask that slows nothing, so that its units are still checked.
+func speedsOf(mask *mapfile.Map) *grid.Grid {
+	if mask == nil {
+		return nil
+	}
+	return cmp.Or(mask.SpeedMask, mask.Grid)
+}
 
 // Mask is the value of such a field. An empty name means no mask.
 type Mask struct {
@@ -49,12 +68,8 @@ func (s *Spec) LoadMasks(load func(field Field, name string) (Mask, error)) erro
 }
 
 func (s *Spec) setMask(kind int, mask Mask) {
-	var g *grid.Grid
-	if mask.Map != nil {
-		g = mask.Map.Grid
-	}
 	s.Masks[kind] = mask
-	s.Problem = MaskKinds[kind].set(s.Problem, g)
+	s.Problem = MaskKinds[kind].set(s.Problem, mask.Map)
 }
 
 // Warnings returns a loaded mask's own warnings, and those about its use on a floor. It may visit every cell.
@@ -65,5 +80,5 @@ func (k *MaskKind) Warnings(mask Mask, floor *grid.Grid) (warnings []string) {
 	for _, warning := range mask.Map.Warnings {
 		warnings = append(warnings, k.Field.Name()+": "+warning)
 	}
-	return append(warnings, k.review(mask.Name, mask.Map.Grid, floor)...)
+	return append(warnings, k.review(mask.Name, mask.Map, floor)...)
 }

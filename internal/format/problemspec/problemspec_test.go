@@ -16,11 +16,12 @@ import (
 
 const everyField = `{"map": "m.yaml", "start": [1, 2], "end": [3, 4], "return": true, "ordered": true, "any_order": true,
 	"stops": [[5, 6], {"name": 7, "at": [7, 8], "within": 1}, {"name": "c", "any_of": [[9, 9]]}], "before": [["c", 7]],
-	"moves": 8, "corners": "cut", "diagonal_cost": 1.5, "costs": {"é": 3}, "fewest_turns": true, "skip_unreachable": true,
+	"moves": 8, "corners": "cut", "diagonal_cost": 1.5, "costs": {"é": 3, "=": 0.5}, "fewest_turns": true, "skip_unreachable": true,
 	"radius": 0.2, "unknown": "free", "keepout": "k.yaml", "snap": 0.3, "vehicles": [{"name": "cart", "count": 2, "start": [1, 0], "end": [0, 1], "return": false, "capacity": 1}],
 	"capacity": [4, 5], "range": 0, "max_cost": 9, "window": ["14:30", null], "speed": 2, "fixed_cost": 3,
 	"depots": [[2, 0], {"name": "dock", "at": [0, 2], "service": "0:05"}], "objective": "longest",
-	"shipments": [{"from": 7, "to": "c", "load": 2}], "walls": "1", "free": "0"}`
+	"shipments": [{"from": 7, "to": "c", "load": 2}], "walls": "1", "free": "0",
+	"blocked": [[2, 2]], "speed_mask": "s.yaml", "wall_cost": 4, "wall_distance": 1.5}`
 
 func spec(t *testing.T, text string) Spec {
 	t.Helper()
@@ -32,14 +33,18 @@ func spec(t *testing.T, text string) Spec {
 }
 
 func TestEveryFieldIsReadAndLaidOver(t *testing.T) {
-	want := Spec{MapName: "m.yaml", Masks: [...]Mask{{Name: "k.yaml"}}, AnyOrder: true, Given: (1<<len(Names) - 1) &^ Rows, Problem: gridtour.Problem{
+	want := Spec{MapName: "m.yaml", Masks: [...]Mask{{Name: "k.yaml"}, {Name: "s.yaml"}}, AnyOrder: true, Given: (1<<len(Names) - 1) &^ Rows, Problem: gridtour.Problem{
 		Start: grid.Point{X: 1, Y: 2}, End: &grid.Point{X: 3, Y: 4}, Return: true, Ordered: true,
 		Before: [][2]string{{"c", "7"}},
 		Stops: []gridtour.Stop{
 			{At: grid.Point{X: 5, Y: 6}}, {Name: "7", At: grid.Point{X: 7, Y: 8}, Within: 1},
 			{Name: "c", AnyOf: []grid.Point{{X: 9, Y: 9}}},
 		},
-		Rules:       grid.Rules{Moves: 8, Corners: grid.Cut, DiagonalCost: 1.5, Costs: map[grid.Terrain]int{'é': 3}},
+		Rules: grid.Rules{
+			Moves: 8, Corners: grid.Cut, DiagonalCost: 1.5,
+			Costs: map[grid.Terrain]int{'é': 3}, Prices: map[grid.Terrain]float64{'=': 0.5},
+		},
+		Blocked: []grid.Point{{X: 2, Y: 2}}, WallCost: 4, WallDistance: 1.5,
 		FewestTurns: true, SkipUnreachable: true, Radius: 0.2, UnknownFree: true, Snap: 0.3,
 		Limits: gridtour.Limits{
 			Capacity: gridtour.Load{4, 5}, Range: new(0.0), MaxCost: new(9.0), Speed: 2, FixedCost: new(3.0),

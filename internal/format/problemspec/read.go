@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
@@ -14,6 +13,9 @@ import (
 	"github.com/gridtour/gridtour/internal/syntax/jsondoc"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
+
+// mostBlocked bounds the blocked positions of one problem.
+const mostBlocked = 1_000_000
 
 // Looks reports whether a file's content begins as a problem does.
 func Looks(data []byte) bool {
@@ -78,7 +80,7 @@ func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 	case DiagonalCost:
 		s.Rules.DiagonalCost = r.Number()
 	case Costs:
-		r.Object(func(symbol []byte) { failOn(r, s.SetCost(string(symbol), r.Whole())) })
+		r.Object(func(symbol []byte) { failOn(r, s.SetCost(string(symbol), r.Number())) })
 	case FewestTurns:
 		s.FewestTurns = r.Bool()
 	case SkipUnreachable:
@@ -89,6 +91,13 @@ func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 		failOn(r, s.SetUnknown(r.Text()))
 	case Snap:
 		s.Snap = r.Number()
+	case Blocked:
+		s.Blocked = nil
+		r.List(mostBlocked, func(int) { s.Blocked = append(s.Blocked, readPoint(r)) })
+	case WallCost:
+		s.WallCost = r.Number()
+	case WallDistance:
+		s.WallDistance = r.Number()
 	case Walls:
 		s.Walls = r.Text()
 	case Free:
@@ -123,19 +132,6 @@ func (s *Spec) Check(field Field) error {
 	case field&(Map|Rows) != 0 && s.Has(Map) && s.Has(Rows):
 		return fmt.Errorf("give %s or %s, not both", Names[0], Names[1])
 	}
-	return nil
-}
-
-// SetCost prices one character.
-func (s *Spec) SetCost(symbol string, cost int) error {
-	r, size := utf8.DecodeRuneInString(symbol)
-	if size == 0 || size != len(symbol) {
-		return fmt.Errorf("%s is not one character", textio.Excerpt(symbol))
-	}
-	if s.Rules.Costs == nil {
-		s.Rules.Costs = map[grid.Terrain]int{}
-	}
-	s.Rules.Costs[grid.Terrain(r)] = cost
 	return nil
 }
 

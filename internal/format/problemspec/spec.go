@@ -3,7 +3,6 @@
 package problemspec
 
 import (
-	"maps"
 	"math/bits"
 	"slices"
 
@@ -37,6 +36,10 @@ const (
 	Snap
 	Walls
 	Free
+	Blocked
+	SpeedMask
+	WallCost
+	WallDistance
 	Vehicles
 	Capacity
 	Range
@@ -53,7 +56,7 @@ const (
 var Names = [...]string{
 	"map", "rows", "start", "end", "return", "stops", "ordered", "any_order", "before", "moves", "corners",
 	"diagonal_cost", "costs", "fewest_turns", "skip_unreachable", "radius", "unknown", "keepout", "snap",
-	"walls", "free",
+	"walls", "free", "blocked", "speed_mask", "wall_cost", "wall_distance",
 	"vehicles", "capacity", "range", "max_cost", "window", "speed", "fixed_cost", "depots", "shipments", "objective",
 }
 
@@ -113,18 +116,16 @@ func (s *Spec) Over(base Spec) Spec {
 	take(s, Snap, &base.Snap, s.Snap)
 	take(s, Walls, &base.Walls, s.Walls)
 	take(s, Free, &base.Free, s.Free)
+	take(s, Blocked, &base.Blocked, s.Blocked)
+	take(s, WallCost, &base.WallCost, s.WallCost)
+	take(s, WallDistance, &base.WallDistance, s.WallDistance)
 	s.fleetOver(&base)
 	for i, mask := range s.Masks {
 		if s.Has(MaskKinds[i].Field) {
 			base.setMask(i, mask)
 		}
 	}
-	if len(base.Rules.Costs) == 0 {
-		base.Rules.Costs = s.Rules.Costs
-	} else if s.Has(Costs) {
-		base.Rules.Costs = maps.Clone(base.Rules.Costs)
-		maps.Copy(base.Rules.Costs, s.Rules.Costs)
-	}
+	base.Rules.Costs, base.Rules.Prices = pricesOver(s.Rules, base.Rules)
 	base.Given |= s.Given
 	return base
 }
@@ -137,7 +138,7 @@ func take[T any](s *Spec, field Field, to *T, value T) {
 
 // On returns the problem on a map, whose drawing fills in what the spec does not give.
 func (s *Spec) On(m *mapfile.Map) (gridtour.Problem, error) {
-	drawn, err := m.Problem(s.Rules.Costs)
+	drawn, err := m.Problem(s.Priced())
 	if err != nil {
 		return drawn, err
 	}

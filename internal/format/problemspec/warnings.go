@@ -15,7 +15,7 @@ import (
 func (s *Spec) Warnings(m *mapfile.Map) (warnings []string) {
 	var missing []rune
 	present := (*raster.Raster)(m.Grid).Symbols()[1:]
-	for terrain := range s.Rules.Costs {
+	for terrain := range s.Priced() {
 		if terrain != grid.Floor && !slices.Contains(present, rune(terrain)) {
 			missing = append(missing, rune(terrain))
 		}
@@ -24,6 +24,11 @@ func (s *Spec) Warnings(m *mapfile.Map) (warnings []string) {
 		slices.Sort(missing)
 		warnings = append(warnings, "costs: no open cell of the map is drawn with "+textio.Excerpt(string(missing))+
 			", so that price changes nothing")
+	}
+	if s.WallDistance > 0 && s.WallCost == 0 {
+		warnings = append(warnings, "wall_distance changes nothing without a wall_cost")
+	} else if s.WallCost > 0 && s.WallDistance <= max(m.Grid.CellSize(), s.Radius) {
+		warnings = append(warnings, "wall_cost changes nothing, since no usable cell is nearer a wall than wall_distance")
 	}
 	if s.Walls+s.Free != "" && m.Format != mapfile.Text && m.Format != mapfile.CSV {
 		warnings = append(warnings,
@@ -34,7 +39,8 @@ func (s *Spec) Warnings(m *mapfile.Map) (warnings []string) {
 }
 
 // reviewKeepOut warns if a keep-out mask blocks nothing on a floor.
-func reviewKeepOut(name string, mask, floor *grid.Grid) (warnings []string) {
+func reviewKeepOut(name string, m *mapfile.Map, floor *grid.Grid) (warnings []string) {
+	mask := m.Grid
 	_, placed := floor.Frame()
 	_, maskPlaced := mask.Frame()
 	switch subject := "the keep-out mask " + name; {
@@ -47,6 +53,23 @@ func reviewKeepOut(name string, mask, floor *grid.Grid) (warnings []string) {
 			"check its thresholds, negate and origin")
 	}
 	return warnings
+}
+
+// reviewSpeedMask warns if a speed mask slows nothing on a floor.
+func reviewSpeedMask(name string, m *mapfile.Map, floor *grid.Grid) []string {
+	mask := speedsOf(m)
+	_, placed := floor.Frame()
+	_, maskPlaced := mask.Frame()
+	slowed := func(c grid.Cell) bool { return floor.Free(c) && clearance.Sample(floor, mask, c).Slowdown() > 0 }
+	switch subject := "the speed mask " + name; {
+	case placed != maskPlaced: // the problem will be refused
+	case m.SpeedMask == nil:
+		return []string{subject + " slows nothing: it has no value from 1 to 99; it needs mode: scale or raw, and greys"}
+	case !anyCell(floor, slowed):
+		return []string{subject + " slows nothing: none of its values from 1 to 99 lies on the map's floor; " +
+			"check its origin and resolution"}
+	}
+	return nil
 }
 
 // blocksSome reports whether a floor has a cell that is no wall, and whose centre is on a wall of the mask.

@@ -3,14 +3,15 @@ package render
 import (
 	"image"
 	"image/color"
-	"maps"
 	"math/bits"
 	"slices"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/space/price"
 )
 
 // shade indexes the palette of a map's tiles. Of the shades in one tile, the greatest is shown.
@@ -27,10 +28,13 @@ const (
 	floorShade shade = iota
 	openUnknownShade
 	oneWayShade
+	// bargainShade is for all prices below 1.
+	bargainShade
 	priceShade
 	clearanceShade = iota + priceSteps - 1
 	unknownShade
 	keepOutShade
+	blockedShade
 	// thinWallShade is a tile that is partly wall; the steps up to wallShade are ever more so.
 	thinWallShade
 	wallShade  = thinWallShade + wallSteps - 1
@@ -41,24 +45,35 @@ const (
 // ground tells the shade of each cell under a problem's rules.
 type ground struct {
 	*clearance.Layers
-	costs map[grid.Terrain]int
-	// prices are the distinct costs above 1, ascending.
-	prices []int
+	field   *price.Field
+	blocked []grid.Cell
+	// bargains and dear are the distinct prices of usable cells below and above 1, ascending.
+	bargains, dear []float64
 }
 
 func newGround(p *gridtour.Problem) ground {
-	prices := slices.Compact(slices.Sorted(maps.Values(p.Rules.Costs)))
-	return ground{
-		Layers: clearance.Apply(p.Grid, clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree}),
-		costs:  p.Rules.Costs,
-		prices: slices.DeleteFunc(prices, func(price int) bool { return price <= 1 }),
+	s := problemspec.Site(p)
+	g := ground{Layers: s.Layers(), field: s.Prices()}
+	for _, position := range p.Blocked {
+		cell, _ := p.Grid.Locate(position)
+		g.blocked = append(g.blocked, cell)
 	}
+	for _, price := range g.field.Distinct(g.Usable) {
+		if price < 1 {
+			g.bargains = append(g.bargains, price)
+		} else if price > 1 {
+			g.dear = append(g.dear, price)
+		}
+	}
+	return g
 }
 
 func (g ground) shade(c grid.Cell) shade {
 	switch g.At(c) {
 	case clearance.Wall:
 		return wallShade
+	case clearance.Blocked:
+		return blockedShade
 	case clearance.KeptOut:
 		return keepOutShade
 	case clearance.Unknown:
@@ -67,8 +82,10 @@ func (g ground) shade(c grid.Cell) shade {
 		return clearanceShade
 	}
 	terrain := g.Map.At(c)
-	if price := g.costs[terrain]; price > 1 {
+	if price := g.field.Of(c); price > 1 {
 		return g.priceShade(price)
+	} else if price < 1 {
+		return bargainShade
 	}
 	if terrain == grid.Unknown {
 		return openUnknownShade
@@ -80,9 +97,9 @@ func (g ground) shade(c grid.Cell) shade {
 }
 
 // priceShade goes by rank. Neighbouring prices share a shade only when there are more than priceSteps.
-func (g ground) priceShade(price int) shade {
-	rank, _ := slices.BinarySearch(g.prices, price)
-	return priceShade + shade((2*rank+1)*priceSteps/(2*len(g.prices)))
+func (g ground) priceShade(price float64) shade {
+	rank, _ := slices.BinarySearch(g.dear, price)
+	return priceShade + shade((2*rank+1)*priceSteps/(2*len(g.dear)))
 }
 
 // tiles shades every tile of a view.
@@ -91,6 +108,11 @@ func (g ground) tiles(v view) *image.Paletted {
 	for y := range pixels.Rect.Dy() {
 		for x := range pixels.Rect.Dx() {
 			pixels.Pix[y*pixels.Stride+x] = g.tile(v.cellsOf(image.Pt(x, y)))
+		}
+	}
+	for _, c := range g.blocked {
+		if at := v.tileOf(c); image.Point(c).In(v.window) && g.At(c) == clearance.Blocked {
+			pixels.SetColorIndex(at.X, at.Y, blockedShade)
 		}
 	}
 	return pixels
@@ -106,7 +128,7 @@ func (g ground) tile(cells image.Rectangle) shade {
 	greatest := floorShade
 	for i := range max(width, height) {
 		greatest = max(greatest, g.shade(grid.Cell{X: cells.Min.X + min(i, width-1), Y: cells.Min.Y + min(i, height-1)}))
-		if g.Usable == g.Map && (*raster.Raster)(g.Map).Kinds() == nil {
+		if g.Usable == g.Map && (*raster.Raster)(g.Map).Kinds() == nil && g.field.BySpot == nil {
 			break // All floor is alike.
 		}
 	}
@@ -134,6 +156,7 @@ func palette() color.Palette {
 	tones := [shadeCount]tone{
 		floorShade: floorTone, openUnknownShade: openUnknownTone, oneWayShade: oneWayTone,
 		clearanceShade: clearanceTone, unknownShade: unknownTone, keepOutShade: keepOutTone,
+		bargainShade: bargainTone, blockedShade: blockedTone,
 	}
 	for step := range shade(priceSteps) {
 		tones[priceShade+step] = blend(float64(step)/(priceSteps-1), cheapTone, dearTone)

@@ -20,6 +20,8 @@ const (
 	clearanceTone   tone = 0xd5e8f3
 	oneWayTone      tone = 0xdcf3ee
 	oneWayArrowTone tone = 0x3f9c8f
+	blockedTone     tone = 0xb91c1c
+	bargainTone     tone = 0xd7f0c4
 	cheapTone       tone = 0xfbefc8
 	dearTone        tone = 0xd9a04a
 

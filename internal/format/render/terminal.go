@@ -104,6 +104,8 @@ func groundGlyph(g ground, cell grid.Cell) glyph {
 	switch g.shade(cell) {
 	case wallShade:
 		return glyph{"██", ansiFaint}
+	case blockedShade:
+		return glyph{"██", ansiBarred}
 	case keepOutShade:
 		return glyph{"▒▒", ansiBarred}
 	case unknownShade:
@@ -115,7 +117,7 @@ func groundGlyph(g ground, cell grid.Cell) glyph {
 	}
 	// One-way and priced cells show their own character, unless it could be misread or is not plain ASCII.
 	terrain := rune(g.Map.At(cell))
-	if terrain <= ' ' || terrain > '~' || strings.ContainsRune("0123456789SE*+", terrain) {
+	if terrain <= ' ' || terrain == rune(grid.Floor) || terrain > '~' || strings.ContainsRune("0123456789SE*+", terrain) {
 		terrain = '~'
 	}
 	return glyph{string(terrain) + " ", ansiRule}

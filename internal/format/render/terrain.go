@@ -132,9 +132,13 @@ func (p *page) explainShades(g ground, tiles *image.Paletted) {
 	explain(openUnknownShade, "unknown, taken as free")
 	explain(keepOutShade, "keep-out zone")
 	explain(clearanceShade, "clearance "+p.measure(p.problem.Radius))
-	for first, last := 0, 0; last < len(g.prices); last++ {
-		if s := g.priceShade(g.prices[last]); last+1 == len(g.prices) || g.priceShade(g.prices[last+1]) != s {
-			explain(s, "cost "+span(g.prices[first], g.prices[last]))
+	explain(blockedShade, "blocked")
+	if len(g.bargains) > 0 {
+		explain(bargainShade, "cost "+span(g.bargains[0], g.bargains[len(g.bargains)-1]))
+	}
+	for first, last := 0, 0; last < len(g.dear); last++ {
+		if s := g.priceShade(g.dear[last]); last+1 == len(g.dear) || g.priceShade(g.dear[last+1]) != s {
+			explain(s, "cost "+span(g.dear[first], g.dear[last]))
 			first = last + 1
 		}
 	}

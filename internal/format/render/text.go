@@ -129,7 +129,7 @@ func counted(count int, noun string) string {
 }
 
 // span writes a range of whole numbers, or the one number that it holds.
-func span(low, high int) string {
+func span[Number int | float64](low, high Number) string {
 	if low == high {
 		return amount(float64(low))
 	}

@@ -133,6 +133,10 @@ func solveAsCycle(ctx context.Context, p *Problem, options Options) (Route, erro
 	if !limits.NoLocalSearch {
 		t.incumbent.Offer(cycle, t.graph.Length(cycle))
 	}
+	if options.known != nil {
+		t.offer(t.incumbent, options.known.Visits)
+		t.incumbent.Raise(options.known.Bound)
+	}
 	if t.incumbent.Length() == cost.None {
 		first, err := anyRoute(ctx, p)
 		if err != nil {

@@ -57,6 +57,8 @@ type Options struct {
 	interlude func(spent int64)
 	// settled is the cost of the parts of the route that are solved already. It counts towards the gap.
 	settled cost.Cost
+	// known, if not nil, is a route and a bound to start from. Only solveAsCycle reads it.
+	known *Route
 }
 
 // Visit is a stop and the place from which it is served.
@@ -119,6 +121,12 @@ func solveMerged(ctx context.Context, p *Problem, options Options) (Route, error
 	if len(p.Stops) == 0 {
 		return Route{Cost: p.price(nil), Bound: p.price(nil)}, nil
 	}
+	if len(p.Stops) == 1 && len(p.Stops[0]) == 1 {
+		only := []Visit{{Place: p.Stops[0][0]}}
+		if length := p.price(only); length != cost.None {
+			return Route{Visits: only, Cost: length, Bound: length}, nil
+		}
+	}
 	if !p.ruled() && len(p.Stops) <= min(limits.MostForSmallSubsets, subset.SmallStops) {
 		if route, solved := solveSmall(p); solved {
 			return route, nil
@@ -138,6 +146,8 @@ func solveMerged(ctx context.Context, p *Problem, options Options) (Route, error
 	switch {
 	case p.ruled():
 		return solveWithRules(ctx, p, options)
+	case !p.Symmetric:
+		return solveDirected(ctx, p, options)
 	case p.Pockets != nil:
 		return solveByPockets(ctx, p, options)
 	}

@@ -351,3 +351,31 @@ func TestAnyRouteFindsOneWheneverThereIsOne(t *testing.T) {
 		t.Errorf("%d routes and %d conflicts", routes, conflicts)
 	}
 }
+
+// The costs are symmetric but for potentials, as with four moves on priced ground, and then perhaps for a few detours.
+func TestNearlySymmetricCostsAreProvenThroughSymmetricOnes(t *testing.T) {
+	exact := 0
+	oracle.Trials(t, 400, func(random *rand.Rand) {
+		p := drawProblem(random, 2+random.IntN(7), false)
+		m := oracle.Costs(random, p.Costs.Len(), true, false)
+		entering, noise := random.Perm(m.Rows), oracle.Pick(random, 1, 1, 2, 9)
+		for from := range m.Rows {
+			for to := range m.Rows {
+				if from != to {
+					m.Set(from, to, m.Between(from, to)+cost.Cost(10+entering[to]+random.IntN(noise)))
+				}
+			}
+		}
+		p.Costs, p.Symmetric = m, false
+		if b := newBalance(&p); b != nil && b.slack == 0 {
+			exact++
+		}
+		ctx := threshold.With(by(t.Context(), "cuts"), func(s *threshold.Set) { s.MostImbalance = 1 })
+		optimum := errandOf(p).Cheapest()
+		requireProven(ctx, t, p, Options{Threads: 1 + random.IntN(2)}, optimum)
+		requireTrue(oracle.StopAt(ctx, random.Int64N(40)), t, p, Options{}, optimum)
+	})
+	if exact < 100 {
+		t.Errorf("the potentials were found only %d times", exact)
+	}
+}

@@ -27,6 +27,8 @@ type Obstacle int
 const (
 	None Obstacle = iota
 	Wall
+	// Blocked is a wall for one problem alone.
+	Blocked
 	KeptOut
 	Unknown
 	// TooNear is within the radius of a wall or a keep-out zone.
@@ -39,28 +41,25 @@ type Layers struct {
 	// Usable has the map's terrain and frame, and is free only where the settings allow.
 	Usable *grid.Grid
 	// Pyramid is that of the usable cells, built when it is first needed.
-	Pyramid     func() bitmap.Pyramid
-	keptOut     *bitmap.Bitmap
-	unknownFree bool
+	Pyramid  func() bitmap.Pyramid
+	keptOut  *bitmap.Bitmap
+	blocked  []grid.Cell // in reading order
+	settings Settings
 }
 
 // Apply takes time linear in the cells.
 func Apply(g *grid.Grid, s Settings) *Layers {
-	l := &Layers{Map: g, Usable: g, unknownFree: s.UnknownFree}
-	l.Pyramid = sync.OnceValue(func() bitmap.Pyramid { return bitmap.NewPyramid((*raster.Raster)(l.Usable).Open()) })
+	l := &Layers{Map: g, Usable: g, settings: s}
+	l.Pyramid = sync.OnceValue(l.newPyramid)
 	if s == (Settings{}) {
 		return l
 	}
 	r := (*raster.Raster)(g)
 	usable, unknown := r.Open().Clone(), unknownCells(r)
-	solid := walls(r.Open(), unknown)
 	if s.KeepOut != nil {
 		l.keptOut = sample(g, s.KeepOut)
-		for i, word := range l.keptOut.Words {
-			solid.Words[i] |= word
-		}
 	}
-	for i, word := range grown(solid, s.Radius/g.CellSize()).Words {
+	for i, word := range grown(l.solid(unknown), s.Radius/g.CellSize()).Words {
 		if s.UnknownFree {
 			usable.Words[i] |= unknown.Words[i]
 		}
@@ -70,6 +69,42 @@ func Apply(g *grid.Grid, s Settings) *Layers {
 	return l
 }
 
+func (l *Layers) newPyramid() bitmap.Pyramid {
+	return bitmap.NewPyramid((*raster.Raster)(l.Usable).Open())
+}
+
+// Solid returns the cells that a robot keeps its distance from: walls, blocked cells and keep-out zones.
+func (l *Layers) Solid() *bitmap.Bitmap { return l.solid(unknownCells((*raster.Raster)(l.Map))) }
+
+func (l *Layers) solid(unknown *bitmap.Bitmap) *bitmap.Bitmap {
+	solid := walls((*raster.Raster)(l.Map).Open(), unknown)
+	if l.keptOut != nil {
+		for i, word := range l.keptOut.Words {
+			solid.Words[i] |= word
+		}
+	}
+	for _, c := range l.blocked {
+		solid.Set(solid.Spot(c.X, c.Y))
+	}
+	return solid
+}
+
+// Block returns the layers with some more cells of the map as walls. It copies one bit for each cell.
+func (l *Layers) Block(cells []grid.Cell) *Layers {
+	next := *l
+	next.blocked, next.Pyramid = slices.Concat(l.blocked, cells), sync.OnceValue(next.newPyramid)
+	slices.SortFunc(next.blocked, ReadingOrder)
+	usable := (*raster.Raster)(l.Usable).Open().Clone()
+	clearDiscs(usable, cells, l.settings.Radius/l.Map.CellSize())
+	next.Usable = (*grid.Grid)((*raster.Raster)(l.Usable).WithOpen(usable))
+	return &next
+}
+
+func (l *Layers) isBlocked(c grid.Cell) bool {
+	_, found := slices.BinarySearchFunc(l.blocked, c, ReadingOrder)
+	return found
+}
+
 // At tells what stands in the way at a cell of the map.
 func (l *Layers) At(c grid.Cell) Obstacle {
 	switch {
@@ -77,9 +112,11 @@ func (l *Layers) At(c grid.Cell) Obstacle {
 		return None
 	case l.Map.At(c) == grid.Wall:
 		return Wall
+	case l.isBlocked(c):
+		return Blocked
 	case l.keptOut != nil && l.keptOut.Has(l.keptOut.Spot(c.X, c.Y)):
 		return KeptOut
-	case l.Map.At(c) == grid.Unknown && !l.unknownFree:
+	case l.Map.At(c) == grid.Unknown && !l.settings.UnknownFree:
 		return Unknown
 	}
 	return TooNear
@@ -127,19 +164,24 @@ func Overlaps(g, mask *grid.Grid) bool {
 	return !placed || !maskPlaced || low.X < maskHigh.X && maskLow.X < high.X && low.Y < maskHigh.Y && maskLow.Y < high.Y
 }
 
+// Sample is a mask's terrain at the centre of a map's cell, and floor off the mask.
+func Sample(g, mask *grid.Grid, c grid.Cell) grid.Terrain {
+	inside := c.X < mask.Width()
+	if (*raster.Raster)(g).Frame() != (*raster.Raster)(mask).Frame() || g.Height() != mask.Height() {
+		c, inside = mask.Locate(g.Centre(c))
+	}
+	if !inside {
+		return grid.Floor
+	}
+	return mask.At(c)
+}
+
 // sample marks the cells whose centres lie on the mask's walls.
 func sample(g, mask *grid.Grid) *bitmap.Bitmap {
 	marked := bitmap.New(g.Width(), g.Height())
-	mapFrame, _ := g.Frame()
-	maskFrame, _ := mask.Frame()
-	aligned := mapFrame == maskFrame && g.Height() == mask.Height()
 	for y := range g.Height() {
 		for x := range g.Width() {
-			cell, inside := grid.Cell{X: x, Y: y}, x < mask.Width()
-			if !aligned {
-				cell, inside = mask.Locate(g.Centre(cell))
-			}
-			if inside && !mask.Free(cell) && mask.At(cell) == grid.Wall {
+			if Sample(g, mask, grid.Cell{X: x, Y: y}) == grid.Wall {
 				marked.Set(marked.Spot(x, y))
 			}
 		}

@@ -66,6 +66,29 @@ func (l *Layers) hasBlock(x, y int) bool {
 	return blocks.Has(blocks.Spot(x, y))
 }
 
+// clearDiscs clears the cells within a radius of some others, disc by disc unless that is more work than all at once.
+func clearDiscs(cells *bitmap.Bitmap, centres []grid.Cell, radius float64) {
+	rows := halfWidth(radius, 0)
+	if float64(len(centres))*4*float64(rows)*float64(rows) > float64(cells.Spots()) {
+		marked := cells.Blank()
+		for _, c := range centres {
+			marked.Set(marked.Spot(c.X, c.Y))
+		}
+		for i, word := range grown(marked, radius).Words {
+			cells.Words[i] &^= word
+		}
+		return
+	}
+	for _, c := range centres {
+		for y := max(0, c.Y-rows); y <= min(cells.Height-1, c.Y+rows); y++ {
+			half := halfWidth(radius, y-c.Y)
+			for x := max(0, c.X-half); x <= min(cells.Width-1, c.X+half); x++ {
+				cells.Clear(cells.Spot(x, y))
+			}
+		}
+	}
+}
+
 // grown returns the cells within a radius of a set one. It is an exact distance transform cut
 // off at the radius (Meijster, Roerdink and Hesselink 2000): one pass down and one up each
 // track the nearest set cell in every column, and spread its disc's chord along the row.

@@ -56,7 +56,7 @@ func inCells(g *grid.Grid, at grid.Point, cell grid.Cell) (x, y float64) {
 // depth ranks what a cell holds. A wall is deepest, and then any other ground that no robot may enter.
 func (l *Layers) depth(c grid.Cell) int {
 	switch l.At(c) {
-	case Wall:
+	case Wall, Blocked:
 		return 2
 	case KeptOut, Unknown:
 		return 1

@@ -31,12 +31,12 @@ type nodeState struct {
 }
 
 func (s *cornerSearch) reset(e *Engine) {
-	if s.corners == nil {
-		s.corners = e.corners()
-		s.states = make([]nodeState, len(s.positions))
-	}
 	for _, node := range s.touched {
 		s.states[node] = nodeState{}
+	}
+	s.corners = e.corners()
+	if len(s.states) < len(s.positions) {
+		s.states = make([]nodeState, len(s.positions)+len(s.positions)/8)
 	}
 	s.graph = e.graph.Load()
 	s.touched = s.touched[:0]

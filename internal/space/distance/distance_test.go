@@ -63,11 +63,11 @@ func TestPlainSearchMatchesTheOracle(t *testing.T) {
 				length, reached := want[to]
 				got := m.Between(a, b)
 				if reached != (got != cost.None) || reached && !oracle.Close(float64(got)/float64(s.Unit()), length) {
-					t.Fatalf("%v to %v costs %d/%d, not %v", from, to, got, s.Unit(), length)
+					t.Fatalf("%v to %v costs %d/%v, not %v", from, to, got, s.Unit(), length)
 				}
 				if step, legal := oracle.Step(s.grid, s.rules, from, to); legal != (s.StepCost(from, to) != cost.None) ||
 					legal && !oracle.Close(float64(s.StepCost(from, to))/float64(s.Unit()), step) {
-					t.Fatalf("the step from %v to %v costs %d/%d, not %v", from, to, s.StepCost(from, to), s.Unit(), step)
+					t.Fatalf("the step from %v to %v costs %d/%v, not %v", from, to, s.StepCost(from, to), s.Unit(), step)
 				}
 				if forward.Has(to) != reached || backward.Has(to) != (m.Between(b, a) != cost.None) {
 					t.Fatalf("wrong reach between %v and %v", from, to)

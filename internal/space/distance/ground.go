@@ -2,10 +2,10 @@ package distance
 
 import (
 	"context"
-	"slices"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/polled"
 	"github.com/gridtour/gridtour/internal/space"
 )
 
@@ -38,14 +38,20 @@ func (e *Engine) Traits() space.Traits {
 func (e *Engine) Sketch(c grid.Cell) (x, y int) { return c.X, c.Y }
 
 // TableWork implements [space.OnDemand]. It depends only on the map and the count.
-func (e *Engine) TableWork(cells int) (matrix, lazy int64) {
-	const perCorner, perSpot, perPair, perSpotNear = 5, 12, 25, 200
+func (e *Engine) TableWork(ctx context.Context, cells int) (matrix, lazy int64) {
+	const perCorner, perPair, perSpotNear = 5, 25, 200
 	spots := int64(e.open.Spots())
-	each := spots * perSpot
+	each := spots * perSpotSettled
 	if e.uniform() {
 		each = int64(e.cornerCount()) * perCorner
 	}
-	return int64(cells) * (each + int64(cells)*perPair), spots*perSpotNear + landmarkCount*each
+	matrix, lazy = int64(cells)*(each+int64(cells)*perPair), spots*perSpotNear+landmarkCount*each
+	if !e.uniform() {
+		if dissected, fits := e.dissection().Work(ctx, cells, cells); fits {
+			matrix = min(matrix, dissected)
+		}
+	}
+	return matrix, lazy
 }
 
 // WalkWork implements [space.Ground].
@@ -66,20 +72,32 @@ func (e *Engine) legWork() int64 {
 
 // searchedWalkWork is for legs that each take a search over cells.
 func (e *Engine) searchedWalkWork(legs int, length cost.Cost) int64 {
-	const perSpotSearched, leastPasses = 100, 3
+	const perSpotSearched, leastPasses = 70, 2
 	spots := float64(e.open.Spots())
-	meanLeg := float64(length) / float64(e.straight*slices.Min(e.prices)) / float64(max(legs, 1))
-	searched := max(leastPasses*spots, float64(legs)*min(spots, 3*meanLeg*meanLeg))
+	meanLeg := float64(length) / float64(e.straight*cost.Cost(e.prices.Cheapest)) / float64(max(legs, 1))
+	searched := max(leastPasses*spots, float64(legs)*min(spots, meanLeg*meanLeg))
 	return int64(legs)*e.legWork() + int64(searched*perSpotSearched)
 }
 
 // straightest is an engine whose walks have the fewest turns.
 type straightest struct{ *Engine }
 
-func (s straightest) Walk(ctx context.Context, cells []grid.Cell, _ int) (Walk, error) {
-	return s.walkWithFewestTurns(ctx, cells)
+// Walk first finds any cheapest paths, so as to have those if ctx ends.
+func (s straightest) Walk(ctx context.Context, cells []grid.Cell, threads int) (Walk, error) {
+	rough, err := s.Engine.Walk(ctx, cells, threads)
+	if err != nil {
+		return Walk{}, err
+	}
+	w, err := s.walkWithFewestTurns(ctx, cells)
+	if polled.Ended(err) {
+		rough.Rough = true
+		return rough, nil
+	} else if err != nil {
+		return Walk{}, err
+	}
+	return w, space.Meter(ctx, max(0, len(w.Path)-len(rough.Path)))
 }
 
 func (s straightest) WalkWork(legs int, length cost.Cost) int64 {
-	return s.searchedWalkWork(legs, length)
+	return s.Engine.WalkWork(legs, length) + s.searchedWalkWork(legs, length)
 }

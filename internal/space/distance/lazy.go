@@ -35,7 +35,7 @@ func (e *Engine) Lazy(ctx context.Context, cells []grid.Cell, threads int) (cost
 	if err != nil {
 		return nil, err
 	}
-	rows, err := e.Rows(ctx, farFlung(cells, landmarkCount, &e.metric), cells, threads)
+	rows, err := e.Rows(ctx, farFlung(cells, landmarkCount, e.metric), cells, threads)
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +96,7 @@ func (t *lazyTable) Spanning(places []int32) [][2]int32 {
 }
 
 func (t *lazyTable) Floor(a, b int, enough cost.Cost) cost.Cost {
-	span := t.searcher.spanBetween(t.cells[a], t.cells[b])
+	span := t.searcher.floorBetween(t.cells[a], t.cells[b])
 	if span >= enough {
 		return span
 	}

@@ -54,7 +54,7 @@ func (e *Engine) Matrix(ctx context.Context, cells []grid.Cell, threads int) (*c
 func (e *Engine) Rows(ctx context.Context, from, to []grid.Cell, threads int) (*cost.Matrix, error) {
 	m := cost.NewMatrix(len(from), len(to))
 	if !e.uniform() {
-		return m, e.plainRows(ctx, m, singletons(from), singletons(to), false, threads)
+		return m, e.cellRows(ctx, m, singletons(from), singletons(to), false, threads)
 	}
 	return m, e.sweepMatrix(ctx, m, from, to, false, threads)
 }

@@ -2,12 +2,12 @@ package distance
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/bitmap"
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/space/price"
 )
 
 // direction indexes deltas: four straight steps, then four diagonal ones.
@@ -48,15 +48,14 @@ type metric struct {
 	// exits maps the open bits of a 3x3 window to the directions that lead out of its centre.
 	exits [512]uint8
 
-	kinds []raster.Kind // nil where no terrain changes a step's cost or legality
-	// terrains is by kind. A kind's class indexes prices, the distinct costs of entering a cell.
-	terrains [256]struct{ allowed, class uint8 }
-	prices   []cost.Cost
-	oneWay   bool
+	// lengths is by direction. A step costs its length times the price of the spot that it enters.
+	lengths [8]cost.Cost
+	prices  *price.Field
+	arrows  *arrows // nil if there are none
 }
 
-func newMetric(r *raster.Raster, rules grid.Rules) metric {
-	m := metric{straight: 1, diagonal: 2, sidesNeeded: 2}
+func newMetric(r *raster.Raster, rules grid.Rules, prices *price.Field) *metric {
+	m := &metric{straight: 1, diagonal: 2, sidesNeeded: 2, prices: prices}
 	switch rules.Corners {
 	case grid.Cut:
 		m.sidesNeeded = 1
@@ -70,6 +69,7 @@ func newMetric(r *raster.Raster, rules grid.Rules) metric {
 	}
 	for d, delta := range deltas {
 		m.offsets[d] = bitmap.Spot(delta.x) + bitmap.Spot(delta.y)*r.Open().Down()
+		m.lengths[d] = m.span(delta.x, delta.y)
 	}
 	for window := range m.exits {
 		open := func(x, y int) int { return window >> ((y+1)*3 + x + 1) & 1 }
@@ -79,32 +79,8 @@ func newMetric(r *raster.Raster, rules grid.Rules) metric {
 			}
 		}
 	}
-	m.priceTerrains(r, rules.Costs)
+	m.arrows = newArrows(r, &m.offsets)
 	return m
-}
-
-func (m *metric) priceTerrains(r *raster.Raster, costs map[grid.Terrain]int) {
-	for kind, symbol := range r.Symbols() {
-		terrain := grid.Terrain(symbol)
-		if kind == 0 || terrain == grid.Unknown {
-			terrain = grid.Floor
-		}
-		price := cost.Cost(max(costs[terrain], 1))
-		if !slices.Contains(m.prices, price) {
-			m.prices = append(m.prices, price)
-		}
-		m.terrains[kind].class = uint8(slices.Index(m.prices, price))
-		arrowX, arrowY := terrain.Arrow()
-		m.oneWay = m.oneWay || arrowX != 0 || arrowY != 0
-		for d, delta := range deltas {
-			if delta.x*arrowX+delta.y*arrowY >= 0 {
-				m.terrains[kind].allowed |= 1 << d
-			}
-		}
-	}
-	if m.oneWay || len(m.prices) > 1 {
-		m.kinds = r.Kinds()
-	}
 }
 
 // fraction returns the first continued-fraction convergent that is at most length and
@@ -135,42 +111,45 @@ func hasOpenSquare(open *bitmap.Bitmap) bool {
 	return false
 }
 
-// Unit is the cost of one straight step into a cell priced 1.
-func (m *metric) Unit() cost.Cost { return m.straight }
+// Unit is the cost of one straight step into a cell priced 1. It need not be whole.
+func (m *metric) Unit() float64 { return 100 * float64(m.straight) / float64(m.prices.Quantum) }
+
+func (m *metric) longestStep() cost.Cost {
+	if m.diagonals {
+		return m.diagonal
+	}
+	return m.straight
+}
 
 // DearestStep is the most that one step can cost.
-func (m *metric) DearestStep() cost.Cost {
-	if m.diagonals {
-		return m.diagonal * slices.Max(m.prices)
+func (m *metric) DearestStep() cost.Cost { return m.longestStep() * cost.Cost(m.prices.Dearest) }
+
+// Overflows reports whether a walk of so many cheapest paths could reach [cost.Limit]. None enters a cell twice.
+func (e *Engine) Overflows(legs int) bool {
+	overflows := func(prices float64) bool { return float64(legs)*prices*float64(e.longestStep()) >= float64(cost.Limit) }
+	if e.prices.BySpot != nil {
+		return overflows(e.prices.Sum)
 	}
-	return slices.Max(m.prices)
+	return overflows(float64(e.open.Spots())) && overflows(float64(e.open.Count()))
 }
 
 // Symmetric reports whether every path costs the same in both directions.
-func (m *metric) Symmetric() bool { return m.kinds == nil }
+func (m *metric) Symmetric() bool { return m.prices.BySpot == nil && m.arrows == nil }
 
-// OneWay reports whether some step is legal in one direction only.
-func (m *metric) OneWay() bool { return m.oneWay }
+// OneWay reports whether some step may be legal in one direction only.
+func (m *metric) OneWay() bool { return m.arrows != nil }
 
 // Stride divides the difference in cost of any two walks with the same ends. With four
 // moves and one price, the steps of such walks have the same parity.
 func (m *metric) Stride() cost.Cost {
-	if !m.diagonals && len(m.prices) == 1 {
-		return 2 * m.prices[0]
+	if !m.diagonals && m.prices.BySpot == nil {
+		return 2
 	}
-	var divisor cost.Cost
-	for _, price := range m.prices {
-		for price != 0 {
-			divisor, price = price, divisor%price
-		}
-	}
-	return divisor
+	return 1
 }
 
-// uniform reports whether the methods other than the plain one apply.
-func (m *metric) uniform() bool {
-	return m.kinds == nil && m.prices[0] == 1 && (!m.diagonals || m.sidesNeeded == 2)
-}
+// uniform reports whether the methods that go from corner to corner apply.
+func (m *metric) uniform() bool { return m.Symmetric() && (!m.diagonals || m.sidesNeeded == 2) }
 
 // byCorners reports whether a lone pair goes to corner search, which skips through corridors, and not to the flood.
 func (m *metric) byCorners() bool { return m.diagonals || m.narrow }
@@ -183,38 +162,27 @@ func (m *metric) span(dx, dy int) cost.Cost {
 
 func (m *metric) spanBetween(a, b grid.Cell) cost.Cost { return m.span(b.X-a.X, b.Y-a.Y) }
 
+// floorBetween is at most the cost between two cells.
+func (m *metric) floorBetween(a, b grid.Cell) cost.Cost {
+	return m.spanBetween(a, b) * cost.Cost(m.prices.Cheapest)
+}
+
 // exitsAt lists the legal steps out of a spot, or the steps that legal ones into it come from.
 func (e *Engine) exitsAt(s bitmap.Spot, backward bool) uint8 {
 	down := e.offsets[south]
 	exits := e.exits[e.open.Window(s-down-1)&7|e.open.Window(s-1)&7<<3|e.open.Window(s+down-1)&7<<6]
-	if e.oneWay {
-		here := e.terrains[e.kinds[s]].allowed
-		for d := range direction(8) {
-			heading := d
-			if backward {
-				heading = d.opposite()
-			}
-			if exits>>d&1 != 0 && (here&e.terrains[e.kinds[s+e.offsets[d]]].allowed)>>heading&1 == 0 {
-				exits &^= 1 << d
-			}
-		}
+	switch {
+	case e.arrows == nil:
+		return exits
+	case backward:
+		return exits &^ uint8(e.arrows.barred[s]>>8)
 	}
-	return exits
+	return exits &^ uint8(e.arrows.barred[s])
 }
 
-// stepClass numbers the distinct costs that a step in direction d into a spot can have.
-func (m *metric) stepClass(entered bitmap.Spot, d direction) int {
-	if m.kinds == nil {
-		return int(d >> 2)
-	}
-	return int(m.terrains[m.kinds[entered]].class)*2 + int(d>>2)
-}
-
-func (m *metric) classCost(class int) cost.Cost {
-	if class&1 == 0 {
-		return m.prices[class/2] * m.straight
-	}
-	return m.prices[class/2] * m.diagonal
+// stepInto is the cost of a step in direction d, or the opposite one, that enters a spot.
+func (m *metric) stepInto(entered bitmap.Spot, d direction) cost.Cost {
+	return m.lengths[d&7] * cost.Cost(m.prices.At(entered))
 }
 
 // StepCost is the cost of a step from an open cell, or None if that is not legal.
@@ -223,5 +191,5 @@ func (e *Engine) StepCost(from, to grid.Cell) cost.Cost {
 	if e.exitsAt(e.spot(from), false)>>d&1 == 0 || stepped(from, d, 1) != to {
 		return cost.None
 	}
-	return e.classCost(e.stepClass(e.spot(to), d))
+	return e.stepInto(e.spot(to), d)
 }

@@ -60,11 +60,19 @@ func (e *Engine) indexCells(cells []grid.Cell) cellIndex {
 
 // spread shows meet the other cells in order of their cost from one, for as long as it returns true.
 func (x *cellIndex) spread(ctx context.Context, s *searcher, from int, meet func(other int32, c cost.Cost) bool) {
-	s.plain.begin(ctx, false)
-	s.plain.seed(s.spot(x.cells[from]), 0)
-	for spot, c, ok := s.plain.next(); ok; spot, c, ok = s.plain.next() {
-		if c > 0 && x.marked.Has(spot) && !meet(x.indexAt[spot], c) {
-			return
+	s.plain.beginAt(ctx, x.cells[from:from+1], false)
+	var room [8]cost.Arc
+	met := room[:0] // in the lowest bucket
+	for going, bucket := true, cost.Cost(0); going; {
+		spot, c, ok := s.plain.next()
+		going = ok
+		if len(met) > 0 && (!ok || s.plain.queue.floor() != bucket) {
+			slices.SortStableFunc(met, func(a, b cost.Arc) int { return cmp.Compare(a.Cost, b.Cost) })
+			going = !slices.ContainsFunc(met, func(arc cost.Arc) bool { return !meet(arc.To, arc.Cost) }) && ok
+			met = met[:0]
+		}
+		if ok && c > 0 && x.marked.Has(spot) {
+			met, bucket = append(met, cost.Arc{To: x.indexAt[spot], Cost: c}), s.plain.queue.floor()
 		}
 	}
 }

@@ -69,7 +69,7 @@ func (s *Set) gapTo(low, high grid.Cell) (dx, dy int) {
 func (e *Engine) SetRows(ctx context.Context, from, to []*Set, backward bool, threads int) (*cost.Matrix, error) {
 	m := cost.NewMatrix(len(from), len(to))
 	if !e.uniform() {
-		return m, e.plainRows(ctx, m, cellsOf(from), cellsOf(to), backward, threads)
+		return m, e.cellRows(ctx, m, cellsOf(from), cellsOf(to), backward, threads)
 	}
 	g, err := e.builtGraph(ctx, threads)
 	if err != nil {

@@ -2,6 +2,7 @@ package distance
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
@@ -9,37 +10,22 @@ import (
 	"github.com/gridtour/gridtour/internal/base/cost"
 )
 
-// plainSearch is Dijkstra's method over cells, under any rules. It keeps a first-in
-// first-out queue for each distinct step cost, and each stays sorted by itself
-// (Orlin, Madduri, Subramani and Williamson 2010), so it needs no heap.
+// pollPeriod is how many spots a search takes between looks at its context.
+const pollPeriod = 4096
+
+// plainSearch is Dijkstra's method over cells, under any rules. It settles them a bucket at a time, in no order
+// within one, which is exact since no step is shorter than a bucket is wide (Dinitz 1978).
 type plainSearch struct {
 	*Engine
 	ctx      context.Context
 	backward bool
 	// marks holds each spot's cost plus one, so that untouched memory means unreached.
-	marks     []cost.Cost
-	touched   []bitmap.Spot // the marked spots, until there are so many that clearing all is quicker
-	queues    []fifo        // by step class; the last holds the seeds
-	stepCosts []cost.Cost
-	settled   int
-}
-
-type queued struct {
-	mark cost.Cost
-	spot bitmap.Spot
-}
-
-type fifo struct {
-	items []queued
-	head  int
-}
-
-func (q *fifo) push(item queued) {
-	if len(q.items) == cap(q.items) && 2*q.head > len(q.items) {
-		q.items = q.items[:copy(q.items, q.items[q.head:])]
-		q.head = 0
-	}
-	q.items = append(q.items, item)
+	marks   []cost.Cost
+	touched []bitmap.Spot // the marked spots, until there are so many that clearing all is quicker
+	queue   bucketQueue
+	// head indexes the lowest bucket.
+	head    int
+	settled int
 }
 
 func (e *Engine) plainBytes() int { return 9 * e.open.Spots() }
@@ -48,10 +34,6 @@ func (e *Engine) plainBytes() int { return 9 * e.open.Spots() }
 func (p *plainSearch) begin(ctx context.Context, backward bool) {
 	if p.marks == nil {
 		p.marks = make([]cost.Cost, p.open.Spots())
-		for class := range 2 * len(p.prices) {
-			p.stepCosts = append(p.stepCosts, p.classCost(class))
-		}
-		p.queues = make([]fifo, len(p.stepCosts)+1)
 	}
 	if len(p.touched) > len(p.marks)/16 {
 		clear(p.marks)
@@ -60,57 +42,65 @@ func (p *plainSearch) begin(ctx context.Context, backward bool) {
 			p.marks[spot] = 0
 		}
 	}
-	for i := range p.queues {
-		p.queues[i] = fifo{items: p.queues[i].items[:0]}
-	}
-	p.ctx, p.backward, p.touched = ctx, backward, p.touched[:0]
+	p.queue.reset(p.straight * cost.Cost(p.prices.Cheapest))
+	p.ctx, p.backward, p.touched, p.head = ctx, backward, p.touched[:0], 0
 }
 
-// seed adds a source. Seeds come before the first call to next, in order of cost.
-func (p *plainSearch) seed(spot bitmap.Spot, c cost.Cost) { p.offer(spot, c+1, len(p.queues)-1) }
-
-func (p *plainSearch) offer(spot bitmap.Spot, mark cost.Cost, queue int) {
-	old := p.marks[spot]
-	if uint64(old-1) < uint64(mark) {
-		return
+// beginAt begins with some cells as seeds.
+func (p *plainSearch) beginAt(ctx context.Context, cells []grid.Cell, backward bool) {
+	p.begin(ctx, backward)
+	for _, cell := range cells {
+		p.seed(p.spot(cell), 0)
 	}
-	if old == 0 && len(p.touched) <= len(p.marks)/16 {
+}
+
+// seed adds a source, before the first call to next.
+func (p *plainSearch) seed(spot bitmap.Spot, c cost.Cost) {
+	if uint64(p.marks[spot]-1) > uint64(c) {
+		p.mark(spot, c+1)
+		p.queue.push(c+1, queued{c + 1, spot})
+	}
+}
+
+func (p *plainSearch) mark(spot bitmap.Spot, mark cost.Cost) {
+	if p.marks[spot] == 0 && len(p.touched) <= len(p.marks)/16 {
 		p.touched = append(p.touched, spot)
 	}
 	p.marks[spot] = mark
-	p.queues[queue].push(queued{mark, spot})
 }
 
-// next settles the nearest unsettled spot. It returns false when there is none or the context has ended.
+// next settles a spot of the lowest bucket. It returns false when there is none or the context has ended.
 func (p *plainSearch) next() (bitmap.Spot, cost.Cost, bool) {
+	marks, prices := p.marks, p.prices
 	for {
-		var nearest *fifo
-		item := queued{mark: cost.None}
-		for i := range p.queues {
-			if q := &p.queues[i]; q.head < len(q.items) && q.items[q.head].mark < item.mark {
-				nearest, item = q, q.items[q.head]
+		bucket := *p.queue.lowest()
+		if p.head == len(bucket) {
+			p.head = 0
+			if !p.queue.advance() {
+				return 0, cost.None, false
 			}
+			continue
+		}
+		item := bucket[p.head]
+		p.head++
+		if marks[item.spot] != item.mark {
+			continue
 		}
 		p.settled++
-		if nearest == nil || p.settled%4096 == 0 && p.ctx.Err() != nil {
+		if p.settled%pollPeriod == 0 && p.ctx.Err() != nil {
 			return 0, cost.None, false
-		}
-		nearest.head++
-		if p.marks[item.spot] != item.mark {
-			continue
 		}
 		for exits := p.exitsAt(item.spot, p.backward); exits != 0; exits &= exits - 1 {
 			d := lowest(exits) & 7
 			to := item.spot + p.offsets[d]
-			if uint64(p.marks[to]-1) < uint64(item.mark) {
-				continue
-			}
 			entered := to
 			if p.backward {
 				entered = item.spot
 			}
-			class := p.stepClass(entered, d)
-			p.offer(to, item.mark+p.stepCosts[class], class)
+			if mark := item.mark + p.lengths[d]*cost.Cost(prices.At(entered)); uint64(marks[to]-1) >= uint64(mark) {
+				p.mark(to, mark)
+				p.queue.push(mark, queued{mark, to})
+			}
 		}
 		return item.spot, item.mark - 1, true
 	}
@@ -124,29 +114,22 @@ func (p *plainSearch) costAt(spot bitmap.Spot) cost.Cost {
 	return p.marks[spot] - 1
 }
 
-// pair leaves the search ready for trace.
-func (p *plainSearch) pair(ctx context.Context, from, to bitmap.Spot) cost.Cost {
-	p.begin(ctx, false)
-	p.seed(from, 0)
-	for {
-		if spot, c, ok := p.next(); !ok || spot == to {
-			return c
-		}
-	}
-}
-
 // settleAll runs the search until the given cells are settled or no more can be.
-func (p *plainSearch) settleAll(cells []grid.Cell) {
+func (p *plainSearch) settleAll(cells []grid.Cell) { p.settleWithin(cells, math.MaxInt64) }
+
+// settleWithin is settleAll, but gives up and returns false after so many spots.
+func (p *plainSearch) settleWithin(cells []grid.Cell, most int64) bool {
 	var settled cost.Cost // a mark up to this is final
 	for _, cell := range cells {
-		for mark := &p.marks[p.spot(cell)]; *mark == 0 || *mark > settled; {
+		for mark := &p.marks[p.spot(cell)]; *mark == 0 || *mark > settled; most-- {
 			_, c, ok := p.next()
-			if !ok {
-				return
+			if !ok || most <= 0 {
+				return !ok
 			}
-			settled = c + 1
+			settled = max(settled, c+1)
 		}
 	}
+	return true
 }
 
 // seedOf returns the seed from which a cheapest path to a settled spot comes.
@@ -161,7 +144,7 @@ func (p *plainSearch) seedOf(spot bitmap.Spot) bitmap.Spot {
 func (p *plainSearch) arrivals(spot bitmap.Spot) (directions uint8) {
 	for exits := p.exitsAt(spot, true); exits != 0; exits &= exits - 1 {
 		d := lowest(exits)
-		if mark := p.marks[spot+p.offsets[d]]; mark != 0 && mark+p.stepCosts[p.stepClass(spot, d)] == p.marks[spot] {
+		if mark := p.marks[spot+p.offsets[d]]; mark != 0 && mark+p.stepInto(spot, d) == p.marks[spot] {
 			directions |= 1 << d
 		}
 	}

@@ -56,7 +56,7 @@ type reach struct {
 
 // Reach returns the cells that can be reached from a cell or, backward, that can reach it.
 func (e *Engine) Reach(ctx context.Context, from grid.Cell, backward bool) (Area, error) {
-	if !e.oneWay {
+	if !e.OneWay() {
 		return e.Joined(from), nil
 	}
 	// Cells that reach each other reach, and are reached from, the same cells.
@@ -68,14 +68,7 @@ func (e *Engine) Reach(ctx context.Context, from grid.Cell, backward bool) (Area
 		opposite != nil && opposite.from == known.from && known.Has(from) && opposite.Has(from)) {
 		return known.Area, nil
 	}
-	s := e.borrow()
-	defer s.release()
-	area := e.open.Blank()
-	s.plain.begin(ctx, backward)
-	s.plain.seed(e.spot(from), 0)
-	for spot, _, ok := s.plain.next(); ok; spot, _, ok = s.plain.next() {
-		area.Set(spot)
-	}
+	area := e.followArrows(ctx, e.spot(from), backward)
 	if ctx.Err() != nil {
 		return Area{area}, ctx.Err()
 	}

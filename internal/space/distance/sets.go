@@ -7,33 +7,9 @@ import (
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
-	"github.com/gridtour/gridtour/internal/base/parallel"
 	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/space"
 )
-
-// plainRows is SetRows by plain search.
-func (e *Engine) plainRows(
-	ctx context.Context, m *cost.Matrix, from, to [][]grid.Cell, backward bool, threads int,
-) error {
-	targets := slices.Concat(to...)
-	return parallel.Each(ctx, workers(threads, e.plainBytes()), len(from), func(_, row int) {
-		s := e.borrow()
-		defer s.release()
-		s.plain.begin(ctx, backward)
-		for _, cell := range from[row] {
-			s.plain.seed(e.spot(cell), 0)
-		}
-		s.plain.settleAll(targets)
-		for column, set := range to {
-			least := cost.None
-			for _, cell := range set {
-				least = min(least, s.plain.costAt(e.spot(cell)))
-			}
-			m.Set(row, column, least)
-		}
-	})
-}
 
 // SetMatrix is SetRows among some sets of cells.
 func (e *Engine) SetMatrix(ctx context.Context, cells [][]grid.Cell, threads int) (*cost.Matrix, error) {
@@ -115,7 +91,7 @@ func (e *Engine) Choose(ctx context.Context, sets [][]grid.Cell) ([]grid.Cell, c
 
 // nextLayer returns the cells of a set that a layer reaches, cheapest first.
 func (s *searcher) nextLayer(ctx context.Context, from []reached, set []grid.Cell) (layer []reached) {
-	byPairs := s.uniform() && len(from)*len(set) <= threshold.Of(ctx).FewPairs
+	byPairs := s.fewPairs(ctx, len(from)*len(set))
 	if !byPairs {
 		s.spreadLayer(ctx, from, set)
 	}
@@ -134,6 +110,15 @@ func (s *searcher) nextLayer(ctx context.Context, from []reached, set []grid.Cel
 	return layer
 }
 
+// fewPairs reports whether so many single searches are quicker than one in all directions.
+func (s *searcher) fewPairs(ctx context.Context, pairs int) bool {
+	const overCells = 6 // how many searches over corners one over cells is worth
+	if !s.uniform() {
+		pairs *= overCells
+	}
+	return pairs <= threshold.Of(ctx).FewPairs
+}
+
 func (s *searcher) spreadLayer(ctx context.Context, from []reached, set []grid.Cell) {
 	s.plain.begin(ctx, false)
 	for _, r := range from {
@@ -146,7 +131,7 @@ func (s *searcher) spreadLayer(ctx context.Context, from []reached, set []grid.C
 func (s *searcher) cheapestPair(ctx context.Context, from []reached, to grid.Cell) reached {
 	best := reached{cost: cost.None}
 	for _, r := range from {
-		if r.cost+s.spanBetween(r.cell, to) < best.cost {
+		if r.cost+s.floorBetween(r.cell, to) < best.cost {
 			if c := cost.Plus(r.cost, s.distance(ctx, r.cell, to)); c < best.cost {
 				best = reached{r.cell, c}
 			}
@@ -160,7 +145,7 @@ func (s *searcher) origin(ctx context.Context, from []reached, to grid.Cell) gri
 	if len(from) == 1 {
 		return from[0].cell
 	}
-	if s.uniform() && len(from) <= threshold.Of(ctx).FewPairs {
+	if s.fewPairs(ctx, len(from)) {
 		return s.cheapestPair(ctx, from, to).cell
 	}
 	s.spreadLayer(ctx, from, []grid.Cell{to})

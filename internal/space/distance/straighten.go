@@ -45,8 +45,8 @@ func (s *searcher) swapStretches(path []grid.Cell, first, second stretch) bool {
 				return false
 			}
 			spot, step = spot+s.offsets[run.heading], step+1
-			if s.kinds != nil {
-				change += int64(s.classCost(s.stepClass(spot, run.heading)) - s.StepCost(path[step-1], path[step]))
+			if s.prices.BySpot != nil {
+				change += int64(s.stepInto(spot, run.heading) - s.StepCost(path[step-1], path[step]))
 			}
 		}
 	}

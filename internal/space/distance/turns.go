@@ -19,6 +19,13 @@ type turning struct {
 	backs uint8
 }
 
+// turnCounts is a searcher's scratch memory for counting turns.
+type turnCounts struct {
+	bySpot  []turning // zero but for the counted spots
+	counted []bitmap.Spot
+	stack   []bitmap.Spot
+}
+
 // legWay is one way to walk a leg, from its end backwards, and how the leg before must end for it.
 type legWay struct {
 	stretches []stretch
@@ -30,8 +37,8 @@ type legWay struct {
 func (e *Engine) walkWithFewestTurns(ctx context.Context, cells []grid.Cell) (Walk, error) {
 	s := e.borrow()
 	defer s.release()
-	if s.turnings == nil {
-		s.turnings = make([]turning, e.open.Spots())
+	if s.turns.bySpot == nil {
+		s.turns.bySpot = make([]turning, e.open.Spots())
 	}
 	ways, backs := make([][8]legWay, len(cells)), uint8(math.MaxUint8)
 	var total cost.Cost
@@ -44,7 +51,7 @@ func (e *Engine) walkWithFewestTurns(ctx context.Context, cells []grid.Cell) (Wa
 			return Walk{}, &space.NoLegError{Index: i}
 		}
 		total += s.plain.costAt(to)
-		backs = s.turnings[to].backs
+		backs = s.turns.bySpot[to].backs
 		for rest := backs; rest != 0; rest &= rest - 1 {
 			ways[i][lowest(rest)] = s.wayBack(from, to, lowest(rest))
 		}
@@ -52,9 +59,6 @@ func (e *Engine) walkWithFewestTurns(ctx context.Context, cells []grid.Cell) (Wa
 			steps += run.steps
 			if steps > space.MostSteps {
 				return Walk{}, space.ErrTooLong
-			}
-			if err := space.Meter(ctx, run.steps); err != nil {
-				return Walk{}, err
 			}
 		}
 	}
@@ -77,35 +81,54 @@ func lowest(directions uint8) direction { return direction(bits.TrailingZeros8(d
 // countTurns searches one leg, whose start is reached with the fewest turns from the given directions. It
 // reports whether it arrived.
 func (s *searcher) countTurns(ctx context.Context, from, to bitmap.Spot, backs uint8) bool {
-	s.plain.begin(ctx, false)
-	s.plain.seed(from, 0)
-	for spot, _, ok := s.plain.next(); ok; spot, _, ok = s.plain.next() {
-		best := turning{turns: math.MaxInt32}
-		if spot == from {
-			best = turning{backs: backs}
+	t := &s.turns
+	for _, spot := range t.counted {
+		t.bySpot[spot] = turning{}
+	}
+	t.counted = append(t.counted[:0], from)
+	t.bySpot[from] = turning{backs: backs}
+	if s.plain.pair(ctx, from, to) == cost.None {
+		return false
+	}
+	// This goes depth first from the leg's end, and so only over its cheapest paths.
+	t.stack = append(t.stack[:0], to)
+	for count := 1; len(t.stack) > 0; count++ {
+		if count%pollPeriod == 0 && ctx.Err() != nil {
+			return false
 		}
-		for rest := s.plain.arrivals(spot); rest != 0; rest &= rest - 1 {
-			d := lowest(rest)
-			previous := s.turnings[spot+s.offsets[d]]
-			if turns := previous.turns + int32(^previous.backs>>d&1); turns < best.turns {
-				best = turning{turns, 1 << d}
-			} else if turns == best.turns {
-				best.backs |= 1 << d
-			}
-		}
-		s.turnings[spot] = best
-		if spot == to {
-			return true
+		if spot := t.stack[len(t.stack)-1]; t.bySpot[spot].backs != 0 || s.countTurnsAt(spot) {
+			t.stack = t.stack[:len(t.stack)-1]
 		}
 	}
-	return false
+	return true
+}
+
+// countTurnsAt returns false if some previous spots must be counted first, and puts those on the stack.
+func (s *searcher) countTurnsAt(spot bitmap.Spot) bool {
+	t, best, waiting := &s.turns, turning{turns: math.MaxInt32}, len(s.turns.stack)
+	for rest := s.plain.arrivals(spot); rest != 0; rest &= rest - 1 {
+		d := lowest(rest)
+		previous := t.bySpot[spot+s.offsets[d]]
+		if turns := previous.turns + int32(^previous.backs>>d&1); previous.backs == 0 {
+			t.stack = append(t.stack, spot+s.offsets[d])
+		} else if turns < best.turns {
+			best = turning{turns, 1 << d}
+		} else if turns == best.turns {
+			best.backs |= 1 << d
+		}
+	}
+	if len(t.stack) > waiting {
+		return false
+	}
+	t.bySpot[spot], t.counted = best, append(t.counted, spot)
+	return true
 }
 
 func (s *searcher) wayBack(from, to bitmap.Spot, back direction) (way legWay) {
 	for to != from {
 		way.stretches = extended(way.stretches, stretch{back, 1})
 		to += s.offsets[back]
-		if backs := s.turnings[to].backs; backs>>back&1 == 0 {
+		if backs := s.turns.bySpot[to].backs; backs>>back&1 == 0 {
 			back = lowest(backs)
 		}
 	}

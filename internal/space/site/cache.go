@@ -3,62 +3,78 @@ package site
 import (
 	"cmp"
 	"maps"
-	"sync"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/bitmap"
 	"github.com/gridtour/gridtour/internal/base/lru"
-	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/space/distance"
 )
 
 // Cache keeps the sites of one map that were used last. It is safe for concurrent use.
 type Cache struct {
-	Map *grid.Grid
-	// Capacity is the most sites that are kept. Zero means a few.
-	Capacity int
-	once     sync.Once
-	sites    *lru.Cache[key, *Site]
+	Map      *grid.Grid
+	capacity int
+	sites    *lru.Cache[Ground, *Site]
+	// heritages is shared with the caches of the map's other versions.
+	heritages *lru.Cache[Ground, *distance.Heritage]
+}
+
+// NewCache keeps so many sites, or a few if that is 0.
+func NewCache(g *grid.Grid, capacity int) *Cache {
+	const few = 6
+	c := &Cache{Map: g, capacity: cmp.Or(capacity, few)}
+	c.sites = lru.NewFunc[Ground, *Site](c.capacity, sameUnblocked)
+	c.heritages = lru.NewFunc[Ground, *distance.Heritage](c.capacity, sameUnblocked)
+	return c
+}
+
+// Changed returns a cache for another version of the map, whose engines keep what still holds of c's.
+func (c *Cache) Changed(g *grid.Grid) *Cache {
+	next := NewCache(g, c.capacity)
+	if old, changed := openOf(c.Map), openOf(g); old != nil && changed != nil &&
+		old.Width == changed.Width && old.Height == changed.Height {
+		next.heritages = c.heritages
+	}
+	return next
+}
+
+// openOf returns nil for what is no map.
+func openOf(g *grid.Grid) *bitmap.Bitmap {
+	if g == nil {
+		return nil
+	}
+	return (*raster.Raster)(g).Open()
 }
 
 // Handle hides a cache's fields, so that a public type can be defined as one: gridtour.Planner is.
 type Handle struct{ cache Cache }
 
-// NewHandle returns a handle on an empty cache.
-func NewHandle(g *grid.Grid, capacity int) *Handle { return &Handle{Cache{Map: g, Capacity: capacity}} }
+// Handle returns a handle that shares c's sites.
+func (c *Cache) Handle() *Handle { return &Handle{*c} }
 
 // Cache returns what the handle hides.
 func (h *Handle) Cache() *Cache { return &h.cache }
 
-// key is everything that tells one site of a map from another.
-type key struct {
-	rules    grid.Rules
-	settings clearance.Settings
+func sameUnblocked(a, b Ground) bool {
+	return a.Clearance == b.Clearance && a.Pricing == b.Pricing &&
+		a.Rules.Moves == b.Rules.Moves && a.Rules.Corners == b.Rules.Corners && a.Rules.DiagonalCost == b.Rules.DiagonalCost &&
+		maps.Equal(a.Rules.Costs, b.Rules.Costs) && maps.Equal(a.Rules.Prices, b.Rules.Prices)
 }
 
-func (a key) equal(b key) bool {
-	return a.settings == b.settings && a.rules.Moves == b.rules.Moves && a.rules.Corners == b.rules.Corners &&
-		a.rules.DiagonalCost == b.rules.DiagonalCost && maps.Equal(a.rules.Costs, b.rules.Costs)
+// Site needs a ground that is valid. Blocked positions take no room in the cache.
+func (c *Cache) Site(ground Ground) *Site {
+	kept := ground
+	kept.Blocked = nil
+	kept.Rules.Costs, kept.Rules.Prices = maps.Clone(kept.Rules.Costs), maps.Clone(kept.Rules.Prices) // the caller's may change
+	heritage := c.heritages.Get(kept, func() *distance.Heritage { return new(distance.Heritage) })
+	return c.sites.Get(kept, func() *Site { return c.newSite(kept, heritage) }).block(ground.Blocked)
 }
 
-// Site needs rules that are valid.
-func (c *Cache) Site(rules grid.Rules, settings clearance.Settings) *Site {
-	const few = 6
-	c.once.Do(func() { c.sites = lru.NewFunc[key, *Site](cmp.Or(c.Capacity, few), key.equal) })
-	rules.Costs = maps.Clone(rules.Costs) // the caller may change its own
-	return c.sites.Get(key{rules, settings}, func() *Site { return c.newSite(rules, settings) })
-}
-
-func (c *Cache) newSite(rules grid.Rules, settings clearance.Settings) *Site {
-	s := &Site{Map: c.Map, Rules: rules, Settings: settings, cache: c}
-	s.Layers = sync.OnceValue(func() *clearance.Layers { return clearance.Apply(c.Map, settings) })
-	s.Engine = sync.OnceValue(func() *distance.Engine { return distance.New(s.Layers().Usable, rules) })
-	return s
-}
-
-// with returns the site under other settings. A cache of one site goes on keeping s.
-func (s *Site) with(settings clearance.Settings) *Site {
-	if s.cache.Capacity == 1 {
-		return s.cache.newSite(s.Rules, settings)
+// with returns the site of the same map on another ground. A cache of one site goes on keeping s.
+func (s *Site) with(ground Ground) *Site {
+	if s.cache.capacity == 1 {
+		return New(s.Map, ground)
 	}
-	return s.cache.Site(s.Rules, settings)
+	return s.cache.Site(ground)
 }

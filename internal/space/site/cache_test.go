@@ -8,17 +8,17 @@ import (
 )
 
 func TestACacheOfOneKeepsOnlyTheSiteLastAskedFor(t *testing.T) {
-	c, wide := &Cache{Capacity: 1}, clearance.Settings{Radius: 1}
-	rules := grid.Rules{Costs: map[grid.Terrain]int{'~': 2}}
-	first := c.Site(rules, wide)
-	if first.with(clearance.Settings{}) == first || c.Site(rules, wide) != first {
+	c := NewCache(nil, 1)
+	wide := Ground{Rules: grid.Rules{Costs: map[grid.Terrain]int{'~': 2}}, Clearance: clearance.Settings{Radius: 1}}
+	first := c.Site(wide)
+	if first.with(Ground{}) == first || c.Site(wide) != first {
 		t.Error("looking for a reason displaces the site in use")
 	}
-	rules.Costs['~'] = 3
-	if c.Site(rules, wide) == first {
+	wide.Rules.Costs['~'] = 3
+	if c.Site(wide) == first {
 		t.Error("other prices share a site")
 	}
-	if c.Site(first.Rules, wide) == first {
+	if c.Site(first.Ground) == first {
 		t.Error("two sites are kept")
 	}
 }

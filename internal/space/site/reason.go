@@ -16,6 +16,7 @@ type Cause int
 // The causes. All but the first and the last are what shuts a usable cell off from the start.
 const (
 	Blocked Cause = iota
+	BlockedCells
 	TooNarrow
 	KeptOut
 	UnknownCells
@@ -127,22 +128,24 @@ func (l *Layout) shutOff(ctx context.Context, target Target, cells []grid.Cell) 
 }
 
 func (l *Layout) loosen(ctx context.Context) error {
-	start, settings, steps := l.Start.Cells[0], l.Settings, []loosened{}
+	start, ground, steps := l.Start.Cells[0], l.Ground, []loosened{}
 	hasUnknown := slices.Contains((*raster.Raster)(l.Map).Symbols(), rune(grid.Unknown))
-	for _, cause := range [...]Cause{TooNarrow, KeptOut, UnknownCells} {
-		before := settings
+	for _, cause := range [...]Cause{BlockedCells, TooNarrow, KeptOut, UnknownCells} {
+		before := ground
 		switch cause {
+		case BlockedCells:
+			ground.Blocked = nil
 		case TooNarrow:
-			settings.Radius = 0
+			ground.Clearance.Radius = 0
 		case KeptOut:
-			settings.KeepOut = nil
+			ground.Clearance.KeepOut = nil
 		default:
-			settings.UnknownFree = settings.UnknownFree || hasUnknown
+			ground.Clearance.UnknownFree = ground.Clearance.UnknownFree || hasUnknown
 		}
-		if settings == before {
+		if ground.Clearance == before.Clearance && len(ground.Blocked) == len(before.Blocked) {
 			continue
 		}
-		area, err := l.with(settings).Engine().Reach(ctx, start, false)
+		area, err := l.with(ground).Engine().Reach(ctx, start, false)
 		if err != nil {
 			return err
 		}

@@ -3,17 +3,60 @@
 package site
 
 import (
+	"sync"
+
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/distance"
+	"github.com/gridtour/gridtour/internal/space/price"
 )
 
-// Site is one map under one set of rules. Each part is built when it is first needed.
+// Ground is all that a problem says of where one may go, and at what cost.
+type Ground struct {
+	Rules     grid.Rules
+	Clearance clearance.Settings
+	Pricing   price.Settings
+	// Blocked positions are walls too.
+	Blocked []grid.Point
+}
+
+// Site is one map as a valid [Ground] leaves it. Each part is built when it is first needed.
 type Site struct {
-	Map      *grid.Grid
-	Rules    grid.Rules
-	Settings clearance.Settings
-	Layers   func() *clearance.Layers
-	Engine   func() *distance.Engine
-	cache    *Cache
+	Map *grid.Grid
+	Ground
+	Layers func() *clearance.Layers
+	Prices func() *price.Field
+	Engine func() *distance.Engine
+	cache  *Cache
+}
+
+// New returns a site that shares nothing with others.
+func New(g *grid.Grid, ground Ground) *Site { return NewCache(g, 0).Site(ground) }
+
+// newSite takes no blocked positions.
+func (c *Cache) newSite(ground Ground, heritage *distance.Heritage) *Site {
+	s := &Site{Map: c.Map, Ground: ground, cache: c}
+	s.Layers = sync.OnceValue(func() *clearance.Layers { return clearance.Apply(c.Map, ground.Clearance) })
+	s.Prices = sync.OnceValue(func() *price.Field { return price.Lay(s.Layers(), ground.Rules, ground.Pricing) })
+	s.Engine = sync.OnceValue(func() *distance.Engine {
+		return distance.NewPriced(s.Layers().Usable, ground.Rules, s.Prices(), heritage)
+	})
+	return s
+}
+
+// block returns the site with some positions as walls. It is made from what s has built, which stays as it is.
+func (s *Site) block(positions []grid.Point) *Site {
+	if len(positions) == 0 {
+		return s
+	}
+	cells := make([]grid.Cell, len(positions))
+	for i, position := range positions {
+		cells[i], _ = s.Map.Locate(position)
+	}
+	b := &Site{Map: s.Map, Ground: s.Ground, cache: s.cache}
+	b.Blocked = positions
+	b.Layers = sync.OnceValue(func() *clearance.Layers { return s.Layers().Block(cells) })
+	b.Prices = sync.OnceValue(func() *price.Field { return s.Prices().WithWalls(b.Layers(), cells) })
+	b.Engine = sync.OnceValue(func() *distance.Engine { return s.Engine().Blocked(b.Layers().Usable, b.Prices()) })
+	return b
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
-	"github.com/gridtour/gridtour/internal/base/raster"
 )
 
 // Position is a cell's centre, without the noise of binary fractions.
@@ -28,11 +27,7 @@ func Tidy(value float64) float64 {
 // Overflow says why the cost of a route through some stops might reach [cost.Limit], or is empty if it cannot.
 // No leg has more steps than the map has cells.
 func (s *Site) Overflow(stops int) (cause string) {
-	overflows := func(cells int) bool {
-		return float64(stops+2)*float64(cells)*float64(s.Engine().DearestStep()) >= float64(cost.Limit)
-	}
-	usable := (*raster.Raster)(s.Layers().Usable).Open()
-	if overflows(usable.Width*usable.Height) && overflows(usable.Count()) {
+	if s.Engine().Overflows(stops + 2) {
 		return "with so many stops and cells a route's cost could overflow the limit of 2^60 units; " +
 			"lower the costs, or give diagonal_cost fewer digits"
 	}
@@ -43,7 +38,7 @@ func (s *Site) Overflow(stops int) (cause string) {
 type Scale struct{ unit, cellSize float64 }
 
 // Scale needs the engine.
-func (s *Site) Scale() Scale { return Scale{float64(s.Engine().Unit()), s.Map.CellSize()} }
+func (s *Site) Scale() Scale { return Scale{s.Engine().Unit(), s.Map.CellSize()} }
 
 // Length drops the decimals past one part in a million. It rounds down, so that a bound stays true
 // and is still equal to the cost that it proves. Only the noise of binary fractions is forgiven.

@@ -23,8 +23,10 @@ func (r *Reason) String() string {
 	}
 	where += "cannot be reached from the start: "
 	switch r.Cause {
+	case BlockedCells:
+		return where + "blocked cells shut it off"
 	case TooNarrow:
-		return where + "every way there is too narrow for the radius (" + l.length(l.Settings.Radius) + ")"
+		return where + "every way there is too narrow for the radius (" + l.length(l.Clearance.Radius) + ")"
 	case KeptOut:
 		return where + "keepout zones shut it off"
 	case UnknownCells:
@@ -64,13 +66,15 @@ func (r *Reason) blockedText() string {
 // Describe says where a cell with an obstacle is, as in "on a wall".
 func (s *Site) Describe(obstacle clearance.Obstacle) string {
 	switch obstacle {
+	case clearance.Blocked:
+		return "on a blocked cell"
 	case clearance.KeptOut:
 		return "in a keepout zone"
 	case clearance.Unknown:
 		return "on an unknown cell"
 	case clearance.TooNear:
-		text := "within the radius (" + s.length(s.Settings.Radius) + ") of a wall"
-		if s.Settings.KeepOut != nil {
+		text := "within the radius (" + s.length(s.Clearance.Radius) + ") of a wall"
+		if s.Clearance.KeepOut != nil {
 			text += " or a keepout zone"
 		}
 		return text

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/space/site"
 )
 
 // MaxStops is the most stops that a problem may have.
@@ -13,10 +13,9 @@ const MaxStops = 1_000_000
 
 // Problem is the fields of a problem that can be judged without the rules on order.
 type Problem struct {
-	Grid      *grid.Grid
-	Rules     grid.Rules
-	Clearance clearance.Settings
-	Snap      float64
+	Grid   *grid.Grid
+	Ground site.Ground
+	Snap   float64
 	// Start is nil if it is yet to be given.
 	Start, End *grid.Point
 	Return     bool
@@ -49,9 +48,7 @@ func (p *Problem) Fields() *Fault {
 	case p.Stops > MaxStops:
 		return Faultf("stops", "%d stops are too many: the limit is %d", p.Stops, MaxStops)
 	}
-	fault := cmp.Or(
-		distance("radius", p.Clearance.Radius), distance("snap", p.Snap), Clearance(p.Grid, p.Clearance),
-		Rules(p.Rules), p.position("start", p.Start), p.position("end", p.End))
+	fault := cmp.Or(Ground(p.Grid, p.Ground), distance("snap", p.Snap), p.position("start", p.Start), p.position("end", p.End))
 	if fault != nil {
 		return fault
 	}

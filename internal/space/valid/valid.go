@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/space/clearance"
+	"github.com/gridtour/gridtour/internal/space/price"
+	"github.com/gridtour/gridtour/internal/space/site"
 )
 
 // Options checks the gap and the count of threads of a search.
@@ -22,9 +23,34 @@ func Options(gap float64, threads int) *Fault {
 	return nil
 }
 
-// Clearance checks the fields that say which cells of a map may be used.
-func Clearance(g *grid.Grid, s clearance.Settings) *Fault {
-	return cmp.Or(distance("radius", s.Radius), mask("keepout", g, s.KeepOut))
+// Ground checks the fields that say where one may go on a map, and at what cost.
+func Ground(g *grid.Grid, ground site.Ground) *Fault {
+	fault := cmp.Or(distance("radius", ground.Clearance.Radius), mask("keepout", g, ground.Clearance.KeepOut),
+		rules(ground.Rules), mask("speed_mask", g, ground.Pricing.SpeedMask), wallCost(ground.Pricing))
+	if fault != nil {
+		return fault
+	}
+	for i, position := range ground.Blocked {
+		if fault := Position("", g, position); fault != nil {
+			return fault.InItem("blocked", i)
+		}
+	}
+	return nil
+}
+
+// The limits on a price.
+const cheapest, dearest = 0.01, 1_000_000
+
+func wallCost(s price.Settings) *Fault {
+	switch fault := distance("wall_distance", s.WallDistance); {
+	case fault != nil:
+		return fault
+	case s.WallCost != 0 && !(s.WallCost >= 0.1 && s.WallCost <= dearest):
+		return Faultf("wall_cost", "%v is not 0, or from 0.1 to %d", s.WallCost, dearest)
+	case s.WallCost != 0 && s.WallDistance == 0:
+		return Faultf("wall_cost", "it needs a wall_distance, at which it has fallen to 0")
+	}
+	return nil
 }
 
 func distance(field string, d float64) *Fault {
@@ -46,9 +72,7 @@ func mask(field string, g, mask *grid.Grid) *Fault {
 	return nil
 }
 
-// Rules checks the rules of movement.
-func Rules(r grid.Rules) *Fault {
-	const dearest = 1_000_000
+func rules(r grid.Rules) *Fault {
 	switch {
 	case r.Moves != 0 && r.Moves != 4 && r.Moves != 8:
 		return Faultf("moves", "%d is not 4 or 8", r.Moves)
@@ -56,16 +80,31 @@ func Rules(r grid.Rules) *Fault {
 		return Faultf("corners", "%q is not strict, cut or squeeze", r.Corners)
 	case r.DiagonalCost != 0 && !(r.DiagonalCost >= 1 && r.DiagonalCost <= 2):
 		return Faultf("diagonal_cost", "%v is not from 1 to 2", r.DiagonalCost)
-	case len(r.Costs) == 0:
+	case len(r.Costs)+len(r.Prices) == 0:
 		return nil
 	}
 	for _, terrain := range slices.Sorted(maps.Keys(r.Costs)) {
-		if terrain == grid.Wall || terrain == grid.Unknown {
-			return Faultf("costs", "walls and unknown cells cannot be priced")
+		if fault := priced(terrain, float64(r.Costs[terrain])); fault != nil {
+			return fault
 		}
-		if c := r.Costs[terrain]; c < 1 || c > dearest {
-			return Faultf("costs", "%q costs %d, which is not from 1 to %d", rune(terrain), c, dearest)
+	}
+	for _, terrain := range slices.Sorted(maps.Keys(r.Prices)) {
+		if fault := priced(terrain, r.Prices[terrain]); fault != nil {
+			return fault
 		}
+	}
+	return nil
+}
+
+func priced(terrain grid.Terrain, c float64) *Fault {
+	const noise = 1e-6
+	switch {
+	case terrain == grid.Wall || terrain == grid.Unknown:
+		return Faultf("costs", "walls and unknown cells cannot be priced")
+	case !(c >= cheapest && c <= dearest):
+		return Faultf("costs", "%q costs %.10g, which is not from %v to %d", rune(terrain), c, cheapest, dearest)
+	case math.Abs(100*c-float64(price.Hundredths(c))) > noise:
+		return Faultf("costs", "%q costs %v, but a price may have only two decimals", rune(terrain), c)
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ func TestFaultsKnowTheirPlace(t *testing.T) {
 		{repeated, "stops[1].name", "stops", 1},
 		{Faultf("", "unknown").InItem("before", 0), "before[0]", "before", 0},
 		{Position("bin", g, grid.Point{X: 0.5}), "bin", "bin", -1},
-		{Rules(grid.Rules{Moves: 5}), "moves", "moves", -1},
+		{rules(grid.Rules{Moves: 5}), "moves", "moves", -1},
 		{Options(2, 0), "gap", "gap", -1},
 	} {
 		if top, index := c.fault.Place(); c.fault.Field != c.field || top != c.top || index != c.index {

@@ -18,9 +18,17 @@ func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
 		s.Distance = threshold.Distance{
 			FewestTiled: size(), NodesPerTile: 1 + random.IntN(8), NodesPerPart: 1 + random.IntN(8),
 			PairHeadStart: Pick[int64](random, -never, 0, never), FewPairs: size(),
+			FewestDissected: size(), SearchShare: Pick[int64](random, 0, 0, 1), SurveyPasses: random.IntN(2),
+			MostSurveyed: Pick(random, 0, never, never),
+		}
+		s.Dissection = threshold.Dissection{
+			MostInLeaf: Pick(random, 0, 9, 40), LeastShared: Pick(random, 0, never), PivotsAtOnce: Pick(random, 1, 3, 32),
+			MostLoose: Pick(random, 0, never), MostFrontBytes: Pick(random, 0, 50_000, 200_000, never, never),
+			StepsPerPoll: Pick(random, 0, never), NarrowestLanes: random.IntN(2) == 0,
 		}
 		s.Plan = threshold.Plan{
-			MostStored: size(), FewestOnDemand: size(), MostMatrixWork: Pick[int64](random, 0, never, never),
+			MostDirected: size(),
+			MostStored:   size(), FewestOnDemand: size(), MostMatrixWork: Pick[int64](random, 0, never, never),
 			QuickMatrixWork: work(),
 			LazyShare:       Pick[int64](random, 0, 4), MostChoices: size(), FewChoices: size(), ChoicesEach: random.IntN(3),
 			MostClusters: Pick(random, 0, 9, never, never), MostFirstClusters: size(), FarStops: 2 + random.IntN(4),
@@ -33,7 +41,8 @@ func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
 			MostInRings: Pick(random, 0, never, never), FewestRelaxed: size(), MostRelaxedExactly: size(),
 			MostRelaxedWork: work(),
 			ReserveEach:     Pick(random, 0, 1, 30), MostWaiting: Pick(random, 0, 2, never), MostForCombs: size(),
-			PricingBatch: Pick(random, 1, 5, never), NoLocalSearch: random.IntN(2) == 0,
+			PricingBatch: Pick(random, 1, 5, never), MostImbalance: Pick(random, 0.0, 1, 1),
+			NoLocalSearch: random.IntN(2) == 0,
 		}
 	})
 }

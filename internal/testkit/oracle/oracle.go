@@ -20,6 +20,9 @@ func Step(g *grid.Grid, rules grid.Rules, from, to grid.Cell) (float64, bool) {
 		}
 	}
 	price := float64(max(1, rules.Costs[g.At(to)]))
+	if fine, listed := rules.Prices[g.At(to)]; listed {
+		price = fine
+	}
 	if dx == 0 || dy == 0 {
 		return price, true
 	}

@@ -14,10 +14,21 @@ import (
 type Referee struct {
 	Grid  *grid.Grid
 	Rules grid.Rules
+	// SpeedMask and Walls may be nil.
+	SpeedMask *grid.Grid
+	Walls     *Walls
 }
 
 // Step returns the cost in cells of a step between two free cells, or an objection to it.
 func (r Referee) Step(from, to grid.Cell) (cost float64, objection string) {
+	length, objection := r.length(from, to)
+	if objection != "" {
+		return 0, objection
+	}
+	return length * r.price(to), ""
+}
+
+func (r Referee) length(from, to grid.Cell) (length float64, objection string) {
 	dx, dy := to.X-from.X, to.Y-from.Y
 	if max(dx, -dx, dy, -dy) != 1 {
 		return 0, "does not go to a neighbouring cell"
@@ -27,20 +38,15 @@ func (r Referee) Step(from, to grid.Cell) (cost float64, objection string) {
 			return 0, "goes against a one-way cell"
 		}
 	}
-	terrain := r.Grid.At(to)
-	if terrain == grid.Unknown {
-		terrain = grid.Floor
-	}
-	cost = float64(max(1, r.Rules.Costs[terrain]))
 	if dx == 0 || dy == 0 {
-		return cost, ""
+		return 1, ""
 	}
 	if r.Rules.Moves != 8 {
 		return 0, "is diagonal, and the problem has 4 moves"
 	}
 	first, second := r.Grid.Free(grid.Cell{X: to.X, Y: from.Y}), r.Grid.Free(grid.Cell{X: from.X, Y: to.Y})
 	if first && second || r.Rules.Corners == grid.Cut && (first || second) || r.Rules.Corners == grid.Squeeze {
-		return cost * cmp.Or(r.Rules.DiagonalCost, math.Sqrt2), ""
+		return cmp.Or(r.Rules.DiagonalCost, math.Sqrt2), ""
 	}
 	return 0, "passes a blocked corner that the corner rule forbids"
 }
@@ -77,7 +83,7 @@ func (r Referee) Reach(source grid.Cell, backward bool) iter.Seq[grid.Cell] {
 				if backward {
 					from, to = to, from
 				}
-				if _, objection := r.Step(from, to); objection == "" {
+				if _, objection := r.length(from, to); objection == "" {
 					seen[r.index(next)] = true
 					queue = append(queue, next)
 				}

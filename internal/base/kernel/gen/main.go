@@ -13,6 +13,11 @@ func main() {
 	fillSubsets()
 	sweep()
 	scan()
+	lead()
+	for _, l := range lanes() {
+		l.minPlus()
+		l.minInto()
+	}
 	b.Generate()
 }
 
@@ -212,5 +217,25 @@ func scan() {
 		b.Store(word, b.ReturnIndex(row))
 	}
 	b.VZEROUPPER()
+	b.RET()
+}
+
+// lead takes the greatest difference as the complement of the least complement. It leaves no wide register dirty.
+func lead() {
+	function("leadAVX2", "func(a, b *uint16) uint32")
+	first, second := argument("a"), argument("b")
+	low, high, ones, most := b.XMM(), b.XMM(), b.XMM(), b.GP32()
+	for half, v := range []reg.VecVirtual{low, high} {
+		b.VMOVDQU(at(first, 16*half), v)
+		b.VPSUBUSW(at(second, 16*half), v, v)
+	}
+	b.VPMAXUW(low, high, high)
+	b.VPCMPEQW(low, low, ones)
+	b.VPXOR(ones, high, high)
+	b.VPHMINPOSUW(high, high)
+	b.VMOVD(high, most)
+	b.NOTL(most)
+	b.ANDL(operand.U32(0xFFFF), most)
+	b.Store(most, b.ReturnIndex(0))
 	b.RET()
 }
