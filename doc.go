@@ -5,6 +5,8 @@
 // [Planner]. [Check] walks any result again, with none of the search code. Package
 // grid builds maps in memory, package mapfile reads them from files, and package problemfile reads whole problems.
 //
+// A problem may also have [Limits] on loads, range and time, several of [Vehicle], and some of [Depot] and [Shipment].
+//
 // Having no route and running out of time are both a [Status], not errors. An error is
 // an [InputError] unless a function says otherwise.
 package gridtour

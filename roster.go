@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/space/valid"
@@ -47,7 +46,7 @@ func orElse[T any](set *T, otherwise T) T {
 func always() Window { return Window{0, math.Inf(1)} }
 
 func (p *Problem) depotName(depot int) string {
-	return cmp.Or(p.Depots[depot].Name, "depot "+strconv.Itoa(depot+1))
+	return valid.DepotName(p.Depots[depot].Name, depot)
 }
 
 // member lays a vehicle over the problem's defaults.
@@ -104,10 +103,7 @@ func (r *roster) enlist(p *Problem) (map[string][]int32, *valid.Fault) {
 			return nil
 		}
 		for k := range max(v.Count, 1) {
-			m.name = cmp.Or(v.Name, strconv.Itoa(len(r.members)+1))
-			if v.Name != "" && v.Count > 1 {
-				m.name += "-" + strconv.Itoa(k+1)
-			}
+			m.name = valid.VehicleName(v.Name, v.Count, k, len(r.members))
 			group = append(group, int32(len(r.members)))
 			r.members = append(r.members, m)
 			if fault := claim(m.name, group[k:k+1]); fault != nil {

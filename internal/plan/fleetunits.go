@@ -2,6 +2,7 @@ package plan
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/solve/fleet/vrp"
@@ -20,7 +21,7 @@ const (
 	// mostWhole bounds every sum along a plan, with room for the solver's own.
 	mostWhole = vrp.Unlimited / 8
 	// finestExact bounds the parts into which a unit is cut for the sake of exactness.
-	finestExact = 1e12
+	finestExact = 1e6
 )
 
 // Quantity is what a number measures.
@@ -73,19 +74,28 @@ func (u unit) real(whole int64) float64 { return float64(whole) * u.length }
 // divide cuts a unit into the fewest parts, no more than most, of which each amount is a whole number. Failing that,
 // it cuts finely enough to keep the precision of each amount, or of negligible where that is larger.
 func divide(length float64, amounts []float64, negligible, most float64) (parts float64, ok bool) {
-	if !(most >= 1) {
-		return 0, false
-	}
-	if parts, ok := exactParts(length, amounts, min(most, finestExact)); ok {
-		return parts, true
-	}
-	parts = 1
+	enough, uneven := 1.0, []float64(nil)
 	for _, amount := range amounts {
 		if !nearlyWhole(amount / length) {
-			parts = max(parts, math.Ceil(length/max(amount, negligible)/precision))
+			enough = max(enough, math.Ceil(length/max(amount, negligible)/precision))
+			uneven = append(uneven, amount)
 		}
 	}
-	return parts, parts <= most
+	if parts, exact := exactParts(length, uneven, min(most, finestExact)); exact {
+		return parts, parts <= most
+	}
+	// A few amounts lie just above whole numbers long before enough parts make sure of it. That matters, since
+	// the parts for costs, paces and times multiply.
+	for parts = 1; parts < min(enough, finestExact); parts++ {
+		u := unit{length / parts}
+		imprecise := func(amount float64) bool {
+			return amount-u.real(u.amount(amount)) > precision*max(amount, negligible)
+		}
+		if parts > most || !slices.ContainsFunc(uneven, imprecise) {
+			return parts, parts <= most
+		}
+	}
+	return enough, enough <= most
 }
 
 func exactParts(length float64, amounts []float64, most float64) (parts float64, ok bool) {
@@ -213,7 +223,12 @@ func loadUnits[Place comparable](t *FleetTask[Place]) ([]unit, error) {
 		if len(amounts) == 0 {
 			least, sum = 1, 1
 		}
-		parts, ok := divide(least, amounts, 0, mostWhole*least/sum)
+		// Nothing multiplies the parts of a load, so they may be as many as exactness takes.
+		most := mostWhole * least / sum
+		parts, ok := exactParts(least, amounts, most)
+		if !ok || most < 1 {
+			parts, ok = divide(least, amounts, 0, most)
+		}
 		if !ok {
 			return nil, &PrecisionError{Loads}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/format/fleetview"
 	"github.com/gridtour/gridtour/internal/format/routefile"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
@@ -52,7 +53,12 @@ func (c *console) check(in *input, resultPath string) error {
 	} else if err != nil {
 		return in.blame(err)
 	}
-	_, err = fmt.Fprintf(c.out, "ok: a legal route that serves %s at cost %s\n",
-		routefile.Count(len(result.Visits), "stop"), routefile.Length(problem.Grid, result.Cost))
+	what := "a legal route that serves"
+	if result.Routes != nil {
+		what = "a legal plan of " + routefile.Count(len(result.Routes), "route") + " that serves"
+	}
+	stops, _ := fleetview.Served(fleetview.Routes(&result)...)
+	_, err = fmt.Fprintf(c.out, "ok: %s %s at cost %s\n",
+		what, routefile.Count(stops, "stop"), routefile.Length(problem.Grid, result.Cost))
 	return err
 }

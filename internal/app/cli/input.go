@@ -143,8 +143,10 @@ func (in *input) source(fault *valid.Fault) string {
 func (c *console) tellOfSnaps(snaps []gridtour.Snap) {
 	for _, s := range snaps {
 		what := "the " + s.What
-		if s.Name != "" {
-			what = fmt.Sprintf("stop %q", s.Name)
+		if s.What == "stop" || s.What == "depot" {
+			what = fmt.Sprintf("%s %q", s.What, s.Name)
+		} else if s.Name != "" {
+			what += fmt.Sprintf(" of vehicle %q", s.Name)
 		}
 		c.tell("note: %s is blocked at %v, and moved to %v", what, s.From, s.To)
 	}

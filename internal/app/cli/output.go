@@ -32,7 +32,11 @@ type outputFlags struct {
 }
 
 // output is a file, or standard output where path is empty, and its format.
-type output struct{ path, format string }
+type output struct {
+	path, format string
+	// vehicle is the index of the one that a Nav2 file is for.
+	vehicle int
+}
 
 // addOutputFlags takes the default format first.
 func addOutputFlags(command *cobra.Command, formats ...format) *outputFlags {
@@ -84,14 +88,14 @@ func (o *outputFlags) plan(inputs []string, summary string) (outputs []output, e
 		if leadsTo(path, o.command.OutOrStdout()) {
 			sentToStdout = o.formats[i].name
 		} else {
-			outputs = append(outputs, output{path, o.formats[i].name})
+			outputs = append(outputs, output{path: path, format: o.formats[i].name})
 		}
 	}
 	printed = cmp.Or(sentToStdout, printed)
 	if _, _, onTerminal := terminalSize(o.command.OutOrStdout()); onTerminal && printed == "png" {
 		return nil, exitWith(exitBadInput, "--format png: a terminal cannot show that; add -o FILE.png")
 	} else if printed != "" {
-		outputs = append(outputs, output{"", printed})
+		outputs = append(outputs, output{format: printed})
 	}
 	return outputs, nil
 }

@@ -70,7 +70,7 @@ func TestAPlanIsWrittenThoughItsTripCannotBeDrawn(t *testing.T) {
 	noRoom := errors.New("no room")
 	ctx := space.WithMeter(t.Context(), func(int) error { return noRoom })
 	c := &console{out: io.Discard, err: io.Discard}
-	err = c.writePicks(ctx, plan, &picksFlags{trip: 1}, []output{{"trip.svg", "svg"}, {"kept.csv", "csv"}})
+	err = c.writePicks(ctx, plan, &picksFlags{trip: 1}, []output{{path: "trip.svg", format: "svg"}, {path: "kept.csv", format: "csv"}})
 	if kept, _ := os.ReadFile("kept.csv"); !errors.Is(err, noRoom) || !strings.Contains(string(kept), "1,a,1,1") {
 		t.Errorf("got %v, and the file has %q", err, kept)
 	}

@@ -40,7 +40,7 @@ func (f *picksFlags) planOutputs(flags *outputFlags, inputs []string) ([]output,
 	if f.heat == "" {
 		return outputs, nil
 	}
-	heat := output{f.heat, "heat " + strings.TrimPrefix(strings.ToLower(filepath.Ext(f.heat)), ".")}
+	heat := output{path: f.heat, format: "heat " + strings.TrimPrefix(strings.ToLower(filepath.Ext(f.heat)), ".")}
 	if heat.format != heatSVG && heat.format != heatPNG {
 		return nil, exitWith(exitBadInput, "--heat %s: the name must end in .svg or .png", f.heat)
 	}
@@ -74,7 +74,7 @@ func (c *console) writePicks(ctx context.Context, plan *picking.Plan, own *picks
 	if len(plan.Trips)+len(plan.Skipped) == 0 {
 		c.tell("warning: the orders file has no lines under its header")
 	}
-	if !slices.Contains(outputs, output{"", "text"}) {
+	if !slices.Contains(outputs, output{format: "text"}) {
 		if n := len(plan.Skipped); n > 0 {
 			c.tell("warning: %s skipped; the first: %s", routefile.Count(n, "line"), plan.Explain(plan.Skipped[0]))
 		}

@@ -54,6 +54,7 @@ func addProblemFlags(command *cobra.Command) *problemFlags {
 	flags.Var(parsed{"A,B", p.addBefore}, "before",
 		"serve the stop named A before B, in place of the problem's rules; repeat for more")
 	flags.BoolVar(&s.FewestTurns, "fewest-turns", false, "among the cheapest paths, take one with the fewest turns")
+	p.addFleetFlags()
 	return p
 }
 
@@ -115,8 +116,8 @@ func completeFrom(command *cobra.Command, flag string, values ...string) {
 
 // flagOf is the flag for a field of a problem.
 func flagOf(field string) string {
-	if field == "costs" {
-		return "cost"
+	if field == "costs" || field == "depots" || field == "shipments" {
+		return strings.TrimSuffix(field, "s")
 	}
 	return strings.ReplaceAll(field, "_", "-")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/format/fleetview"
 	"github.com/gridtour/gridtour/internal/format/pose"
 	"github.com/gridtour/gridtour/internal/format/render"
 	"github.com/gridtour/gridtour/internal/format/routefile"
@@ -20,7 +21,7 @@ import (
 func (c *console) solveCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "solve INPUT",
-		Short: "Plan one route",
+		Short: "Plan one route, or one for each vehicle",
 		Long: `Plan the shortest route from a start through every stop. INPUT is a problem
 (JSON), a map, or - for standard input. A flag beats the problem file.
 
@@ -28,9 +29,13 @@ In a text map . is floor, # a wall, S the start, E the end, * a stop, 1-9 stops
 to serve in that order, and < > ^ v one-way floor. Positions are X,Y: cells from
 0 at the top left, or metres on a ROS map. The nav2 formats need a ROS map.
 
+With --vehicles, a Nav2 file is written for each: FILE-NAME.yaml. Stops get their
+loads, service times and windows from a problem file or from --stops.
+
 The time limit, --gap and Ctrl-C all end the search with the best route so far.`,
 		Example: `  gridtour solve floor.txt
   gridtour solve city.map --start 10,20 --stop 40,7 --stop dock=90,33 --return
+  gridtour solve floor.txt --vehicles 3 --return --objective longest
   gridtour solve problem.json --time-limit 1m -o route.json -o route.svg
   gridtour solve map.yaml --start 0,0 --stops poses.csv --radius 0.22 -o waypoints.yaml`,
 		Args: inputArguments("INPUT"),
@@ -65,6 +70,14 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 	if err != nil {
 		return err
 	}
+	if len(problem.Vehicles) > 0 {
+		if err := problem.Validate(); err != nil {
+			return in.blame(err)
+		}
+		if outputs, err = perVehicle(outputs, fleetview.Vehicles(&problem), in.files); err != nil {
+			return err
+		}
+	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	var latest atomic.Pointer[gridtour.Progress]
@@ -74,9 +87,7 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 		if p == nil {
 			return "finding distances"
 		}
-		return fmt.Sprintf("cost %s  bound %s  gap %s  (Ctrl-C keeps the best route)",
-			routefile.Length(problem.Grid, p.Cost),
-			routefile.Length(problem.Grid, routefile.Floor(p.LowerBound)), routefile.Percent(p.Gap))
+		return routefile.Figures{Problem: &problem}.Standing(*p) + "  (Ctrl-C keeps the best route)"
 	})
 	result, err := gridtour.Solve(ctx, problem, options)
 	finish()
@@ -87,11 +98,11 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 	if !result.HasRoute() {
 		// Only JSON can say that there is no route. Other files stay as they are.
 		outputs = slices.DeleteFunc(outputs, func(o output) bool { return o.format != "json" })
-	} else if n := len(result.Skipped); n > 0 && !slices.Contains(outputs, output{"", "text"}) {
+	} else if n := len(result.Skipped); n > 0 && !slices.Contains(outputs, output{format: "text"}) {
 		c.tell("warning: %s skipped; the first: %s",
 			routefile.Count(n, "stop"), in.stops.locate(result.Skipped[0].Stop, result.Skipped[0].Reason))
 	}
-	scene := render.Scene{Problem: problem, Result: result}
+	scene := render.Scene{Problem: problem, Result: result, Clock: in.Spec.Clock}
 	err = c.write(outputs, func(w io.Writer, o output) error { return c.writeRoute(w, o, scene, in.stops.Orientations) })
 	if len(result.Unserved) > 0 {
 		result.Reason = in.stops.locateAll(result.Unserved, result.Reason)
@@ -100,8 +111,9 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 }
 
 func (c *console) writeRoute(w io.Writer, o output, scene render.Scene, orientations []pose.Orientation) error {
-	if scene.Result.Objective != nil && o.format != "json" {
-		return exitWith(exitBadInput, "only --format json can show loads, time or vehicles")
+	if strings.HasPrefix(o.format, "nav2-") {
+		vehicle := fleetview.Vehicles(&scene.Problem)[o.vehicle]
+		scene.Problem, scene.Result = fleetview.Alone(scene.Problem, scene.Result, o.vehicle, vehicle)
 	}
 	switch o.format {
 	case "json":
@@ -128,6 +140,9 @@ func (c *console) writeRoute(w io.Writer, o output, scene render.Scene, orientat
 	}
 	if drawing, fits := render.Terminal(scene, columns, rows, onTerminal && takesColour(c.out)); fits {
 		fmt.Fprintln(w, drawing)
+	}
+	if scene.Result.Objective != nil {
+		return routefile.FleetSummary(w, routefile.Figures{Problem: &scene.Problem, Clock: scene.Clock}, scene.Result, listed)
 	}
 	return routefile.Summary(w, scene.Problem, scene.Result, scene.CellSize, listed)
 }

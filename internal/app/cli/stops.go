@@ -38,6 +38,7 @@ func (c *console) loadStops(flags *problemFlags, flagged *problemspec.Spec) (lis
 	}
 	list, err := stopfile.Parse(name, data, flags.stopColumns)
 	flagged.Stops = slices.Concat(list.Stops, flagged.Stops)
+	flagged.Clock = flagged.Clock || list.Clock
 	return listedStops{list, name}, err
 }
 

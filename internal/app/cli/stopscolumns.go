@@ -22,6 +22,8 @@ func addPlaceColumnFlags(flags *pflag.FlagSet, whose string, name *string, posit
 func addStopColumnFlags(flags *pflag.FlagSet, columns *stopfile.Columns) {
 	addPlaceColumnFlags(flags, "stops", &columns.Name, &columns.Position)
 	flags.StringVar(&columns.Within, "within-column", "", "the `HEADING` of the distances that stops are served from")
+	flags.StringVar(&columns.Loads, "load-column", "",
+		"the `HEADING` of the stops' loads; for several kinds, put commas between them")
 	flags.StringVar(&columns.Yaw, "yaw-column", "", "the `HEADING` of the stops' yaws")
 	flags.Var(parsed{"rad|deg", func(value string) error {
 		columns.YawUnit = stopfile.AngleUnit(value)

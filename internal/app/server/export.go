@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/format/fleetview"
 	"github.com/gridtour/gridtour/internal/format/pose"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/format/render"
@@ -48,7 +49,7 @@ func nav2Format(write func(io.Writer, gridtour.Problem, gridtour.Result, []pose.
 
 // export writes a route that the client already has, so that the file shows that route and not another as good.
 func (s *Server) export(x *exchange) error {
-	query, err := x.query("format")
+	query, err := x.query("format", "vehicle")
 	if err != nil {
 		return err
 	}
@@ -62,6 +63,11 @@ func (s *Server) export(x *exchange) error {
 		if err != nil {
 			return nil, err
 		}
+		if query.Has("vehicle") {
+			if scene, err = forVehicle(scene, query.Get("format"), query.Get("vehicle")); err != nil {
+				return nil, err
+			}
+		}
 		file := replyBuffer{reservation: reservation{share: &x.reply}}
 		buffered := bufio.NewWriterSize(&file, 64<<10)
 		written := format.write(buffered, scene)
@@ -74,6 +80,19 @@ func (s *Server) export(x *exchange) error {
 	return err
 }
 
+// forVehicle keeps one robot's part of a scene.
+func forVehicle(s render.Scene, format, name string) (render.Scene, error) {
+	vehicles := fleetview.Vehicles(&s.Problem)
+	index := slices.IndexFunc(vehicles, func(v fleetview.Vehicle) bool { return v.Name == name })
+	if !strings.HasPrefix(format, "nav2-") {
+		return s, refuse(http.StatusBadRequest, "vehicle: only a Nav2 file is for one vehicle; %s shows them all", format)
+	} else if index < 0 {
+		return s, refuse(http.StatusBadRequest, "vehicle: none is named %s", textio.Excerpt(name))
+	}
+	s.Problem, s.Result = fleetview.Alone(s.Problem, s.Result, index, vehicles[index])
+	return s, nil
+}
+
 // sceneOf refuses a result that is not a legal route for its problem: a robot may be sent along it.
 func (s *Server) sceneOf(x *exchange) (scene render.Scene, err error) {
 	spec, result, err := parseExport(x.body)
@@ -83,9 +102,6 @@ func (s *Server) sceneOf(x *exchange) (scene render.Scene, err error) {
 	if !result.HasRoute() {
 		return scene, refuse(http.StatusBadRequest, "result: it has no route to export")
 	}
-	if result.Objective != nil {
-		return scene, refuse(http.StatusBadRequest, "result: only JSON can show loads, time or vehicles")
-	}
 	_, problem, err := s.service.Problem(s.newRequest(x), spec)
 	if err != nil {
 		return scene, err
@@ -94,7 +110,7 @@ func (s *Server) sceneOf(x *exchange) (scene render.Scene, err error) {
 	if fault, ok := errors.AsType[*gridtour.FaultError](err); ok {
 		return scene, refuse(http.StatusBadRequest, "result: %v", fault)
 	}
-	return render.Scene{Problem: problem, Result: result}, err
+	return render.Scene{Problem: problem, Result: result, Clock: spec.Clock}, err
 }
 
 func parseExport(body []byte) (spec problemspec.Spec, result gridtour.Result, err error) {

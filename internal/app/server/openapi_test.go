@@ -138,3 +138,23 @@ func TestAProblemWithEveryFieldFitsTheDescriptionAndSolves(t *testing.T) {
 	must(t, fits(api.Components.Schemas["Problem"], problem))
 	s.post("/v1/solve", problem).expect(t, http.StatusOK, `"snapped":[{"what":"start"`)
 }
+
+func TestAFleetFitsTheDescriptionAndIsExportedWhole(t *testing.T) {
+	s := start(t, nil)
+	api, err := described()
+	must(t, err)
+	problem := `{"rows": ["S......"], "return": true, "capacity": [2, 2], "range": 50, "max_cost": 99, "window": ["8:00", null],
+		"speed": 2, "fixed_cost": 1, "objective": "total", "vehicles": [{"name": "cart", "count": 2, "return": true}],
+		"depots": [{"name": "dock", "at": [4, 0], "service": "0:01"}], "shipments": [{"from": "a", "to": "b", "load": [0, 0]}],
+		"stops": [{"name": "a", "at": [3, 0], "load": [2, 1], "service": 5, "window": [0, "9:00"], "vehicles": ["cart-2"]},
+			{"name": "b", "at": [5, 0], "load": [2, 1], "penalty": 100}]}`
+	must(t, fits(api.Components.Schemas["Problem"], problem))
+	solved := s.post("/v1/solve", problem)
+	solved.expect(t, http.StatusOK, `{"depot":0,"name":"dock"`)
+	both := `{"problem": ` + problem + `, "result": ` + solved.body + `}`
+	s.post("/v1/export?format=csv", both).expect(t, http.StatusOK, "2,dock,4,0,4,4,,cart-2,0,28807,0,0")
+	s.post("/v1/export?format=svg", both).expect(t, http.StatusOK, "vehicle cart-2")
+	s.post("/v1/export?format=nav2-goal", both).expect(t, http.StatusBadRequest, "one vehicle's route")
+	s.post("/v1/export?format=nav2-goal&vehicle=van", both).expect(t, http.StatusBadRequest, "none is named")
+	s.post("/v1/export?format=svg&vehicle=cart-2", both).expect(t, http.StatusBadRequest, "shows them all")
+}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/internal/syntax/clocktime"
 	"github.com/gridtour/gridtour/internal/syntax/jsondoc"
 )
 
@@ -44,6 +43,7 @@ func (s *Spec) fleetOver(base *Spec) {
 	take(s, Depots, &base.Depots, s.Depots)
 	take(s, Shipments, &base.Shipments, s.Shipments)
 	take(s, Objective, &base.Objective, s.Objective)
+	base.Clock = base.Clock || s.Clock
 }
 
 func readLimit(r *jsondoc.Reader, field Field, l *gridtour.Limits) {
@@ -78,16 +78,6 @@ func ReadLoad(r *jsondoc.Reader) (load gridtour.Load) {
 	return load
 }
 
-// readTime reads a number, or a time on a clock in quotes.
-func readTime(r *jsondoc.Reader) float64 {
-	if !r.IsText() {
-		return r.Number()
-	}
-	seconds, err := clocktime.Seconds(r.Text())
-	failOn(r, err)
-	return seconds
-}
-
 // readWindow takes null for an end that is not limited.
 func readWindow(r *jsondoc.Reader) *gridtour.Window {
 	unlimited := 0.0
@@ -98,7 +88,7 @@ func readWindow(r *jsondoc.Reader) *gridtour.Window {
 			r.Raw()
 			return otherwise
 		}
-		return readTime(r)
+		return r.Time()
 	})
 	return &gridtour.Window{Opens: pair[0], Closes: pair[1]}
 }
@@ -160,7 +150,7 @@ func readDepot(r *jsondoc.Reader) (depot gridtour.Depot) {
 			depot.At = readPoint(r)
 			placed = true
 		case "service":
-			depot.Service = readTime(r)
+			depot.Service = r.Time()
 		default:
 			failUnknown(r, string(key), []string{"name", "at", "service"})
 		}
@@ -196,7 +186,7 @@ func readStopDemand(r *jsondoc.Reader, key string, stop *gridtour.Stop) bool {
 	case "load":
 		stop.Load = ReadLoad(r)
 	case "service":
-		stop.Service = readTime(r)
+		stop.Service = r.Time()
 	case "window":
 		stop.Window = readWindow(r)
 	case "penalty":

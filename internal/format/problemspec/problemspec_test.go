@@ -56,7 +56,7 @@ func TestEveryFieldIsReadAndLaidOver(t *testing.T) {
 		}},
 		Depots:    []gridtour.Depot{{At: grid.Point{X: 2}}, {Name: "dock", At: grid.Point{Y: 2}, Service: 300}},
 		Shipments: []gridtour.Shipment{{From: "7", To: "c", Load: gridtour.Load{2}}}, Objective: gridtour.Longest,
-	}, Walls: "1", Free: "0"}
+	}, Walls: "1", Free: "0", Clock: true}
 	got, none := spec(t, everyField), Spec{}
 	for _, s := range []Spec{got, got.Over(none), none.Over(got)} {
 		if !reflect.DeepEqual(s, want) {

@@ -111,6 +111,7 @@ func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 			failUnknown(r, string(key), Names[:])
 		}
 	}
+	s.Clock = r.MetClock()
 	failOn(r, s.Check(field))
 }
 

@@ -82,6 +82,8 @@ type Spec struct {
 	Rows        []string
 	AnyOrder    bool
 	Walls, Free string
+	// Clock says that some time was typed like 14:30, so that outputs for people write them so too.
+	Clock bool
 }
 
 // MapOptions are those for reading the map and the mask.

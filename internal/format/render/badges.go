@@ -68,6 +68,9 @@ func (p *page) explainMarkers(m markers, start string) {
 		if one.end {
 			explain("end", ink, "E")
 		}
+		if one.depot {
+			explain("depot", depotTone, "D")
+		}
 		for _, c := range one.calls {
 			switch {
 			case c.skipped:

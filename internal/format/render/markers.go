@@ -71,6 +71,10 @@ func siteTone(s *site, steps int) tone {
 		return startTone
 	case s.end:
 		return ink
+	case s.depot:
+		return depotTone
+	case s.calls[0].route > 0:
+		return vehicleTone(s.calls[0].route - 1)
 	case s.calls[0].number > 0:
 		return routeTone(float64(s.calls[0].step) / float64(max(steps, 1)))
 	case s.calls[0].skipped:
@@ -92,7 +96,7 @@ func (m markers) place(s *space, every int) (failed int) {
 		one := &m.all[i]
 		one.words, one.badge = "", boxAround(one.at, point{m.dot, m.dot})
 		due := func(c call) bool { return c.number > 0 && c.number%every == 0 }
-		if every == 1 || one.start || one.end || slices.ContainsFunc(one.calls, due) {
+		if every == 1 || one.start || one.end || one.depot || slices.ContainsFunc(one.calls, due) {
 			one.words = one.summary()
 		}
 		if one.words == "" {

@@ -24,6 +24,8 @@ type page struct {
 	space   *space
 	legend  [sectionCount][]entry
 	notes   []string
+	// below is the height of what stands between the map and the legend.
+	below float64
 }
 
 // section orders the legend.
@@ -31,8 +33,10 @@ type section int
 
 const (
 	routeEntries section = iota
+	vehicleEntries
 	ruleEntries
 	mapEntries
+	chartEntries
 	sectionCount
 )
 
@@ -84,7 +88,7 @@ func swatch(colour color.NRGBA) func(canvas, point) {
 // finish writes the legend and the notes, which settles the page's height.
 func (p *page) finish() *page {
 	const iconWidth, gap = 26, 16
-	s, next := style{size: 12, tone: ink}, point{margin, p.box().high.y + 30}
+	s, next := style{size: 12, tone: ink}, point{margin, p.box().high.y + p.below + 30}
 	for _, e := range slices.Concat(p.legend[:]...) {
 		width := iconWidth + s.width(e.words)
 		if next.x > margin && next.x+width > float64(p.width-margin) {

@@ -11,9 +11,11 @@ package render
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/format/fleetview"
 )
 
 // Scene is a problem and what came of it. A result with no route draws the map and the stops.
@@ -25,6 +27,8 @@ type Scene struct {
 	Title string
 	// CellSize, if not 0, gives the caption in metres on a map in cells.
 	CellSize float64
+	// Clock writes times as 14:30, and not as numbers.
+	Clock bool
 }
 
 // Heat is all the walking of many trips on one map.
@@ -66,12 +70,20 @@ func write(w io.Writer, s subject, encode func(*picture, io.Writer) error) error
 func (h *Heat) check() error { return checkPaths(h.Problem.Grid, h.Paths...) }
 
 func (s *Scene) check() error {
-	if err := checkPaths(s.Problem.Grid, s.Result.Path); err != nil {
+	routes := fleetview.Routes(&s.Result)
+	if err := checkPaths(s.Problem.Grid, pathsOf(routes)...); err != nil {
 		return err
 	}
 	known := func(stop int) bool { return stop >= 0 && stop < len(s.Problem.Stops) }
-	for _, visit := range s.Result.Visits {
-		if !known(visit.Stop) || !s.Problem.Grid.Contains(visit.Cell) {
+	foreign := func(v gridtour.Visit) bool {
+		if v.Depot != nil {
+			return *v.Depot < 0 || *v.Depot >= len(s.Problem.Depots) || !s.Problem.Grid.Contains(v.Cell)
+		}
+		return !known(v.Stop) || !s.Problem.Grid.Contains(v.Cell)
+	}
+	vehicles := len(fleetview.Vehicles(&s.Problem))
+	for _, route := range routes {
+		if route.Vehicle < 0 || route.Vehicle >= vehicles || slices.ContainsFunc(route.Visits, foreign) {
 			return errors.New("the result to draw has a visit that is not the problem's")
 		}
 	}

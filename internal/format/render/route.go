@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gridtour/gridtour/grid"
@@ -15,18 +16,25 @@ type route struct {
 	width     float64
 	// spacing is the distance between arrowheads.
 	spacing float64
+	// tone, if not 0, is the colour of all of it.
+	tone tone
 }
 
 // layRoute needs a path of at least one step.
-func (p *page) layRoute(path []grid.Cell) *route {
+func (p *page) layRoute(path []grid.Cell, t *traffic) *route {
 	r := &route{width: min(max(0.15*p.scale(), 2.5), 4.5), spacing: min(max(1.5*p.scale(), 70), 100)}
 	// A route that would flood the map with ink is drawn thinner.
-	size, length := p.box().size(), float64(len(path))*p.scale()
+	size, length := p.box().size(), float64(t.steps)*p.scale()
 	if room := 0.1 * size.x * size.y / length; p.scale() < smallCell && room < r.width {
 		r.width = max(1, room)
 	}
-	line := shifted(bends(p.view, path), min(2.4*r.width, max(0.3*p.scale(), r.width+1.4)))
-	if p.scale() >= smallCell && len(line) < mostBends/10 {
+	// A fleet fills more lanes, so they are narrower.
+	laneShare := 0.3
+	if t.paths > 1 {
+		r.width, laneShare = min(r.width, max(0.11*p.scale(), 2.2)), 0.17
+	}
+	line := shifted(bends(p.view, path, t), min(2.4*r.width, max(laneShare*p.scale(), r.width+1.4)))
+	if p.scale() >= smallCell && len(line) < t.mostBends(path)/10 {
 		line = rounded(line, 0.3*p.scale())
 	}
 	// progress runs from 0 to routeTones along the path.
@@ -46,7 +54,9 @@ func (p *page) layRoute(path []grid.Cell) *route {
 	return r
 }
 
-func stretchTone(stretch int) tone { return routeTone((float64(stretch) + 0.5) / routeTones) }
+func (r *route) stretchTone(stretch int) tone {
+	return cmp.Or(r.tone, routeTone((float64(stretch)+0.5)/routeTones))
+}
 
 // drawRoute draws the line, with arrowheads wherever one is due and no badge or other arrowhead is in the way.
 func (p *page) drawRoute(r *route) {
@@ -75,10 +85,13 @@ func (p *page) drawRoute(r *route) {
 	}
 	p.add(func(c canvas) {
 		for i, stretch := range r.stretches {
-			c.stroke(stretchTone(i).solid(), r.width, stretch)
-			c.fill(stretchTone(i).solid(), heads[i]...)
+			c.stroke(r.stretchTone(i).solid(), r.width, stretch)
+			c.fill(r.stretchTone(i).solid(), heads[i]...)
 		}
 	})
+	if r.tone != 0 {
+		return
+	}
 	p.explain(routeEntries, "route, blue to red", func(c canvas, at point) {
 		for i := range 4 {
 			c.stroke(routeTone(float64(i)/4).solid(), 2.5,

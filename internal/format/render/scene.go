@@ -3,54 +3,64 @@ package render
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/format/fleetview"
 )
 
 // layout adds a scene's layers from the bottom up.
 func (s *Scene) layout() *page {
-	path, it, g := s.Result.Path, newItinerary(s), newGround(&s.Problem)
+	routes, it, g := fleetview.Routes(&s.Result), newItinerary(s), newGround(&s.Problem)
 	startMeans := "start"
-	if s.Problem.Return {
+	if !slices.ContainsFunc(fleetview.Vehicles(&s.Problem), func(v fleetview.Vehicle) bool { return !v.Return }) {
 		startMeans = "start and end"
-	} else if s.Problem.End == nil && len(s.Result.Visits) > 0 {
-		it.ofStop[s.Result.Visits[len(s.Result.Visits)-1].Stop].end = true
+	} else if visits := s.Result.Visits; s.Problem.End == nil && len(visits) > 0 && visits[len(visits)-1].Depot == nil {
+		it.ofStop[visits[len(visits)-1].Stop].end = true
 	}
-	p := newPage(&s.Problem, window(s.Problem.Grid, positions(&s.Problem), path), s.Title, s.caption())
+	p := newPage(&s.Problem, window(s.Problem.Grid, positions(&s.Problem), pathsOf(routes)...), s.Title, s.caption())
 	p.drawTerrain(g, g.tiles(p.view))
-	var walked *route
-	if len(path) > 1 {
-		walked = p.layRoute(path)
-	}
-	m := p.layMarkers(it.sites, len(path)-1)
+	walked := p.layRoutes(s)
+	m := p.layMarkers(it.sites, len(s.Result.Path)-1)
 	p.explainMarkers(m, startMeans)
 	p.drawReach(it)
 	p.drawChoices(it)
 	p.drawSnaps(s.Result.Snapped)
 	p.drawBeforeRules(it, m.height/2+8)
-	if walked != nil {
-		p.drawRoute(walked)
+	for _, one := range walked {
+		p.drawRoute(one)
 	}
 	p.drawNames(m)
 	p.noteCrowdedSites(it.sites)
 	p.drawMarkers(m)
+	p.drawTimeChart(s)
 	return p.finish()
 }
 
 func (s *Scene) caption() string {
 	r := &s.Result
-	cost := "cost " + walk(&s.Problem, s.CellSize, r.Cost)
+	noun, figures := "route", []string{"cost " + walk(&s.Problem, s.CellSize, r.Cost)}
+	if r.Objective != nil {
+		figures = s.fleetFigures()
+	}
+	if r.Routes != nil {
+		noun = "plan"
+	}
 	var parts []string
 	switch r.Status {
 	case gridtour.Optimal:
-		parts = []string{"Optimal route", cost}
+		parts = append([]string{"Optimal " + noun}, figures...)
 	case gridtour.Feasible:
 		// The bound is rounded down and the gap up, so that both are still true in print.
 		scale := cmp.Or(s.CellSize, 1)
 		bound := shownAs(r.LowerBound*scale, math.Floor) / scale
-		parts = []string{"Feasible route", cost,
-			"lower bound " + walk(&s.Problem, s.CellSize, bound), "gap " + amount(shownAs(100*r.Gap, math.Ceil)) + "%"}
+		shown := walk(&s.Problem, s.CellSize, bound)
+		if s.Problem.Objective == gridtour.Longest {
+			shown = amount(bound)
+		}
+		parts = slices.Concat([]string{"Feasible " + noun}, figures,
+			[]string{"lower bound " + shown, "gap " + amount(shownAs(100*r.Gap, math.Ceil)) + "%"})
 	case gridtour.Infeasible:
 		return strings.TrimSuffix("No route (infeasible): "+r.Reason, ": ")
 	case gridtour.Timeout:
@@ -58,7 +68,14 @@ func (s *Scene) caption() string {
 	default:
 		return counted(len(s.Problem.Stops), "stop")
 	}
-	parts = append(parts, counted(len(r.Visits), "stop"))
+	stops, depotCalls := fleetview.Served(fleetview.Routes(r)...)
+	parts = append(parts, counted(stops, "stop"))
+	if r.Routes != nil {
+		parts = append(parts, counted(len(r.Routes), "vehicle"))
+	}
+	if depotCalls > 0 {
+		parts = append(parts, counted(depotCalls, "depot call"))
+	}
 	if len(r.Skipped) > 0 {
 		parts = append(parts, amount(float64(len(r.Skipped)))+" skipped")
 	}

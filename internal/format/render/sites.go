@@ -7,13 +7,15 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/format/fleetview"
+	"github.com/gridtour/gridtour/internal/space/valid"
 )
 
 // site is a cell and everything that happens there.
 type site struct {
-	cell       grid.Cell
-	start, end bool
-	calls      []call
+	cell              grid.Cell
+	start, end, depot bool
+	calls             []call
 }
 
 // call is one stop at a site.
@@ -23,7 +25,11 @@ type call struct {
 	number  int
 	step    int
 	skipped bool
+	// route counts a fleet's from 1, and is 0 for a lone traveller's.
+	route int
 }
+
+func (c call) follows(other call) bool { return c.route == other.route && c.number == other.number+1 }
 
 // itinerary is where a scene puts its start, its end and each stop.
 type itinerary struct {
@@ -53,20 +59,43 @@ func newItinerary(s *Scene) itinerary {
 		}
 		return problem.Grid.Locate(position)
 	}
-	if cell, inside := locate("start", "", problem.Start); inside {
-		at(cell).start = true
+	routes, vehicles := fleetview.Routes(result), fleetview.Vehicles(problem)
+	starts, ends := make([]grid.Cell, len(vehicles)), make([]grid.Cell, len(vehicles))
+	for i, v := range vehicles {
+		starts[i], ends[i] = locateEnd(problem, result, "start", &v.Start), locateEnd(problem, result, "end", v.End)
 	}
-	if problem.End != nil {
-		if cell, inside := locate("end", "", *problem.End); inside {
-			at(cell).end = true
+	for _, route := range result.Routes {
+		if len(route.Path) > 0 {
+			starts[route.Vehicle], ends[route.Vehicle] = route.Path[0], route.Path[len(route.Path)-1]
+		}
+	}
+	for i, v := range vehicles {
+		if problem.Grid.Contains(starts[i]) {
+			at(starts[i]).start = true
+		}
+		if v.End != nil && problem.Grid.Contains(ends[i]) {
+			at(ends[i]).end = true
+		}
+	}
+	for i, depot := range problem.Depots {
+		if cell, inside := locate("depot", valid.DepotName(depot.Name, i), depot.At); inside {
+			at(cell).depot = true
 		}
 	}
 	add := func(cell grid.Cell, c call) {
 		it.ofStop[c.stop] = at(cell)
 		it.ofStop[c.stop].calls = append(it.ofStop[c.stop].calls, c)
 	}
-	for i, visit := range result.Visits {
-		add(visit.Cell, call{stop: visit.Stop, number: i + 1, step: visit.Step})
+	for i, route := range routes {
+		c := call{route: min(i+1, len(result.Routes))}
+		for _, visit := range route.Visits {
+			if visit.Depot != nil {
+				at(visit.Cell).depot = true
+				continue
+			}
+			c.stop, c.number, c.step = visit.Stop, c.number+1, visit.Step
+			add(visit.Cell, c)
+		}
 	}
 	skipped := make([]bool, len(problem.Stops))
 	for _, skip := range result.Skipped {
@@ -81,6 +110,27 @@ func newItinerary(s *Scene) itinerary {
 		}
 	}
 	return it
+}
+
+// locateEnd is the cell of a start or an end, after any snap. It is off the map if there is none.
+func locateEnd(problem *gridtour.Problem, result *gridtour.Result, what string, position *grid.Point) grid.Cell {
+	nowhere := grid.Cell{X: -1}
+	if position == nil {
+		return nowhere
+	}
+	for i := range result.Snapped {
+		// The ends' snaps come first.
+		if snap := &result.Snapped[i]; snap.What == "stop" {
+			break
+		} else if snap.What == what && (snap.From == *position || len(problem.Vehicles) == 0) {
+			position = &snap.To
+			break
+		}
+	}
+	if cell, inside := problem.Grid.Locate(*position); inside {
+		return cell
+	}
+	return nowhere
 }
 
 func stopName(p *gridtour.Problem, stop int) string {
@@ -99,9 +149,15 @@ func places(stop *gridtour.Stop) []grid.Point {
 
 // positions lists every position that a problem names.
 func positions(p *gridtour.Problem) []grid.Point {
-	all := []grid.Point{p.Start}
-	if p.End != nil {
-		all = append(all, *p.End)
+	var all []grid.Point
+	for _, v := range fleetview.Vehicles(p) {
+		all = append(all, v.Start)
+		if v.End != nil {
+			all = append(all, *v.End)
+		}
+	}
+	for _, depot := range p.Depots {
+		all = append(all, depot.At)
 	}
 	for i := range p.Stops {
 		all = append(all, places(&p.Stops[i])...)
@@ -112,10 +168,14 @@ func positions(p *gridtour.Problem) []grid.Point {
 // skipMark stands for skipped stops among a site's tokens.
 const skipMark = "×"
 
-// tokens tells a site in order: S, its stops' numbers with runs of three or more as ranges, skipMark, and E.
+// tokens tells a site in order: S, D for a depot, its stops' numbers with runs of three or more as ranges,
+// skipMark, and E.
 func (s *site) tokens() (tokens []string) {
 	if s.start {
 		tokens = append(tokens, "S")
+	}
+	if s.depot {
+		tokens = append(tokens, "D")
 	}
 	skipped := false
 	for i := 0; i < len(s.calls); i++ {
@@ -124,7 +184,7 @@ func (s *site) tokens() (tokens []string) {
 		if number == 0 {
 			continue
 		}
-		for last+1 < len(s.calls) && s.calls[last+1].number == s.calls[last].number+1 {
+		for last+1 < len(s.calls) && s.calls[last+1].follows(s.calls[last]) {
 			last++
 		}
 		token := strconv.Itoa(number)
@@ -159,7 +219,7 @@ const mostTokens = 6
 func (s *site) summary() string {
 	tokens := s.tokens()
 	if len(tokens) > mostTokens {
-		ends := site{start: s.start, end: s.end}
+		ends := site{start: s.start, end: s.end, depot: s.depot}
 		tokens = append(ends.tokens(), counted(len(s.calls), "stop"))
 	}
 	return strings.Join(tokens, ", ")

@@ -31,9 +31,9 @@ func Terminal(s Scene, columns, rows int, colour bool) (string, bool) {
 	}
 	width, height := s.Problem.Grid.Width(), s.Problem.Grid.Height()
 	cellWidth := min(2, columns/width)
-	glyphs, g := pathGlyphs(s.Problem.Grid, s.Result.Path), newGround(&s.Problem)
+	glyphs, g := routeGlyphs(&s), newGround(&s.Problem)
 	const mostSpelt = 12
-	var notes []string
+	notes := routeKey(len(s.Result.Routes), columns)
 	for _, place := range newItinerary(&s).sites {
 		mark, told := siteGlyph(place, cellWidth)
 		if utf8.RuneCountInString(mark.text) == 1 {
@@ -89,11 +89,15 @@ func siteGlyph(s *site, cellWidth int) (_ glyph, told bool) {
 	}
 	switch {
 	case s.start:
-		return glyph{"S", ansiStart}, len(s.calls) == 0 && !s.end
+		return glyph{"S", ansiStart}, len(s.calls) == 0 && !s.end && !s.depot
 	case s.end:
-		return glyph{"E", ansiStart}, len(s.calls) == 0
+		return glyph{"E", ansiStart}, len(s.calls) == 0 && !s.depot
+	case s.depot:
+		return glyph{"D", ansiStart}, len(s.calls) == 0
 	case len(s.calls) > 1:
 		return glyph{"+", ansiStop}, false
+	case s.calls[0].route > 0:
+		return vehicleGlyph(s.calls[0], cellWidth), true
 	case s.calls[0].skipped:
 		mark.rendition = ansiAlert
 	}
@@ -117,7 +121,7 @@ func groundGlyph(g ground, cell grid.Cell) glyph {
 	}
 	// One-way and priced cells show their own character, unless it could be misread or is not plain ASCII.
 	terrain := rune(g.Map.At(cell))
-	if terrain <= ' ' || terrain == rune(grid.Floor) || terrain > '~' || strings.ContainsRune("0123456789SE*+", terrain) {
+	if terrain <= ' ' || terrain == rune(grid.Floor) || terrain > '~' || strings.ContainsRune("0123456789SED*+", terrain) {
 		terrain = '~'
 	}
 	return glyph{string(terrain) + " ", ansiRule}

@@ -2,6 +2,7 @@ package render
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gridtour/gridtour/grid"
 )
@@ -37,18 +38,20 @@ func sideOf(from, to grid.Cell) sides {
 	return 0
 }
 
-// pathGlyphs draws a path with box-drawing lines. Arrows stand on diagonals, on one-way
+// pathGlyphs draws some paths with box-drawing lines. Arrows stand on diagonals, on one-way
 // cells, and now and then on straight lines that are walked in one direction only.
-func pathGlyphs(g *grid.Grid, path []grid.Cell) map[grid.Cell]glyph {
+func pathGlyphs(g *grid.Grid, paths ...[]grid.Cell) map[grid.Cell]glyph {
 	joined, left := map[grid.Cell]sides{}, map[grid.Cell]sides{}
-	for i := 1; i < len(path); i++ {
-		from, to := path[i-1], path[i]
-		left[from] |= sideOf(from, to)
-		joined[from] |= sideOf(from, to)
-		joined[to] |= sideOf(to, from)
+	for _, path := range paths {
+		for i := 1; i < len(path); i++ {
+			from, to := path[i-1], path[i]
+			left[from] |= sideOf(from, to)
+			joined[from] |= sideOf(from, to)
+			joined[to] |= sideOf(to, from)
+		}
 	}
 	glyphs, sinceArrow := map[grid.Cell]glyph{}, arrowEvery-2
-	for _, cell := range path {
+	for _, cell := range slices.Concat(paths...) {
 		if _, drawn := glyphs[cell]; drawn {
 			continue
 		}

@@ -25,23 +25,57 @@ type bend struct {
 	lane float64
 }
 
+// move is a step of a path.
+type move struct{ from, to grid.Cell }
+
+// traffic is all the paths of a picture.
+type traffic struct {
+	paths, steps int
+	// lanesUsed has every move, or is nil if there are too many.
+	lanesUsed map[move]int
+}
+
+func newTraffic(paths [][]grid.Cell) *traffic {
+	t := &traffic{paths: len(paths)}
+	for _, path := range paths {
+		t.steps += len(path)
+	}
+	if t.steps > longestWithLanes {
+		return t
+	}
+	t.lanesUsed = map[move]int{}
+	for _, path := range paths {
+		for step := 1; step < len(path); step++ {
+			t.lanesUsed[move{path[step-1], path[step]}] = 0
+		}
+	}
+	return t
+}
+
+// mostBends is a path's share of them.
+func (t *traffic) mostBends(path []grid.Cell) int {
+	const least = 16
+	return max(least, int(mostBends*float64(len(path))/float64(t.steps)))
+}
+
 // bends reduces a path to its corners, simplified to what the scale can show.
-func bends(v view, path []grid.Cell) []bend {
+func bends(v view, path []grid.Cell, t *traffic) []bend {
+	most := t.mostBends(path)
 	var corners []bend
 	for least := 0.0; ; least = max(1, 2*least) {
 		corners = cornersApart(v, path, least)
-		if len(corners) <= 8*mostBends {
+		if len(corners) <= 8*most {
 			break
 		}
 	}
 	if v.scale() < smallCell {
 		corners = simplified(corners, 0.8)
 	}
-	for tolerance := 1.6; len(corners) > mostBends; tolerance *= 2 {
+	for tolerance := 1.6; len(corners) > most; tolerance *= 2 {
 		corners = simplified(corners, tolerance)
 	}
-	if len(path) <= longestWithLanes {
-		assignLanes(corners, path)
+	if t.lanesUsed != nil {
+		assignLanes(corners, path, t.lanesUsed)
 	}
 	return corners
 }
@@ -63,12 +97,7 @@ func cornersApart(v view, path []grid.Cell, least float64) []bend {
 
 // assignLanes keeps a straight stretch to the right if any of it is also walked the other
 // way, and farther right for each earlier pass the same way.
-func assignLanes(corners []bend, path []grid.Cell) {
-	type move struct{ from, to grid.Cell }
-	lanesUsed := map[move]int{}
-	for step := 1; step < len(path); step++ {
-		lanesUsed[move{path[step-1], path[step]}] = 0
-	}
+func assignLanes(corners []bend, path []grid.Cell, lanesUsed map[move]int) {
 	for i := range len(corners) - 1 {
 		stretch := path[corners[i].step : corners[i+1].step+1]
 		lane, shift := 0, 0.0

@@ -9,19 +9,24 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/format/fleetview"
 	"github.com/gridtour/gridtour/internal/format/pose"
 	"github.com/gridtour/gridtour/internal/syntax/table"
 )
 
 // CSV writes a row for each visit in serving order, then one for each skipped stop. It can be read back as a table of
 // stops. orientations is by stop, and may be short or nil; if any is given, a last column has the yaw in radians.
+// A result with an objective has columns for the vehicle, the depot, the time and what is aboard.
 func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
-	rows := [][]string{{"order", "name", "x", "y", "step", "cost", "skipped"}}
+	routes := fleetview.Routes(&result)
+	fleet := fleetColumnsOf(&result, routes)
+	rows := [][]string{append([]string{"order", "name", "x", "y", "step", "cost", "skipped"}, fleet.headings()...)}
 	hasYaw := slices.ContainsFunc(orientations, pose.Orientation.Given)
 	if hasYaw {
 		rows[0] = append(rows[0], "yaw")
 	}
-	add := func(stop int, row ...string) {
+	add := func(stop int, more []string, row ...string) {
+		row = append(row, more...)
 		if q := orientationOf(stop, orientations); q.Given() {
 			row = append(row, Rounded(q.Yaw(), 9))
 		} else if hasYaw {
@@ -29,17 +34,19 @@ func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientat
 		}
 		rows = append(rows, row)
 	}
-	for i, v := range result.Visits {
-		at := problem.Grid.Centre(v.Cell)
-		add(v.Stop, strconv.Itoa(i+1), table.Inert(v.Name), coordinate(at.X), coordinate(at.Y),
-			strconv.Itoa(v.Step), decimal(v.Cost), "")
+	for _, route := range routes {
+		for i, v := range route.Visits {
+			at := problem.Grid.Centre(v.Cell)
+			add(v.Stop, fleet.cells(&route, v), strconv.Itoa(i+1), table.Inert(v.Name), coordinate(at.X), coordinate(at.Y),
+				strconv.Itoa(v.Step), decimal(v.Cost), "")
+		}
 	}
 	for _, s := range result.Skipped {
 		at := problem.Stops[s.Stop].At
 		if places := problem.Stops[s.Stop].AnyOf; len(places) > 0 {
 			at = places[0]
 		}
-		add(s.Stop, "", table.Inert(s.Name), coordinate(at.X), coordinate(at.Y), "", "", s.Reason)
+		add(s.Stop, fleet.blank(), "", table.Inert(s.Name), coordinate(at.X), coordinate(at.Y), "", "", s.Reason)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

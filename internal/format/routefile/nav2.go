@@ -24,12 +24,20 @@ func CheckNav2(g *grid.Grid) error {
 	return nil
 }
 
+// checkRobot also refuses a fleet's result: a file is for one robot, as [fleetview.Alone] gives it.
+func checkRobot(g *grid.Grid, result *gridtour.Result) error {
+	if result.Routes != nil {
+		return &gridtour.InputError{Field: "vehicle", Cause: "a Nav2 file holds one vehicle's route; say which"}
+	}
+	return CheckNav2(g)
+}
+
 // Nav2Waypoints writes a route's visits, and its end if it has one, as the file that RViz's Nav2
 // panel loads. orientations is by stop, and may be short or nil. It fails as [CheckNav2] does.
 func Nav2Waypoints(
 	w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation,
 ) error {
-	if err := CheckNav2(problem.Grid); err != nil {
+	if err := checkRobot(problem.Grid, &result); err != nil {
 		return err
 	}
 	out, poses := bufio.NewWriter(w), goals(problem, result, orientations)
@@ -53,7 +61,7 @@ func Nav2Waypoints(
 // Nav2Goal writes the same poses as [Nav2Waypoints], as the goal of the action FollowWaypoints. It holds none
 // of the user's text.
 func Nav2Goal(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
-	if err := CheckNav2(problem.Grid); err != nil {
+	if err := checkRobot(problem.Grid, &result); err != nil {
 		return err
 	}
 	return writeStamped(w, "{poses: [", goals(problem, result, orientations))
@@ -62,7 +70,7 @@ func Nav2Goal(w io.Writer, problem gridtour.Problem, result gridtour.Result, ori
 // Nav2Path writes a nav_msgs/Path with a pose for each cell walked. Where several stops share a step, the last
 // gives the pose.
 func Nav2Path(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
-	if err := CheckNav2(problem.Grid); err != nil {
+	if err := checkRobot(problem.Grid, &result); err != nil {
 		return err
 	}
 	poses := make([]stance, len(result.Path))

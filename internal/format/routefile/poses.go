@@ -19,6 +19,10 @@ type stance struct {
 func goals(problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) []stance {
 	poses := make([]stance, 0, len(result.Visits)+1)
 	for _, v := range result.Visits {
+		if v.Depot != nil {
+			poses = append(poses, poseAt(problem.Grid, result.Path, v.Step, []grid.Point{problem.Depots[*v.Depot].At}))
+			continue
+		}
 		stop := problem.Stops[v.Stop]
 		given := stop.AnyOf
 		if len(given) == 0 {
@@ -62,7 +66,7 @@ func poseAt(g *grid.Grid, path []grid.Cell, step int, given []grid.Point) stance
 }
 
 func orientationOf(stop int, orientations []pose.Orientation) pose.Orientation {
-	if stop < len(orientations) {
+	if stop >= 0 && stop < len(orientations) {
 		return orientations[stop]
 	}
 	return pose.Orientation{}

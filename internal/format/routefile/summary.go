@@ -63,14 +63,18 @@ func Summary(w io.Writer, problem gridtour.Problem, result gridtour.Result, cell
 	if problem.Return || problem.End != nil {
 		fmt.Fprintf(table, "\t(end)\t%s\t%s\n", position(g.Centre(result.Path[result.Steps])), Rounded(result.Cost, 3))
 	}
-	for i, s := range result.Skipped {
+	writeSkipped(table, result.Skipped, mostRows)
+	return table.Flush()
+}
+
+func writeSkipped(table io.Writer, skipped []gridtour.Skip, mostRows int) {
+	for i, s := range skipped {
 		if i == 0 {
-			fmt.Fprintf(table, "\n%s skipped:\n", Count(len(result.Skipped), "stop"))
+			fmt.Fprintf(table, "\n%s skipped:\n", Count(len(skipped), "stop"))
 		} else if i == mostRows {
 			fmt.Fprintln(table, "  ...")
 			break
 		}
 		fmt.Fprintf(table, "  %s\n", s.Reason)
 	}
-	return table.Flush()
 }

@@ -2,6 +2,7 @@ package stopfile
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gridtour/gridtour"
@@ -132,6 +133,19 @@ func (r *poseReader) addFields(n yamldoc.Node) {
 			r.addOrientation(item)
 		case wrapsOrientation(item.Key) && item.Kind == yamldoc.List:
 			r.addListedOrientation(item, n)
+		case item.Key == "window" && item.Kind == yamldoc.List && len(item.Items) == 2:
+			r.set("opens", item.Items[0])
+			r.set("closes", item.Items[1])
+		case item.Key == "load" && item.Kind == yamldoc.List:
+			for kind, amount := range item.Items {
+				r.set("load "+strconv.Itoa(kind+1), amount)
+			}
+		case item.Key == "vehicles" && item.Kind == yamldoc.List:
+			var names []string
+			for _, name := range item.Items {
+				names = append(names, r.Text(name))
+			}
+			r.set("vehicles", yamldoc.Node{Text: strings.Join(names, ",")})
 		default:
 			r.set(item.Key, item)
 		}

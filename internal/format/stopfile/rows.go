@@ -19,6 +19,7 @@ type rowReader struct {
 	position            table.Position
 	name, within, frame int
 	facing              facingColumns
+	demands             demandColumns
 }
 
 // readRows takes a function that gives a name as the file's kind spells it.
@@ -29,6 +30,8 @@ func readRows(t *table.Table, given Columns, spell func(row table.Row, column in
 	r.within = r.find(table.Called("within", "within m").NamedBy("--within-column", given.Within))
 	r.frame = r.find(table.Called("frame id", "header frame id", "field header frame id"))
 	r.findFacing(given)
+	r.findDemands(given)
+	depot := r.takePlanColumns()
 	r.name = r.find(table.Called("name", "stop name", "label", "stop", "id", "stop id").
 		NamedBy("--name-column", given.Name))
 	r.list.Warnings = append(r.list.Warnings, t.TakeFloors()...)
@@ -37,6 +40,9 @@ func readRows(t *table.Table, given Columns, spell func(row table.Row, column in
 	}
 	r.warnOfUnread()
 	for i := 0; i < len(t.Rows) && r.err == nil; i++ {
+		if t.Rows[i].Text(depot) != "" {
+			continue
+		}
 		stop := r.readStop(t.Rows[i])
 		if t.Rows[i].Text(r.name) != "" {
 			stop.Name = spell(t.Rows[i], r.name)
@@ -85,10 +91,28 @@ func (r *rowReader) tellsApart(column int) bool {
 	return true
 }
 
+func (r *rowReader) isOwnCSV() bool {
+	return slices.Contains(r.Header.Cells, "step") && slices.Contains(r.Header.Cells, "skipped")
+}
+
+// takePlanColumns sets aside what gridtour's own CSV tells of a fleet's plan. It returns the column that marks
+// the calls at depots, which are no stops.
+func (r *rowReader) takePlanColumns() (depot int) {
+	if !r.isOwnCSV() {
+		return -1
+	}
+	for column, heading := range r.Header.Cells {
+		if heading == "vehicle" || heading == "time" || strings.HasPrefix(heading, "aboard") {
+			r.Take(column)
+		}
+	}
+	return r.find(table.Called("depot"))
+}
+
 // warnOfUnread passes over remarks, the columns of gridtour's own CSV, and those that hold only zeros.
 func (r *rowReader) warnOfUnread() {
 	idle := table.Names{"note", "notes", "comment", "comments", "remark", "remarks", "description", "covariance"}
-	if slices.Contains(r.Header.Cells, "step") && slices.Contains(r.Header.Cells, "skipped") {
+	if r.isOwnCSV() {
 		idle = append(idle, "order", "step", "cost", "skipped")
 	}
 	remarks := table.Called(idle...)
@@ -120,5 +144,6 @@ func (r *rowReader) readStop(row table.Row) (stop gridtour.Stop) {
 		r.list.warn(row.Line, thirdIsHeight)
 	}
 	stop.Within = r.number(row, r.within, "within", 0)
+	r.readDemands(row, &stop)
 	return stop
 }

@@ -21,6 +21,8 @@ import (
 type Columns struct {
 	Position          table.PositionHeadings
 	Name, Within, Yaw string
+	// Loads has a heading for each kind of load, with commas between them.
+	Loads string
 	// Quaternion is x, y, z and w.
 	Quaternion [4]string
 	// YawUnit, if not empty, overrules the yaw's heading.
@@ -38,7 +40,9 @@ type List struct {
 	Orientations []pose.Orientation
 	// Warnings tell of things in the file that may not mean what its author thinks.
 	Warnings []string
-	file     string
+	// Clock says that some time is written like 14:30.
+	Clock bool
+	file  string
 	// warned lists the formats of the warnings.
 	warned []string
 	// checkUnits is nil unless the file has headings.
@@ -136,6 +140,7 @@ func readProblemStops(name string, text []byte) (list List, err error) {
 	r := jsondoc.New(name, 1, text)
 	readList := func() {
 		r.List(gridtour.MaxStops, func(int) { list.add(r.Line(), problemspec.ReadStop(r), pose.Orientation{}) })
+		list.Clock = r.MetClock()
 	}
 	if r.IsList() {
 		readList()

@@ -3,6 +3,7 @@ package clocktime
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -43,4 +44,10 @@ func Seconds(text string) (float64, error) {
 		hours = hours%12 + 12
 	}
 	return float64(hours*hour+minutes*minute) + seconds, nil
+}
+
+// Format writes a number of seconds as H:MM:SS, to the nearest second, and leaves out :00 at the end.
+func Format(seconds float64) string {
+	whole := int64(math.Round(seconds))
+	return strings.TrimSuffix(fmt.Sprintf("%d:%02d:%02d", whole/3600, whole/60%60, whole%60), ":00")
 }

@@ -25,6 +25,7 @@ type Reader struct {
 	err       error
 	// counted is where the last call of Line stopped, and linesPassed how many lines end before that.
 	counted, linesPassed int
+	metClock             bool
 }
 
 // step is a key, or else an index.

@@ -1,6 +1,10 @@
 package jsondoc
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/gridtour/gridtour/internal/syntax/clocktime"
+)
 
 // IsText and IsList look at the next value without consuming it.
 func (r *Reader) IsText() bool { return r.peek() == '"' }
@@ -38,6 +42,22 @@ func (r *Reader) Number() float64 {
 	}
 	return value
 }
+
+// Time reads a number, or a time on a clock in quotes, which stands for seconds.
+func (r *Reader) Time() float64 {
+	if !r.IsText() {
+		return r.Number()
+	}
+	r.metClock = true
+	seconds, err := clocktime.Seconds(r.Text())
+	if err != nil {
+		r.Fail("%v", err)
+	}
+	return seconds
+}
+
+// MetClock reports whether Time has read a time on a clock.
+func (r *Reader) MetClock() bool { return r.metClock }
 
 // Whole reads an integer that fits 32 bits. It may be written as 4.0.
 func (r *Reader) Whole() int {

@@ -1,0 +1,53 @@
+package routefile
+
+import (
+	"strconv"
+
+	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/syntax/table"
+)
+
+// fleetColumns are those that a CSV has only for a result with an objective.
+type fleetColumns struct {
+	present bool
+	kinds   int
+}
+
+func fleetColumnsOf(result *gridtour.Result, routes []gridtour.Route) fleetColumns {
+	c := fleetColumns{present: result.Objective != nil, kinds: 1}
+	if len(routes) > 0 && len(routes[0].Visits) > 0 {
+		c.kinds = max(1, len(aboard(routes[0].Visits[0])))
+	}
+	return c
+}
+
+func (c fleetColumns) headings() []string {
+	if !c.present {
+		return nil
+	}
+	headings := []string{"vehicle", "depot", "time"}
+	if c.kinds == 1 {
+		return append(headings, "aboard")
+	}
+	for kind := range c.kinds {
+		headings = append(headings, "aboard_"+strconv.Itoa(kind+1))
+	}
+	return headings
+}
+
+func (c fleetColumns) blank() []string { return make([]string, len(c.headings())) }
+
+func (c fleetColumns) cells(route *gridtour.Route, v gridtour.Visit) []string {
+	if !c.present {
+		return nil
+	}
+	cells := c.blank()
+	cells[0], cells[2] = table.Inert(route.Name), decimal(v.Time)
+	if v.Depot != nil {
+		cells[1] = strconv.Itoa(*v.Depot)
+	}
+	for kind, amount := range aboard(v)[:min(c.kinds, len(aboard(v)))] {
+		cells[3+kind] = decimal(amount)
+	}
+	return cells
+}
