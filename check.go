@@ -15,8 +15,8 @@ import (
 )
 
 // Check walks a result again, step by step, and returns a [FaultError] for the first way in
-// which it breaks the problem's rules or is wrongly priced, loads, times and ranges included. It shares no search code with
-// [Solve], so it does not judge whether a cheaper route, or one with fewer turns, exists.
+// which it breaks the problem's rules, those on loads, time and range included, or is wrongly priced. It shares no
+// search code with [Solve], so it does not judge whether a cheaper route, or one with fewer turns, exists.
 func Check(problem Problem, result Result) error {
 	l, err := NewPlanner(problem.Grid).accept(&problem)
 	if err != nil {

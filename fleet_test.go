@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -235,6 +236,14 @@ func TestVehiclesAndDepotsAreSnapped(t *testing.T) {
 	}
 }
 
+func TestUselessVehiclesAndDepotsAreWarnedOf(t *testing.T) {
+	result := solveFleet(t, parseFleet(t, `{"rows": ["S.*#."], "depots": [[1, 0], [3, 0], [4, 0]], "vehicles": [{}, {"start": [3, 0]}]}`))
+	want := []string{`the start of vehicle "2" at 3,0 is on a wall`, `depot "depot 2" at 3,0 is on a wall`, `"depot 3" at 4,0 cannot be reached`}
+	if !slices.EqualFunc(result.Warnings, want, strings.Contains) || result.Cost != 2 {
+		t.Errorf("got %q at cost %v", result.Warnings, result.Cost)
+	}
+}
+
 func TestAStoppedFleetKeepsItsBestPlan(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	g := oracle.Draw(strings.Fields(strings.Repeat(strings.Repeat(".", 60)+" ", 60))...)
@@ -246,10 +255,11 @@ func TestAStoppedFleetKeepsItsBestPlan(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	var last gridtour.Progress
-	result, err := gridtour.Solve(ctx, p, gridtour.Options{TimeLimit: gridtour.NoTimeLimit, Progress: func(p gridtour.Progress) {
+	stopAtOnce := func(p gridtour.Progress) {
 		last = p
 		stop()
-	}})
+	}
+	result, err := gridtour.Solve(ctx, p, gridtour.Options{TimeLimit: gridtour.NoTimeLimit, Progress: stopAtOnce})
 	drawn, drawErr := last.Result(t.Context())
 	if err := errors.Join(err, drawErr, gridtour.Check(p, result), gridtour.Check(p, drawn)); err != nil {
 		t.Fatal(err)

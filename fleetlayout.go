@@ -185,6 +185,27 @@ func (f *fleetLayout) outOfReach() []string {
 	return reasons
 }
 
+// warnings tell of the first few bases and depots that no plan can use. Where no vehicle can set out and there is
+// no plan, the reason says so.
+func (f *fleetLayout) warnings(planned bool) (warnings []string) {
+	const most = 20
+	if !planned && !slices.ContainsFunc(f.bases, func(b *base) bool { return b.unusable == nil }) {
+		return nil
+	}
+	for _, b := range f.bases {
+		warnings = append(warnings, b.unusable...)
+	}
+	for i, t := range f.targets[len(f.Stops):] {
+		if len(t.cells) == 0 && t.reason != nil {
+			warnings = append(warnings, fmt.Sprintf("depot %q %v", f.depotName(i), t.reason))
+		}
+	}
+	if len(warnings) > most {
+		warnings = append(warnings[:most], fmt.Sprintf("and %d more like these", len(warnings)-most))
+	}
+	return warnings
+}
+
 // snaps lists the moves. Where one is tied, it is to the cell that a route takes, or else to the first.
 func (f *fleetLayout) snaps(routes []Route) (moves []Snap) {
 	if f.Snap == 0 {

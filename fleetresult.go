@@ -75,7 +75,7 @@ func (s *fleetSearch) result(drawn plan.FleetPlan[grid.Cell]) (Result, error) {
 			r.Skipped = append(r.Skipped, s.skip(stop))
 		}
 	}
-	r.Snapped = s.snaps(r.Routes)
+	r.Snapped, r.Warnings = s.snaps(r.Routes), s.warnings(true)
 	if s.roster.lone {
 		only := r.Routes[0]
 		r.Routes, r.Visits, r.Path, r.Waypoints = nil, only.Visits, only.Path, only.Waypoints

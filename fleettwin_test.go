@@ -36,7 +36,8 @@ func drawFleet(random *rand.Rand, side, stops int) gridtour.Problem {
 		return map[bool]*float64{true: new(number(low, high))}[oneIn(n)]
 	}
 	limits := func() gridtour.Limits {
-		l := gridtour.Limits{Capacity: load(3, 8), Range: maybe(4, 4, 16), MaxCost: maybe(6, 4, 30), FixedCost: maybe(3, 0, 9)}
+		l := gridtour.Limits{Capacity: load(3, 8), Range: maybe(4, 4, 16), MaxCost: maybe(6, 4, 30)}
+		l.FixedCost = maybe(3, 0, 9)
 		l.Speed = oracle.Pick(random, 0, 0, 0.5, 3, 1+number(0, 1))
 		if oneIn(5) {
 			l.Window = &gridtour.Window{Opens: number(0, 4), Closes: number(20, 80)}

@@ -43,7 +43,7 @@ func (s *fleetSearch) overloadReason(b *plan.Breach) string {
 	for _, members := range s.classes {
 		room += float64(len(members)) * s.roster.members[members[0]].capacity[b.Kind]
 	}
-	return fmt.Sprintf("the stops' loads%s add up to %s, but the capacity is %s in all, and there is no depot to unload at",
+	return fmt.Sprintf("the stops' loads%s add up to %s, but the capacity is %s in all, with no depot to unload at",
 		s.ofKind(b.Kind), figure(b.Need), figure(room))
 }
 
@@ -105,7 +105,8 @@ func (s *fleetSearch) breachReason(b plan.Breach, m *member, stops int) string {
 
 func limitNames(limits plan.Limit) string {
 	var names []string
-	for i, name := range []string{"the capacity", "the range", "the max_cost", "the stop's window", "the vehicle's window"} {
+	all := []string{"the capacity", "the range", "the max_cost", "the stop's window", "the vehicle's window"}
+	for i, name := range all {
 		if limits&(plan.Capacity<<i) != 0 {
 			names = append(names, name)
 		}

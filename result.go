@@ -52,6 +52,8 @@ type Result struct {
 	Snapped   []Snap       `json:"snapped,omitempty"`
 	// Unserved lists every stop that no route can go to, where that is why the status is [Infeasible].
 	Unserved []Skip `json:"unserved,omitempty"`
+	// Warnings tell of vehicles and depots that are of no use, because they are blocked or shut off.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Route is one vehicle's part of a [Result], whose fields of the same names it has.
@@ -146,6 +148,9 @@ func (r Result) MarshalJSON() ([]byte, error) {
 	resultjson.Objects(w, "skipped", r.Skipped, writeSkip)
 	if len(r.Unserved) > 0 {
 		resultjson.Objects(w, "unserved", r.Unserved, writeSkip)
+	}
+	if len(r.Warnings) > 0 {
+		w.Texts("warnings", r.Warnings)
 	}
 	if len(r.Snapped) > 0 {
 		resultjson.Objects(w, "snapped", r.Snapped, func(s *Snap) {

@@ -185,7 +185,7 @@ func (s *fleetSearch) withoutPlan(err error) (Result, error) {
 	}
 	result, err := (&search{layout: s.layout}).withoutRoute(err)
 	if err == nil {
-		result.Snapped = s.snaps(nil)
+		result.Snapped, result.Warnings = s.snaps(nil), s.warnings(false)
 	}
 	return result, err
 }

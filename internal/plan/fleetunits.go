@@ -149,7 +149,7 @@ func unitsOf[Place comparable](t *FleetTask[Place], longestLeg cost.Cost) (u fle
 	// Between two stops, a route has no reason to call at any depot twice.
 	legs := float64(len(t.Stops)+min(routes, len(t.Stops))+1) * float64(1+len(t.Depots))
 	travel := legs * float64(longestLeg+1) * t.UnitLength
-	costs, costSum, timePenalties, timeSum := append(fixedCosts, penalties...), sum, []float64(nil), 0.0
+	costs, costSum, timePenalties, timeSum := slices.Concat(fixedCosts, penalties), sum, []float64(nil), 0.0
 	if t.Longest {
 		costs, costSum, timePenalties, timeSum = nil, 0, penalties, sum
 	}

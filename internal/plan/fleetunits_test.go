@@ -42,7 +42,8 @@ func TestAmountsAreRoundedDownAndKeepTheirPrecision(t *testing.T) {
 }
 
 func TestNumbersThatCouldOverflowAreRefused(t *testing.T) {
-	task := &FleetTask[int]{UnitLength: 1, Kinds: 1, Stops: []FleetStop[int]{{Load: []float64{1e-9}}, {Load: []float64{1e15}}}}
+	task := &FleetTask[int]{UnitLength: 1, Kinds: 1}
+	task.Stops = []FleetStop[int]{{Load: []float64{1e-9}}, {Load: []float64{1e15}}}
 	_, err := unitsOf(task, 10)
 	if fault, ok := errors.AsType[*PrecisionError](err); !ok || fault.Quantity != Loads {
 		t.Errorf("got %v", err)

@@ -95,6 +95,9 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 		return in.blame(err)
 	}
 	c.tellOfSnaps(result.Snapped)
+	for _, warning := range result.Warnings {
+		c.tell("warning: %s", warning)
+	}
 	if !result.HasRoute() {
 		// Only JSON can say that there is no route. Other files stay as they are.
 		outputs = slices.DeleteFunc(outputs, func(o output) bool { return o.format != "json" })

@@ -112,7 +112,7 @@ func (r *reservation) meter(ctx context.Context) context.Context {
 
 // growForText counts what a result's text holds besides its steps.
 func (r *reservation) growForText(result gridtour.Result) error {
-	remarks := 1 + len(result.Visits) + len(result.Skipped) + len(result.Snapped)
+	remarks := 1 + len(result.Visits) + len(result.Skipped) + len(result.Snapped) + len(result.Warnings)
 	waypoints, amounts := len(result.Waypoints), countAmounts(result.Visits)
 	for _, route := range result.Routes {
 		remarks += 1 + len(route.Visits)

@@ -34,7 +34,8 @@ func (r *rowReader) findNumeric(c table.Column) int {
 }
 
 func (r *rowReader) mayBeNumeric(column int) bool {
-	return slices.ContainsFunc(r.Rows, func(row table.Row) bool { return strings.ContainsAny(row.Text(column), "0123456789") })
+	hasDigit := func(row table.Row) bool { return strings.ContainsAny(row.Text(column), "0123456789") }
+	return slices.ContainsFunc(r.Rows, hasDigit)
 }
 
 func (r *rowReader) findDemands(given Columns) {
@@ -79,7 +80,7 @@ func (r *rowReader) findLoads(named string) {
 // findTimeUnits reads the headings' minutes and hours as such if the table has times on a clock, which are seconds.
 func (r *rowReader) findTimeUnits() {
 	d := &r.demands
-	columns := slices.DeleteFunc([]int{d.service, d.window, d.opens, d.closes}, func(column int) bool { return column < 0 })
+	columns := slices.DeleteFunc([]int{d.service, d.window, d.opens, d.closes}, func(c int) bool { return c < 0 })
 	for _, column := range columns {
 		onClock := func(row table.Row) bool { return clocktime.Is(row.Text(column)) }
 		r.list.Clock = r.list.Clock || slices.ContainsFunc(r.Rows, onClock)
@@ -154,7 +155,8 @@ func (r *rowReader) readDemands(row table.Row, stop *gridtour.Stop) {
 	if row.Text(d.penalty) != "" {
 		stop.Penalty = new(r.number(row, d.penalty, "penalty", 0))
 	}
-	for name := range strings.FieldsFuncSeq(row.Text(d.vehicles), func(r rune) bool { return strings.ContainsRune(",;|", r) }) {
+	separates := func(r rune) bool { return strings.ContainsRune(",;|", r) }
+	for name := range strings.FieldsFuncSeq(row.Text(d.vehicles), separates) {
 		if name = strings.TrimSpace(name); name != "" {
 			stop.Vehicles = append(stop.Vehicles, name)
 		}

@@ -33,6 +33,11 @@ func (o *Object) key(key string) []byte {
 // Text adds a string.
 func (o *Object) Text(key, value string) { o.text = AppendText(o.key(key), value) }
 
+// Texts adds a list of strings.
+func (o *Object) Texts(key string, values []string) {
+	list(o, key, values, func(value *string) { o.text = AppendText(o.text, *value) })
+}
+
 // Whole adds an integer.
 func (o *Object) Whole(key string, value int) {
 	o.text = strconv.AppendInt(o.key(key), int64(value), 10)

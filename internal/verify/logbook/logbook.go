@@ -64,7 +64,8 @@ func (l *Log) travel(cost float64) (objection string) {
 	l.cost = cost
 	switch {
 	case !within(cost-l.charged, l.Range):
-		return fmt.Sprintf("the cost since the start or the last depot is %.9g, above the range of %v", cost-l.charged, l.Range)
+		return fmt.Sprintf("the cost since the start or the last depot is %.9g, above the range of %v",
+			cost-l.charged, l.Range)
 	case !within(cost, l.MaxCost):
 		return fmt.Sprintf("the cost so far is %.9g, above the max_cost of %v", cost, l.MaxCost)
 	}
