@@ -14,6 +14,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/testkit/oracle"
 	"github.com/gridtour/gridtour/problemfile"
 )
@@ -25,12 +26,47 @@ func describeFleet(p gridtour.Problem) string {
 	return fmt.Sprintf("%s\n%s", rows, text)
 }
 
+func withSlowMatrix(ctx context.Context) context.Context {
+	return threshold.With(ctx, func(s *threshold.Set) { s.QuickMatrixWork = 0 })
+}
+
+// The first plan is stopped as soon as it is heard of, so it is the one that needs no matrix wherever there is one.
+func TestAFleetHasAPlanBeforeASlowMatrix(t *testing.T) {
+	g := oracle.Draw(strings.Fields(strings.Repeat(strings.Repeat(".", 30)+" ", 30))...)
+	oracle.Trials(t, 40, func(random *rand.Rand) {
+		p := gridtour.Problem{Grid: g, Start: grid.Point{X: 15, Y: 15}, Return: random.IntN(2) == 0}
+		p.Capacity, p.Range = gridtour.Load{8}, new(oracle.Pick(random, 90, 1e3))
+		if random.IntN(2) == 0 {
+			p.Depots = []gridtour.Depot{{At: p.Start}, {At: grid.Point{X: 12, Y: 15}}}
+		} else {
+			p.Vehicles = []gridtour.Vehicle{{Count: 60}}
+		}
+		for _, cell := range oracle.FreeCells(random, g, 60) {
+			p.Stops = append(p.Stops, gridtour.Stop{At: g.Centre(cell), Load: gridtour.Load{float64(random.IntN(4))}})
+		}
+		p.Stops[1].At = p.Stops[0].At
+		p.Shipments = []gridtour.Shipment{{From: "2", To: "1", Load: gridtour.Load{2}}}
+		first := func(ctx context.Context) gridtour.Result {
+			ctx, stop := context.WithCancel(ctx)
+			defer stop()
+			result, err := gridtour.Solve(ctx, p, gridtour.Options{Threads: 1, Progress: func(gridtour.Progress) { stop() }})
+			if err := errors.Join(err, gridtour.Check(p, result)); err != nil {
+				t.Errorf("%v\n%s", err, describeFleet(p))
+			}
+			return result
+		}
+		if rough := first(withSlowMatrix(t.Context())); reflect.DeepEqual(rough, first(t.Context())) {
+			t.Errorf("the first plan is the solver's\n%s", describeFleet(p))
+		}
+	})
+}
+
 func TestFleetsMatchTheSlowTwin(t *testing.T) {
 	planned := 0
 	oracle.Trials(t, 600, func(random *rand.Rand) {
 		p := drawFleet(random, 6, random.IntN(5))
 		want := newTwin(p).optimum()
-		got, err := gridtour.Solve(t.Context(), p, gridtour.Options{Threads: 1})
+		got, err := gridtour.Solve(oracle.Pick(random, t.Context(), withSlowMatrix(t.Context())), p, gridtour.Options{})
 		switch {
 		case err != nil:
 			t.Errorf("%v\n%s", err, describeFleet(p))

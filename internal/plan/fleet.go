@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/polled"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/fleet"
 	"github.com/gridtour/gridtour/internal/solve/fleet/vrp"
 	"github.com/gridtour/gridtour/internal/space"
@@ -63,20 +64,24 @@ func SolveFleet[Place comparable](
 	clock *Clock, task *FleetTask[Place], options FleetOptions[Place],
 ) (FleetPlan[Place], error) {
 	options.Threads = max(options.Threads, 1)
-	model, err := newFleetModel(clock.Overtime(), task, options.Threads)
+	numbered, err := numberPlaces(clock.Overtime(), task)
 	if err != nil {
 		return FleetPlan[Place]{}, err
 	}
 	walkWork := func(length cost.Cost) int64 { return task.Ground.WalkWork(2*len(task.Stops), length) }
 	ctx, reserve := clock.sparing(walkWork)
 	defer reserve.release()
-	s := &fleetSearch[Place]{fleetModel: model, options: options, clock: clock, reserve: reserve, worth: cost.None}
-	if err := s.run(ctx); err != nil {
+	s := &fleetSearch[Place]{options: options, clock: clock, reserve: reserve, worth: cost.None, bounds: []cost.Cost{0}}
+	err = s.prepare(ctx, numbered)
+	if err == nil {
+		err = s.run(ctx)
+	}
+	if err != nil && (s.worth == cost.None || !polled.Ended(err)) {
 		return FleetPlan[Place]{}, err
 	}
 	drawing, cancel := clock.finishing()
 	defer cancel()
-	return s.draw(drawing, s.best, s.worth, s.bound(), options.Threads)
+	return s.best.draw(drawing, s.worth, s.bound(), options.Threads)
 }
 
 // fleetSearch keeps the best plan over all placements of the vehicles' ends.
@@ -85,17 +90,11 @@ type fleetSearch[Place comparable] struct {
 	options FleetOptions[Place]
 	clock   *Clock
 	reserve reserve
-	best    fleetDraft
+	best    fleetDraft[Place]
 	// worth is cost.None until there is a plan.
 	worth cost.Cost
 	// bounds has one for each placement.
 	bounds []cost.Cost
-}
-
-// fleetDraft is a plan that has not been drawn, and the judge of its placement.
-type fleetDraft struct {
-	plan    vrp.Plan
-	auditor *vrp.Auditor
 }
 
 func (s *fleetSearch[Place]) bound() cost.Cost {
@@ -104,6 +103,30 @@ func (s *fleetSearch[Place]) bound() cost.Cost {
 		least = min(least, bound)
 	}
 	return least
+}
+
+// prepare finds the matrix. Where that is slow, a rough plan comes first, so that there is one whenever time runs out.
+func (s *fleetSearch[Place]) prepare(ctx context.Context, n *numbering[Place]) (err error) {
+	const quickShare = 3
+	if ground, timed := n.task.Ground.(space.OnDemand[Place]); timed && len(n.places) > 0 {
+		if work, _ := ground.TableWork(ctx, len(n.places)); work/quickShare >= threshold.Of(ctx).QuickMatrixWork {
+			draft, worth, err := n.alongCurve(s.clock.Overtime())
+			if err != nil {
+				return err
+			}
+			s.offer(0, worth, 0, draft)
+		}
+	}
+	if s.worth == cost.None {
+		ctx = s.clock.Overtime()
+	}
+	if s.fleetModel, err = n.modelWithMatrix(ctx, s.options.Threads); err != nil {
+		return err
+	}
+	if s.worth != cost.None && !s.best.model.units.equal(&s.units) {
+		s.worth = cost.None
+	}
+	return nil
 }
 
 // run shares the time among the placements. It returns nil if there is a plan.
@@ -153,7 +176,7 @@ func (s *fleetSearch[Place]) runOne(ctx context.Context, placement int, problem 
 	}
 	offer := func(worth, bound cost.Cost, plan vrp.Plan) {
 		found()
-		s.offer(placement, worth, bound, fleetDraft{plan, auditor})
+		s.offer(placement, worth, bound, fleetDraft[Place]{s.fleetModel, plan, auditor})
 	}
 	options := fleet.Options{Gap: s.options.Gap, Threads: s.options.Threads, Seed: s.options.Seed, Progress: offer}
 	solution, err := fleet.Solve(patience, problem, options)
@@ -165,19 +188,19 @@ func (s *fleetSearch[Place]) runOne(ctx context.Context, placement int, problem 
 	return err
 }
 
-func (s *fleetSearch[Place]) offer(placement int, worth, bound cost.Cost, draft fleetDraft) {
+func (s *fleetSearch[Place]) offer(placement int, worth, bound cost.Cost, draft fleetDraft[Place]) {
 	oldBound := s.bound()
 	s.bounds[placement] = max(s.bounds[placement], bound)
 	if worth < s.worth {
 		s.best, s.worth = draft, worth
-		s.reserve.adjust(s.travel(draft))
+		s.reserve.adjust(draft.travel())
 	} else if s.bound() == oldBound {
 		return
 	}
 	if s.options.Progress != nil {
 		best, worth, bound := s.best, s.worth, s.bound()
-		s.options.Progress(s.standing(best, worth, bound), func(ctx context.Context) (FleetPlan[Place], error) {
-			return s.draw(ctx, best, worth, bound, 1)
+		s.options.Progress(best.standing(worth, bound), func(ctx context.Context) (FleetPlan[Place], error) {
+			return best.draw(ctx, worth, bound, 1)
 		})
 	}
 }

@@ -8,6 +8,13 @@ import (
 	"github.com/gridtour/gridtour/internal/space"
 )
 
+// fleetDraft is a plan that has not been drawn, and the judge of its placement.
+type fleetDraft[Place comparable] struct {
+	model   *fleetModel[Place]
+	plan    vrp.Plan
+	auditor *vrp.Auditor
+}
+
 // halts are the places of a route's start, calls and end.
 func halts(p *vrp.Problem, route vrp.Route) []int32 {
 	v := &p.Vehicles[route.Vehicle]
@@ -22,18 +29,18 @@ func halts(p *vrp.Problem, route vrp.Route) []int32 {
 }
 
 // travel is the cost of a draft's legs, in the ground's units.
-func (m *fleetModel[Place]) travel(d fleetDraft) (total cost.Cost) {
+func (d fleetDraft[Place]) travel() (total cost.Cost) {
 	for _, route := range d.plan {
 		places := halts(d.auditor.Problem, route)
 		for i := 1; i < len(places); i++ {
-			total += d.auditor.Costs.Between(int(places[i-1]), int(places[i]))
+			total += d.auditor.Between(int(places[i-1]), int(places[i]))
 		}
 	}
-	return total / m.units.multiplier
+	return total / d.model.units.multiplier
 }
 
-func (m *fleetModel[Place]) standing(d fleetDraft, worth, bound cost.Cost) Standing {
-	travel := m.travel(d)
+func (d fleetDraft[Place]) standing(worth, bound cost.Cost) Standing {
+	m, travel := d.model, d.travel()
 	return Standing{
 		Cost: travel, Objective: m.units.worth.real(int64(worth)), Bound: m.units.worth.real(int64(bound)),
 		Gap:    float64(worth-bound) / float64(max(worth, 1)),
@@ -42,18 +49,16 @@ func (m *fleetModel[Place]) standing(d fleetDraft, worth, bound cost.Cost) Stand
 }
 
 // draw audits a draft against what was claimed, and walks its routes.
-func (m *fleetModel[Place]) draw(
-	ctx context.Context, d fleetDraft, worth, bound cost.Cost, threads int,
-) (FleetPlan[Place], error) {
+func (d fleetDraft[Place]) draw(ctx context.Context, worth, bound cost.Cost, threads int) (FleetPlan[Place], error) {
 	if audited, err := d.auditor.Worth(d.plan); err != nil || audited != worth {
 		return FleetPlan[Place]{}, cost.Contradiction("a plan that was priced at %d is worth %d (%v)", worth, audited, err)
 	}
 	if err := cost.CheckBound(bound, worth); err != nil {
 		return FleetPlan[Place]{}, err
 	}
-	drawn, steps := FleetPlan[Place]{Standing: m.standing(d, worth, bound)}, 0
+	drawn, steps := FleetPlan[Place]{Standing: d.standing(worth, bound)}, 0
 	for _, route := range d.plan {
-		walked, err := m.drawRoute(ctx, d.auditor, route, threads)
+		walked, err := d.model.drawRoute(ctx, d.auditor, route, threads)
 		if err != nil {
 			return FleetPlan[Place]{}, err
 		}

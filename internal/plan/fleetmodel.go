@@ -10,95 +10,106 @@ import (
 	"github.com/gridtour/gridtour/internal/space"
 )
 
-// fleetModel is a task in numbered places and whole numbers. It does not change once it is made.
-type fleetModel[Place comparable] struct {
+// numbering is a task's places by number. It does not change once it is made.
+type numbering[Place comparable] struct {
 	task    *FleetTask[Place]
 	places  []Place
 	numbers map[Place]int32
-	units   fleetUnits
-	// problem has each terminal at its first place.
+	// stops has the numbers of each stop's places.
+	stops [][]int32
+}
+
+func numberPlaces[Place comparable](ctx context.Context, task *FleetTask[Place]) (*numbering[Place], error) {
+	n := &numbering[Place]{task: task, numbers: map[Place]int32{}}
+	for _, places := range task.Terminals {
+		n.number(places)
+	}
+	for _, depot := range task.Depots {
+		n.number(depot.Places)
+	}
+	n.numberStops(ctx)
+	if len(n.places) > MostFleetPlaces {
+		return nil, &TooLargeError{Places: len(n.places), Most: MostFleetPlaces}
+	}
+	return n, nil
+}
+
+// fleetModel is a task in whole numbers. It does not change once it is made.
+type fleetModel[Place comparable] struct {
+	*numbering[Place]
+	units fleetUnits
+	// problem leaves the vehicles' starts and ends to its placements.
 	problem vrp.Problem
 	// depotOf is the task's depot for each of the problem's, which have one place each.
 	depotOf []int
 }
 
-func newFleetModel[Place comparable](
-	ctx context.Context, task *FleetTask[Place], threads int,
-) (*fleetModel[Place], error) {
-	m := &fleetModel[Place]{task: task, numbers: map[Place]int32{}}
-	for _, places := range task.Terminals {
-		m.number(places)
-	}
-	for _, depot := range task.Depots {
-		m.number(depot.Places)
-	}
-	stops := m.numberStops(ctx)
-	if len(m.places) > MostFleetPlaces {
-		return nil, &TooLargeError{Places: len(m.places), Most: MostFleetPlaces}
-	}
-	costs := cost.NewMatrix(0, 0)
-	var err error
-	if len(m.places) > 0 {
-		if costs, err = task.Ground.Matrix(ctx, m.places, threads); err != nil {
-			return nil, err
-		}
-	}
-	if m.units, err = unitsOf(task, longestLeg(costs)); err != nil {
+// model has no costs. No leg may be dearer than longest.
+func (n *numbering[Place]) model(longest cost.Cost) (*fleetModel[Place], error) {
+	units, err := unitsOf(n.task, longest)
+	if err != nil {
 		return nil, err
 	}
-	multiply(costs, m.units.multiplier)
-	m.problem = vrp.Problem{
-		Costs: costs, Symmetric: task.Ground.Traits().Symmetric, Kinds: task.Kinds, Before: task.Before,
-	}
-	if task.Longest {
+	m := &fleetModel[Place]{numbering: n, units: units}
+	m.problem = vrp.Problem{Symmetric: n.task.Ground.Traits().Symmetric, Kinds: n.task.Kinds, Before: n.task.Before}
+	if n.task.Longest {
 		m.problem.Objective = vrp.Longest
 	}
-	m.stateStops(stops)
+	m.stateStops()
 	m.stateDepots()
 	m.stateVehicles()
 	return m, nil
 }
 
-// number gives each new place the next number.
-func (m *fleetModel[Place]) number(places []Place) []int32 {
-	numbers := make([]int32, len(places))
-	for i, place := range places {
-		number, known := m.numbers[place]
-		if !known {
-			number = int32(len(m.places))
-			m.numbers[place] = number
-			m.places = append(m.places, place)
+func (n *numbering[Place]) modelWithMatrix(ctx context.Context, threads int) (m *fleetModel[Place], err error) {
+	costs := cost.NewMatrix(0, 0)
+	if len(n.places) > 0 {
+		if costs, err = n.task.Ground.Matrix(ctx, n.places, threads); err != nil {
+			return nil, err
 		}
-		numbers[i] = number
 	}
-	return numbers
+	if m, err = n.model(longestLeg(costs)); err != nil {
+		return nil, err
+	}
+	multiply(costs, m.units.multiplier)
+	m.problem.Costs = costs
+	return m, nil
+}
+
+// number gives each new place the next number.
+func (n *numbering[Place]) number(places []Place) {
+	for _, place := range places {
+		if _, known := n.numbers[place]; !known {
+			n.numbers[place] = int32(len(n.places))
+			n.places = append(n.places, place)
+		}
+	}
 }
 
 // numberStops keeps only the places that some best plan needs. A stop at which no vehicle can have to wait may as
 // well be served as soon as the leg to it meets its region: the calls keep their order, and no later one is delayed.
 // That is at an entrance, or at the place of the call before, which is by induction one that is numbered.
-func (m *fleetModel[Place]) numberStops(ctx context.Context) [][]int32 {
+func (n *numbering[Place]) numberStops(ctx context.Context) {
 	firstLeaves := math.Inf(1)
-	for _, v := range m.task.Vehicles {
+	for _, v := range n.task.Vehicles {
 		firstLeaves = min(firstLeaves, v.Opens)
 	}
-	ground, regional := m.task.Ground.(space.Regional[Place])
-	for _, stop := range m.task.Stops {
+	ground, regional := n.task.Ground.(space.Regional[Place])
+	for _, stop := range n.task.Stops {
 		if regional && len(stop.Places) > 1 && stop.Opens <= firstLeaves && ctx.Err() == nil {
-			m.number(ground.Entrances(stop.Places))
+			n.number(ground.Entrances(stop.Places))
 		} else {
-			m.number(stop.Places)
+			n.number(stop.Places)
 		}
 	}
-	stops := make([][]int32, len(m.task.Stops))
-	for i, stop := range m.task.Stops {
+	n.stops = make([][]int32, len(n.task.Stops))
+	for i, stop := range n.task.Stops {
 		for _, place := range stop.Places {
-			if number, needed := m.numbers[place]; needed {
-				stops[i] = append(stops[i], number)
+			if number, needed := n.numbers[place]; needed {
+				n.stops[i] = append(n.stops[i], number)
 			}
 		}
 	}
-	return stops
 }
 
 func longestLeg(costs *cost.Matrix) (longest cost.Cost) {
@@ -121,16 +132,16 @@ func multiply(costs *cost.Matrix, factor cost.Cost) {
 	}
 }
 
-func (m *fleetModel[Place]) stateStops(places [][]int32) {
+func (m *fleetModel[Place]) stateStops() {
 	u := &m.units
-	m.problem.Stops = make([]vrp.Stop, len(places))
+	m.problem.Stops = make([]vrp.Stop, len(m.stops))
 	for i, stop := range m.task.Stops {
 		penalty := vrp.Required
 		if !math.IsInf(stop.Penalty, 1) {
 			penalty = cost.Cost(u.worth.amount(stop.Penalty))
 		}
 		m.problem.Stops[i] = vrp.Stop{
-			Places: places[i], Load: u.wholeLoad(stop.Load), Window: u.window(stop.Opens, stop.Closes),
+			Places: m.stops[i], Load: u.wholeLoad(stop.Load), Window: u.window(stop.Opens, stop.Closes),
 			Service: vrp.Time(u.time.amount(stop.Service)), Penalty: penalty, Vehicles: stop.Vehicles,
 		}
 	}

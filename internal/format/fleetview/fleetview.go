@@ -91,8 +91,13 @@ func HasTimes(p *gridtour.Problem) bool {
 		slices.ContainsFunc(p.Stops, func(s gridtour.Stop) bool { return s.Service > 0 || s.Window != nil })
 }
 
-// HasLoads reports whether anything is carried in a problem.
-func HasLoads(p *gridtour.Problem) bool {
-	return slices.ContainsFunc(p.Stops, func(s gridtour.Stop) bool { return len(s.Load) > 0 }) ||
-		slices.ContainsFunc(p.Shipments, func(s gridtour.Shipment) bool { return len(s.Load) > 0 })
+// Kinds counts the kinds of load that are carried in a problem.
+func Kinds(p *gridtour.Problem) (kinds int) {
+	for i := range p.Stops {
+		kinds = max(kinds, len(p.Stops[i].Load))
+	}
+	for _, s := range p.Shipments {
+		kinds = max(kinds, len(s.Load))
+	}
+	return kinds
 }

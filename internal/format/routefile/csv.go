@@ -19,7 +19,7 @@ import (
 // A result with an objective has columns for the vehicle, the depot, the time and what is aboard.
 func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
 	routes := fleetview.Routes(&result)
-	fleet := fleetColumnsOf(&result, routes)
+	fleet := fleetColumns{present: result.Objective != nil, kinds: max(1, fleetview.Kinds(&problem))}
 	rows := [][]string{append([]string{"order", "name", "x", "y", "step", "cost", "skipped"}, fleet.headings()...)}
 	hasYaw := slices.ContainsFunc(orientations, pose.Orientation.Given)
 	if hasYaw {

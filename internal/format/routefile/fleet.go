@@ -68,7 +68,7 @@ func FleetSummary(w io.Writer, figures Figures, result gridtour.Result, mostRows
 	p := figures.Problem
 	s := fleetSummary{
 		Figures: figures, table: tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), mostRows: mostRows,
-		vehicles: fleetview.Vehicles(p), timed: fleetview.HasTimes(p), loaded: fleetview.HasLoads(p),
+		vehicles: fleetview.Vehicles(p), timed: fleetview.HasTimes(p), loaded: fleetview.Kinds(p) > 0,
 	}
 	routes := fleetview.Routes(&result)
 	stops, depotCalls := fleetview.Served(routes...)

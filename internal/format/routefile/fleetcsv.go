@@ -13,14 +13,6 @@ type fleetColumns struct {
 	kinds   int
 }
 
-func fleetColumnsOf(result *gridtour.Result, routes []gridtour.Route) fleetColumns {
-	c := fleetColumns{present: result.Objective != nil, kinds: 1}
-	if len(routes) > 0 && len(routes[0].Visits) > 0 {
-		c.kinds = max(1, len(aboard(routes[0].Visits[0])))
-	}
-	return c
-}
-
 func (c fleetColumns) headings() []string {
 	if !c.present {
 		return nil

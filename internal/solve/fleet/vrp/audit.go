@@ -51,6 +51,8 @@ type Schedule struct {
 // Auditor judges routes and plans, plainly and in linear time. It is safe for concurrent use.
 type Auditor struct {
 	*Problem
+	// Between is that of Costs. Replace it to judge a plan whose costs are in no matrix.
+	Between func(from, to int) cost.Cost
 	// Shipped is, by stop, what its shipments bring aboard less what they take off.
 	Shipped [][]int64
 	// Rules is the graph of Before, and sorted its nodes in an order that keeps the rules.
@@ -61,6 +63,7 @@ type Auditor struct {
 // NewAuditor takes linear time. The problem must not change afterwards.
 func NewAuditor(p *Problem) *Auditor {
 	a := &Auditor{Problem: p, Shipped: make([][]int64, len(p.Stops)), Rules: precedence.New(len(p.Stops), p.Before)}
+	a.Between = p.Costs.Between
 	a.sorted, _ = a.Rules.Sorted()
 	all := make([]int64, len(p.Stops)*p.Kinds)
 	for stop := range a.Shipped {
@@ -83,7 +86,7 @@ func (a *Auditor) Drive(route Route) (Schedule, error) {
 	collected, shipped := make(Load, a.Kinds), make(Load, a.Kinds)
 	breach := func(limit Limit) error { return &BreachError{limit, route.Vehicle, stop} }
 	travel := func(to int32) error {
-		leg := a.Costs.Between(int(at), int(to))
+		leg := a.Between(int(at), int(to))
 		if leg == cost.None {
 			return breach(NoPath)
 		}
