@@ -98,6 +98,11 @@ func (f *fleetLayout) layBase(ctx context.Context, index int, request site.Reque
 	} else if err != nil {
 		return err
 	}
+	if f.SkipUnreachable && len(choices) > 1 {
+		if choices, err = likeTheFirst(ctx, choices, len(f.Stops)); err != nil {
+			return err
+		}
+	}
 	for _, cells := range choices {
 		b.starts.add(cells.Start.Cells, cells.Start)
 		b.ends.add(cells.End.Cells, cells.End)
@@ -109,6 +114,29 @@ func (f *fleetLayout) layBase(ctx context.Context, index int, request site.Reque
 		}
 	}
 	return ctx.Err()
+}
+
+// likeTheFirst keeps the tied layouts in which the same stops can be served as in the first, since the stops that
+// are skipped must be known before the search.
+func likeTheFirst(ctx context.Context, choices []*site.Layout, stops int) (kept []*site.Layout, _ error) {
+	var first []bool
+	for _, choice := range choices {
+		servable := make([]bool, stops)
+		for stop := range servable {
+			cells, _, err := choice.Servable(ctx, stop)
+			if err != nil {
+				return nil, err
+			}
+			servable[stop] = len(cells) > 0
+		}
+		if kept == nil {
+			first = servable
+		}
+		if slices.Equal(servable, first) {
+			kept = append(kept, choice)
+		}
+	}
+	return kept, nil
 }
 
 // owner is what follows "the start" in a sentence.

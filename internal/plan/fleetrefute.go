@@ -210,61 +210,6 @@ func (r *refuter) direct(v *vrp.Vehicle, stops []int32) Breach {
 	return Breach{}
 }
 
-// chargers are the places that a vehicle can leave with its full range, and those from which it can go on to finish.
-type chargers struct{ sources, sinks []int32 }
-
-// hop returns a place and the depots that are joined to it by hops within a range.
-func (r *refuter) hop(first int32, reach cost.Cost, backward bool) []int32 {
-	found, seen := []int32{first}, make([]bool, len(r.Depots))
-	for i := 0; i < len(found); i++ {
-		for d, depot := range r.Depots {
-			from, to := found[i], depot.Place
-			if backward {
-				from, to = to, from
-			}
-			if !seen[d] && r.Costs.Between(int(from), int(to)) <= reach {
-				seen[d] = true
-				found = append(found, depot.Place)
-			}
-		}
-	}
-	return found
-}
-
-// outOfRange looks for a stop that lies on no hop from a source to a sink.
-func (r *refuter) outOfRange(vehicle int, stops []int32) Breach {
-	v := &r.Vehicles[vehicle]
-	if r.chargers[vehicle] == nil {
-		r.chargers[vehicle] = &chargers{sources: r.hop(v.Start, v.Range, false)}
-		if v.End != vrp.Open {
-			r.chargers[vehicle].sinks = r.hop(v.End, v.Range, true)
-		}
-	}
-	c := r.chargers[vehicle]
-	shortestHop := func(places []int32) cost.Cost {
-		least := cost.None
-		for _, place := range places {
-			in, out := cost.None, cost.None
-			for _, source := range c.sources {
-				in = min(in, r.Costs.Between(int(source), int(place)))
-			}
-			for _, sink := range c.sinks {
-				out = min(out, r.Costs.Between(int(place), int(sink)))
-			}
-			if v.End == vrp.Open {
-				out = 0
-			}
-			least = min(least, cost.Plus(in, out))
-		}
-		return least
-	}
-	outside := func(stop int32) bool { return shortestHop(r.Stops[stop].Places) > v.Range }
-	if slices.ContainsFunc(stops, outside) || v.End != vrp.Open && shortestHop([]int32{v.End}) > v.Range {
-		return Breach{Limits: Range}
-	}
-	return Breach{}
-}
-
 // overload compares the stops' loads with all the room that there is.
 func (r *refuter) overload() *Breach {
 	if len(r.Depots) > 0 {
