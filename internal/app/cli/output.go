@@ -58,7 +58,7 @@ func (o *outputFlags) names() (names []string) {
 
 // plan checks the flags before any work is done. A file whose extension fits --format, or
 // says nothing, gets that format. Standard output gets it if no file does, and otherwise
-// the summary, if that is not empty and no -o names standard output.
+// the summary, if that is not empty and no -o names standard output. A stream needs no extension.
 func (o *outputFlags) plan(inputs []string, summary string) (outputs []output, err error) {
 	names := strings.Join(o.names(), ", ")
 	asked, given := slices.Index(o.names(), strings.ToLower(o.format)), o.command.Flags().Changed("format")
@@ -76,7 +76,7 @@ func (o *outputFlags) plan(inputs []string, summary string) (outputs []output, e
 		}
 		fits := func(f format) bool { return slices.Contains(f.extensions, strings.ToLower(filepath.Ext(path))) }
 		i := slices.IndexFunc(o.formats, fits)
-		if given && (i < 0 || fits(o.formats[asked])) {
+		if given && (i < 0 || fits(o.formats[asked])) || i < 0 && atomicfile.IsStream(path) {
 			i, printed = asked, summary
 		} else if i < 0 {
 			return nil, exitWith(exitBadInput,
@@ -119,7 +119,11 @@ func checkDestination(flag, path string, inputs []string) error {
 	}
 	old, _ := os.Stat(path)
 	for _, input := range inputs {
-		if read, _ := os.Stat(input); old != nil && read != nil && read.Mode().IsRegular() && os.SameFile(old, read) {
+		read, _ := os.Stat(input)
+		if input == "-" {
+			read, _ = os.Stdin.Stat()
+		}
+		if old != nil && read != nil && read.Mode().IsRegular() && os.SameFile(old, read) {
 			return exitWith(exitBadInput, "%s %s: that would replace an input file", flag, path)
 		}
 	}

@@ -82,3 +82,29 @@ func TestASignalThatEndsTheProcessLeavesNoTemporaryFile(t *testing.T) {
 		}
 	}
 }
+
+func TestAStreamTakesTheDefaultFormat(t *testing.T) {
+	writeOutputInputs(t)
+	const script = `set -e; gridtour matrix map.txt -o - > once; cat log.txt once once > wanted
+		gridtour matrix map.txt -o /dev/stdout >> log.txt; gridtour matrix map.txt -o /dev/fd/7 7>> log.txt
+		gridtour solve map.txt -o /dev/null; cmp log.txt wanted`
+	said, err := exec.Command("sh", "-c", script).CombinedOutput()
+	if err != nil {
+		t.Errorf("%v: %s", err, said)
+	}
+}
+
+func TestNoOutputReplacesAFileThatIsReadIndirectly(t *testing.T) {
+	for line, input := range map[string]string{
+		"picks map.txt --bins bins.csv --orders - -o orders.csv < orders.csv": "orders.csv",
+		"solve map.txt --stops - -o bins.csv < bins.csv":                      "bins.csv",
+		"solve - -o map.txt < map.txt":                                        "map.txt",
+	} {
+		writeOutputInputs(t)
+		script := fmt.Sprintf(`cp %[2]s wanted; gridtour %[1]s; echo "exit $?"; cmp %[2]s wanted`, line, input)
+		said, err := exec.Command("sh", "-c", script).CombinedOutput()
+		if err != nil || !strings.Contains(string(said), "would replace an input file\nexit 2") {
+			t.Errorf("%s: %v: %s", line, err, said)
+		}
+	}
+}

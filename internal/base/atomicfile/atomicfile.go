@@ -21,6 +21,12 @@ func Check(path string) error {
 	return file.Close()
 }
 
+// IsStream reports whether path names a device, a pipe or a descriptor, whether or not it may be written.
+func IsStream(path string) bool {
+	to, _ := locate(path)
+	return to.stream && (to.old == nil || !to.old.IsDir())
+}
+
 // Write fills a new file beside path and renames it into place. It keeps the old file's permissions, refuses a
 // read-only one, and follows links, even to a file that is not there yet. A device, a pipe, or the name of an open
 // descriptor, such as /dev/stdout, is written to directly.
