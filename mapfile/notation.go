@@ -36,7 +36,8 @@ func (n *notation) declare(field, symbols string, meaning rune) error {
 		case unicode.IsControl(symbol) || symbol == utf8.RuneError:
 			return &gridtour.InputError{Field: field, Cause: fmt.Sprintf("%q cannot be a map character", symbol)}
 		case known != 0 && known != meaning:
-			cause := fmt.Sprintf("%q is in both walls and free; take it out of one", symbol)
+			cause := fmt.Sprintf("%q is in both walls and free; take it out of one. "+
+				"Each character of a list stands alone, so a value such as 100 or -1 cannot be listed", symbol)
 			return &gridtour.InputError{Field: field, Cause: cause}
 		case symbol < utf8.RuneSelf:
 			n.ascii[symbol] = meaning

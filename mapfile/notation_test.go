@@ -53,5 +53,10 @@ func TestBadNotations(t *testing.T) {
 		refused(t, "m.csv", value+",1,0\n0,0,0", binary, "is not one character")
 	}
 	refused(t, "m.csv", ",0,1,2\n0,0,1,0\n1,0,0,0", binary, "the columns' numbers")
+	_, err := FromRows([]string{"0"}, Options{Walls: "100,-1", Free: "0"})
+	if err == nil || !strings.Contains(err.Error(), "Each character of a list stands alone") {
+		t.Errorf("a list of numbers gave %v", err)
+	}
+	refused(t, "m.txt", "0 1 0\n0 1 0\n0 0 0", Options{Walls: "1"}, "--walls 1 --free 0")
 	refused(t, "m.csv", "0,1\n0,1", Options{}, "--walls 1 --free 0, or --walls 0 --free 1")
 }

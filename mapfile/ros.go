@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
@@ -32,7 +33,9 @@ func (s source) readROS(data []byte) (*Map, error) {
 			textio.Excerpt(h.image))
 	}
 	pixels, err := s.findImage(&h)
-	if err != nil {
+	if err != nil && strings.ContainsFunc(h.image, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return nil, textio.Errorf(s.name, h.imageLine, "image: %q cannot be read; %s", h.image, yamldoc.BackslashAdvice)
+	} else if err != nil {
 		return nil, textio.Errorf(s.name, h.imageLine, "image: %v", err)
 	}
 	m, freed, err := source{name: h.image, Options: s.Options}.readImage(pixels, h.thresholds)

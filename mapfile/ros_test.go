@@ -93,3 +93,11 @@ func TestAScaledGreyThatRoundsTo100IsAWall(t *testing.T) {
 		t.Errorf("got %s", drawn(m))
 	}
 }
+
+func TestMisplacedFilesGetTheRightAdvice(t *testing.T) {
+	refused(t, "site.zip", "PK\x03\x04", Options{}, "only as its INPUT")
+	absent := Options{ReadFile: Beside(t.TempDir() + "/m.yaml")}
+	for _, image := range []string{`"C:\Users\me\map.pgm"`, `"maps\new.pgm"`} {
+		refused(t, "m.yaml", "resolution: 1\norigin: [0, 0, 0]\nimage: "+image, absent, "use single quotes")
+	}
+}

@@ -124,6 +124,11 @@ func (s source) checkHeader(first row, body []row) (isRow bool, err error) {
 	if utf8.RuneCount(first.text) >= width && first.inked() <= width {
 		return true, nil
 	}
+	if s.notation != nil && first.isSpaced() && len(size) == width {
+		return false, textio.Errorf(s.name, first.line,
+			"%s looks like a row of a matrix, but has a character that is in neither walls nor free. %s",
+			textio.Excerpt(first.text), matrixChoices)
+	}
 	return false, textio.Errorf(s.name, first.line,
 		"the header %s does not match the %d rows of up to %d cells below it; "+
 			"for a file of many contest cases, use judge",

@@ -15,7 +15,7 @@ const maxFields = 128
 
 func wrapsPosition(key string) bool {
 	return slices.Contains([]string{"pose", "position", "point", "pos", "location", "coordinates", "coords",
-		"translation", "transform", "target_pose"}, strings.ToLower(key))
+		"translation", "transform", "target_pose", "nodeposition"}, strings.ToLower(key))
 }
 
 func wrapsOrientation(key string) bool {
@@ -64,14 +64,22 @@ func (r *poseReader) setEach(values []yamldoc.Node, headings ...string) {
 	}
 }
 
-func (r *poseReader) addRow(n yamldoc.Node) {
+// beginRow reports whether reading may go on.
+func (r *poseReader) beginRow(n yamldoc.Node) bool {
 	if len(r.table.Rows) == gridtour.MaxStops {
 		r.Fail(n, tooManyStops, gridtour.MaxStops)
 	}
 	if r.Err() != nil {
-		return
+		return false
 	}
 	r.table.Rows = append(r.table.Rows, table.Row{Line: int(n.Line)})
+	return true
+}
+
+func (r *poseReader) addRow(n yamldoc.Node) {
+	if !r.beginRow(n) {
+		return
+	}
 	nameHeading := "name"
 	if n.Key == "" && n.Kind == yamldoc.Mapping && len(n.Items) == 1 && !r.isStop(n) && r.isStop(n.Items[0]) {
 		// In "- dock: [1, 2]" the key is a name, unless every entry has the same.
@@ -116,9 +124,7 @@ func (r *poseReader) addNumbers(n yamldoc.Node) {
 func (r *poseReader) addFields(n yamldoc.Node) {
 	for _, item := range n.Items {
 		switch {
-		case item.Key == "header":
-			r.checkFrame(r.Field(item, "frame_id"))
-		case item.Key == "frame_id" || item.Key == "frame" && !table.IsNumber(item.Text):
+		case item.Key == "header" || item.Key == "frame_id" || item.Key == "frame" && !table.IsNumber(item.Text):
 			r.checkFrame(item)
 		case item.Key == "name" && item.Kind != yamldoc.Null:
 			r.Text(item)

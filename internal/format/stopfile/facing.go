@@ -3,7 +3,6 @@ package stopfile
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/gridtour/gridtour/internal/format/pose"
 	"github.com/gridtour/gridtour/internal/syntax/table"
@@ -16,41 +15,8 @@ type facingColumns struct {
 	quaternion [4]int
 	// unit is the yaw's, or empty if nothing says.
 	unit AngleUnit
-}
-
-// AngleUnit is the unit of a yaw.
-type AngleUnit string
-
-// The units.
-const (
-	Radians AngleUnit = "rad"
-	Degrees AngleUnit = "deg"
-)
-
-const degree = math.Pi / 180
-
-func (r *rowReader) findFacing(given Columns) {
-	r.findQuaternion(given)
-	names := table.Names{"yaw", "theta", "th", "θ", "psi", "ψ", "phi", "heading", "angle",
-		"yaw angle", "heading angle", "pose yaw", "pose theta", "goal yaw", "orientation", "rotation", "rot", "rz",
-		"rot z", "rotation z", "euler z", "angle z", "direction", "facing"}.
-		Join("", "rad", "radian", "radians", "deg", "degree", "degrees")
-	yaw := table.Called(names...).NamedBy("--yaw-column", given.Yaw)
-	r.facing.yaw, r.facing.unit = -1, given.YawUnit
-	// Words, such as north under direction, are no yaw.
-	holdsYaws := func(column int) bool {
-		return slices.ContainsFunc(r.Rows, func(row table.Row) bool { return table.IsNumber(row.Text(column)) })
-	}
-	if given.Yaw != "" || slices.ContainsFunc(r.Candidates(yaw), holdsYaws) {
-		r.facing.yaw = r.find(yaw)
-	}
-	switch heading := strings.ToLower(r.Header.Text(r.facing.yaw)); {
-	case given.YawUnit != "":
-	case strings.Contains(heading, "deg") || strings.Contains(heading, "°"):
-		r.facing.unit = Degrees
-	case strings.Contains(heading, "rad"):
-		r.facing.unit = Radians
-	}
+	// signed says that some yaw has a degree sign.
+	signed bool
 }
 
 func (r *rowReader) findQuaternion(given Columns) {
@@ -114,19 +80,6 @@ func (r *rowReader) readFacing(row table.Row) pose.Orientation {
 		r.list.warn(row.Line, "the yaw and the quaternion disagree; the quaternion is used")
 	}
 	return q
-}
-
-func (r *rowReader) readYaw(row table.Row) pose.Orientation {
-	if row.Text(r.facing.yaw) == "" {
-		return pose.Orientation{}
-	}
-	yaw := r.number(row, r.facing.yaw, "yaw", 0)
-	if r.facing.unit == Degrees {
-		yaw *= degree
-	} else if r.facing.unit == "" && math.Abs(yaw) > 2*math.Pi+0.01 {
-		r.list.warn(row.Line, "the yaw %v is read as radians; if the yaws are degrees, give --yaw-unit deg", yaw)
-	}
-	return pose.Heading(yaw)
 }
 
 // readQuaternion takes parts that are left out as ROS does: w is 1, and the others are 0.

@@ -16,14 +16,15 @@ type poseReader struct {
 	notes   List
 	table   table.Table
 	columns map[string]int
-	// position is the first column of a position, whose key marks a mapping as a stop.
-	position table.Column
+	given   Columns
+	// position is the columns of a position. The key of the first marks a mapping as a stop.
+	position table.Layout
 }
 
 func readPoses(name string, text []byte, given Columns) (List, error) {
 	r := &poseReader{
 		File: yamldoc.Parse(name, text), notes: List{file: name}, table: table.Table{Name: name},
-		columns: map[string]int{}, position: given.Position.Layouts()[0][0],
+		columns: map[string]int{}, given: given, position: given.Position.Layouts()[0],
 	}
 	for _, document := range r.Documents {
 		if document.Kind == yamldoc.Mapping && r.usualList(document) < 0 && r.isStop(document) {
@@ -43,9 +44,13 @@ func readPoses(name string, text []byte, given Columns) (List, error) {
 }
 
 // usualList returns the index of the field that has a usual key for a list of poses, or -1.
+// Among named stops, such a key over a single pose is one more name.
 func (r *poseReader) usualList(n yamldoc.Node) int {
 	for _, key := range [...]string{"waypoints", "path", "poses", "goals", "stops"} {
-		if r.Field(n, key).Kind != yamldoc.Null {
+		field := r.Field(n, key)
+		isOtherStop := func(item yamldoc.Node) bool { return item.Key != key && r.isStop(item) }
+		isName := r.isStop(field) && !r.holdsStops(field) && slices.ContainsFunc(n.Items, isOtherStop)
+		if field.Kind != yamldoc.Null && !isName {
 			return slices.IndexFunc(n.Items, func(item yamldoc.Node) bool { return item.Key == key })
 		}
 	}
@@ -58,14 +63,15 @@ func (r *poseReader) isStop(n yamldoc.Node) bool {
 	}
 	return slices.ContainsFunc(n.Items, func(item yamldoc.Node) bool {
 		if item.Kind == yamldoc.Scalar {
-			return r.position.Matches(item.Key)
+			return r.position[0].Matches(item.Key)
 		}
 		return wrapsPosition(item.Key) && r.isStop(item)
 	})
 }
 
 func (r *poseReader) holdsStops(n yamldoc.Node) bool {
-	return slices.ContainsFunc(n.Items, func(item yamldoc.Node) bool { return r.isStop(item) || r.holdsStops(item) })
+	leadsToStop := func(item yamldoc.Node) bool { return r.isStop(item) || r.holdsStops(item) }
+	return slices.ContainsFunc(n.Items, leadsToStop) || r.findArrays(n) != nil
 }
 
 // readList goes down through the keys above the entries.
@@ -74,27 +80,26 @@ func (r *poseReader) readList(n yamldoc.Node) {
 		r.Expected(n, "a list of poses")
 	}
 	inner := r.innerList(n)
+	switch pairs := r.findArrays(n); {
+	case pairs == nil:
+	case inner < 0 || !r.holdsStops(n.Items[inner]):
+		r.readArrays(n, pairs)
+		return
+	case inner != r.usualList(n):
+		r.Fail(n, "the stops could be in %s and %s, or under %s; put those that are meant under waypoints",
+			textio.Excerpt(pairs[0].x.Key), textio.Excerpt(pairs[0].y.Key), textio.Excerpt(n.Items[inner].Key))
+	}
 	for i, item := range n.Items {
 		switch {
 		case i == inner:
 			r.readList(item)
-		case item.Key == "header":
-			r.checkFrame(r.Field(item, "frame_id"))
-		case item.Key == "frame_id" || item.Key == "frame" && item.Kind == yamldoc.Scalar:
+		case isFrame(item):
 			r.checkFrame(item)
 		case inner >= 0:
-			r.warnOfKey(item)
+			r.notes.warnOfField(int(item.Line), item.Key)
 		default:
 			r.addRow(item)
 		}
-	}
-}
-
-func (r *poseReader) warnOfKey(n yamldoc.Node) {
-	const mostTold = 5
-	if len(r.notes.Warnings) < mostTold {
-		warning := textio.Errorf(r.table.Name, int(n.Line), "the field %s is ignored", textio.Excerpt(n.Key))
-		r.notes.Warnings = append(r.notes.Warnings, warning.Error())
 	}
 }
 
@@ -117,7 +122,15 @@ func (r *poseReader) innerList(n yamldoc.Node) int {
 	return inner
 }
 
+func isFrame(n yamldoc.Node) bool {
+	return n.Key == "header" || n.Key == "frame_id" || n.Key == "frame" && n.Kind == yamldoc.Scalar
+}
+
+// checkFrame takes a frame's name, or a message's header.
 func (r *poseReader) checkFrame(frame yamldoc.Node) {
+	if frame.Key == "header" {
+		frame = r.Field(frame, "frame_id")
+	}
 	if !isMapFrame(frame.Text) {
 		r.Fail(frame, wrongFrame, textio.Excerpt(frame.Text))
 	}

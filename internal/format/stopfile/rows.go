@@ -29,7 +29,8 @@ func readRows(t *table.Table, given Columns, spell func(row table.Row, column in
 	r.position, r.err = t.FindPosition(given.Position)
 	r.within = r.find(table.Called("within", "within m").NamedBy("--within-column", given.Within))
 	r.frame = r.find(table.Called("frame id", "header frame id", "field header frame id"))
-	r.findFacing(given)
+	r.findQuaternion(given)
+	r.findYaw(given)
 	r.findDemands(given)
 	depot := r.takePlanColumns()
 	r.name = r.find(table.Called("name", "stop name", "label", "stop", "id", "stop id").

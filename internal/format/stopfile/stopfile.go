@@ -31,6 +31,11 @@ type Columns struct {
 
 func (c Columns) namesAny() bool { return c != Columns{YawUnit: c.YawUnit} }
 
+func (c Columns) names(heading string) bool {
+	named := append(c.Quaternion[:], c.Name, c.Within, c.Yaw)
+	return slices.ContainsFunc(named, func(name string) bool { return strings.EqualFold(name, heading) })
+}
+
 // List is a file's stops, in its order. The slices are equally long.
 type List struct {
 	Stops []gridtour.Stop
@@ -62,6 +67,17 @@ func (l *List) warn(line int, format string, args ...any) {
 	if !slices.Contains(l.warned, format) {
 		l.warned = append(l.warned, format)
 		l.Warnings = append(l.Warnings, textio.Errorf(l.file, line, format, args...).Error())
+	}
+}
+
+// warnOfField tells of the first few fields that lie beside the stops.
+func (l *List) warnOfField(line int, key string) {
+	const mostTold = 5
+	if len(l.Warnings) < mostTold {
+		warning := textio.Errorf(l.file, line, "the field %s is ignored", textio.Excerpt(key))
+		l.Warnings = append(l.Warnings, warning.Error())
+	} else {
+		l.warn(line, "more fields are ignored")
 	}
 }
 
@@ -138,6 +154,7 @@ func readJSON(name string, text []byte, given Columns) (List, error) {
 // readProblemStops takes a list of stops as a problem has it, or an object with such a list as its stops.
 func readProblemStops(name string, text []byte) (list List, err error) {
 	r := jsondoc.New(name, 1, text)
+	list.file = name
 	readList := func() {
 		r.List(gridtour.MaxStops, func(int) { list.add(r.Line(), problemspec.ReadStop(r), pose.Orientation{}) })
 		list.Clock = r.MetClock()
@@ -150,6 +167,7 @@ func readProblemStops(name string, text []byte) (list List, err error) {
 		if string(key) == "stops" {
 			readList()
 		} else {
+			list.warnOfField(r.Line(), string(key))
 			r.Raw()
 		}
 	})

@@ -1,6 +1,7 @@
 package stopfile
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -83,10 +84,16 @@ func likelyHeaders(width int) string {
 		return "x,y,yaw or x,y,z or name,x,y"
 	case 4:
 		return "name,x,y,yaw or x,y,z,yaw or x,y,qz,qw"
+	case 5:
+		return "name,x,y,z,yaw or x,y,z,qz,qw"
+	case 6:
+		return "x,y,z,roll,pitch,yaw or x,y,qx,qy,qz,qw"
 	case 7:
 		return "x,y,z,qx,qy,qz,qw or x,y,z,qw,qx,qy,qz"
+	case 8:
+		return "name,x,y,z,qx,qy,qz,qw or name,x,y,z,qw,qx,qy,qz"
 	}
-	return "name,x,y,yaw or name,x,y,z,qx,qy,qz,qw, with a heading for each field"
+	return fmt.Sprintf("x,y and %d more fields", width-2)
 }
 
 // isNumeric holds for a first field that is more likely a broken position than a title.

@@ -19,15 +19,18 @@ func axis(letter, heading string) Column {
 	return Called(names...).NamedBy("--"+letter+"-column", heading)
 }
 
+func bothAxes() Column {
+	return Called("position", "coordinates", "coordinate", "coords", "coord", "xy", "xyz", "pos", "pose",
+		"point", "points", "points specified")
+}
+
 // Layouts are the ways to give a position, each after some other columns: as x and y, or as one column with both.
 func (h PositionHeadings) Layouts(others ...Column) (layouts []Layout) {
 	if h.Both == "" {
 		layouts = append(layouts, append(slices.Clone(others), axis("x", h.X), axis("y", h.Y)))
 	}
 	if h.Both != "" || h.X+h.Y == "" {
-		both := Called("position", "coordinates", "coordinate", "coords", "coord", "xy", "xyz", "pos", "pose",
-			"point", "points", "points specified")
-		layouts = append(layouts, append(slices.Clone(others), both.NamedBy("--position-column", h.Both)))
+		layouts = append(layouts, append(slices.Clone(others), bothAxes().NamedBy("--position-column", h.Both)))
 	}
 	return layouts
 }
@@ -53,7 +56,7 @@ func (t *Table) Point(row Row, p Position) (x, y, third float64, err error) {
 	if p.Y < 0 {
 		parts = unpack(parts[0])
 	}
-	if len(parts) != 2 && len(parts) != 3 {
+	if len(parts) != 2 && len(parts) != 3 || p.Y < 0 && strings.ContainsAny(strings.Join(parts, ""), "()[]") {
 		return 0, 0, 0, textio.Errorf(t.Name, row.Line, "the position under %s should be x, y or x, y, z, not %s",
 			t.Header.Quote([]int{p.X}), row.Quote([]int{p.X}))
 	}
@@ -64,7 +67,11 @@ func (t *Table) Point(row Row, p Position) (x, y, third float64, err error) {
 	return values[0], values[1], values[2], err
 }
 
+// unpack also takes the well-known text of a point, as spatial databases export it: POINT(1 2) or POINT Z (1 2 3).
 func unpack(cell string) []string {
+	if kind, rest, found := strings.Cut(cell, "("); found && (fold(kind) == "point" || fold(kind) == "pointz") {
+		cell = rest
+	}
 	cell = strings.Trim(cell, "()[] ")
 	for _, separator := range [...]string{";", ", ", ","} {
 		if strings.Contains(cell, separator) {

@@ -63,7 +63,8 @@ func (r Row) Width() int {
 }
 
 // Parse reads a table. Its header is the first row, among the first 100, that has a layout's
-// columns, and the rows above it are titles. If there is none, that is for [Table.Need] to tell.
+// columns, and the rows above it are titles, unless they read as data, which is an error.
+// If there is no header, that is for [Table.Need] to tell.
 func Parse(name string, data []byte, layouts ...Layout) (*Table, error) {
 	if len(data) > textio.ListBytes {
 		return nil, textio.TooLarge(name, textio.ListBytes)
@@ -78,12 +79,17 @@ func Parse(name string, data []byte, layouts ...Layout) (*Table, error) {
 		t.Separator = text.Separator(MaxColumns)
 	}
 	s := text.Scan(t.Separator, MaxColumns)
+	var titles []Row
 	for fields := 0; s.Next(); {
 		fields += len(s.Fields)
 		if fields > MaxFields {
 			return nil, textio.Errorf(name, s.Line, "the table has too many fields: the limit is %d", MaxFields)
 		}
-		if s.Line <= t.Header.Line || s.isEmpty() || s.isComment() {
+		if s.Line == t.Header.Line || s.isEmpty() || s.isComment() {
+			continue
+		}
+		if s.Line < t.Header.Line {
+			titles = append(titles, s.row())
 			continue
 		}
 		if err := t.add(s.row()); err != nil {
@@ -92,6 +98,9 @@ func Parse(name string, data []byte, layouts ...Layout) (*Table, error) {
 	}
 	if s.Err() != nil {
 		return nil, s.Err()
+	}
+	if err := t.checkTitles(titles, layouts); err != nil {
+		return nil, err
 	}
 	return t, nil
 }

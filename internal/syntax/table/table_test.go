@@ -149,3 +149,14 @@ func TestInertFieldsAreRestored(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsAboveTheHeaderMustBeTitles(t *testing.T) {
+	for above, isData := range map[string]bool{
+		"SO-17,B12": true, "Export 2024,Page 1": false, "Orders,today": false, "SO-17": false,
+	} {
+		_, err := Parse("t.csv", []byte(above+"\norder,bin\nSO-2,A1"), Layout{Called("order"), Called("bin")})
+		if (err != nil) != isData {
+			t.Errorf("%q: got %v", above, err)
+		}
+	}
+}

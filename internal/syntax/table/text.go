@@ -25,12 +25,16 @@ type Text struct {
 	separators string
 }
 
-// RefuseWorkbook returns an error, which says what to do, for a spreadsheet program's own kind of file.
+// RefuseWorkbook returns an error, which says what to do, for a spreadsheet program's own kind of file,
+// or an archive.
 func RefuseWorkbook(name string, data []byte) error {
 	const zip, compound = "PK\x03\x04", "\xD0\xCF\x11\xE0"
 	has := func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
 	// Some programs give the extension .xls to plain tables, and others to markup.
 	markup := has("<") && slices.Contains([]string{".xls", ".fods"}, strings.ToLower(filepath.Ext(name)))
+	if has(zip) && strings.EqualFold(filepath.Ext(name), ".zip") {
+		return textio.Errorf(name, 0, "this is a ZIP archive; unpack it. A command takes one only as its INPUT")
+	}
 	if has(zip) || has(compound) || markup {
 		return textio.Errorf(name, 0,
 			"this is a workbook (.xlsx, .xls, .ods) or an archive, which cannot be read; save the sheet as CSV")

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/syntax/textio"
@@ -16,10 +17,31 @@ func (t *Table) Unread() (columns []int) {
 	return columns
 }
 
+// ComparePositions warns if a table whose x and y are read also has a column of positions that says otherwise.
+func (t *Table) ComparePositions(read Position) (warnings []string) {
+	if read.Y < 0 {
+		return nil
+	}
+	for _, column := range t.Candidates(bothAxes()) {
+		for _, row := range t.Rows {
+			x, y, _, err := t.Point(row, read)
+			otherX, otherY, _, otherErr := t.Point(row, Position{column, -1})
+			const rounding = 0.01
+			if err == nil && otherErr == nil && math.Hypot(x-otherX, y-otherY) > rounding {
+				warnings = append(warnings, textio.Errorf(t.Name, row.Line,
+					"%s is %s, but x and y are %v and %v, and are used; to use it instead, give --position-column",
+					t.Header.Quote([]int{column}), row.Quote([]int{column}), x, y).Error())
+				break
+			}
+		}
+	}
+	return warnings
+}
+
 // TakeFloors takes the unread columns that say which floor or map a row is on, and warns of each with several values.
 func (t *Table) TakeFloors() (warnings []string) {
-	floor := Called(Names{"floor", "level", "storey", "story", "building", "map", "site", "warehouse"}.
-		Join("", "id", "no", "nr", "number", "name", "code", "level", "index")...)
+	floor := Called(Names{"floor", "level", "storey", "story", "building", "map", "site",
+		"warehouse", "wh", "whs", "whse"}.Join("", "id", "no", "nr", "number", "name", "code", "level", "index")...)
 	for _, column := range t.Unread() {
 		if !floor.Matches(t.Header.Cells[column]) {
 			continue

@@ -37,6 +37,7 @@ func Parse(name string, data []byte) *File {
 		}
 		if err != nil {
 			f.blameSpacing(text)
+			f.blameBackslash(text)
 			f.Fail(Node{}, "%v", err)
 		} else if n := c.convert(document.Content[0], 1); n.Kind != Null {
 			f.Documents = append(f.Documents, n)
@@ -93,6 +94,20 @@ func (f *File) blameSpacing(text []byte) {
 			f.Fail(at, "the line is indented with a tab; YAML takes only spaces")
 		case bytes.HasPrefix(rest, []byte("\u00A0")), bytes.Contains(rest, []byte(":\u00A0")):
 			f.Fail(at, noBreakSpace)
+		}
+	}
+}
+
+// BackslashAdvice is for a Windows path in double quotes.
+const BackslashAdvice = "in double quotes a backslash begins an escape; use single quotes, or / between folders"
+
+// blameBackslash names the first value in double quotes whose backslashes are not escapes.
+func (f *File) blameBackslash(text []byte) {
+	quoted := regexp.MustCompile(`^[^"'#]*: +("[^"]*\\[^"]*") *([,}#].*)?$`)
+	for number, line := range textio.Lines(text) {
+		if match := quoted.FindSubmatch(line); match != nil && yaml.Unmarshal(match[1], new(string)) != nil {
+			f.Fail(Node{Line: int32(number)}, BackslashAdvice)
+			return
 		}
 	}
 }

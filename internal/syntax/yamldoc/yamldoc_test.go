@@ -58,21 +58,22 @@ func TestRefusals(t *testing.T) {
 		bomb = fmt.Appendf(bomb, "a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
 	for text, want := range map[string]string{
-		"a: 1\n  b: 2":                    "line 2",
-		"a: 1\nb:2\nc: 3":                 "line 2",
-		"a:\n\tb: 1":                      "line 2: the line is indented with a tab",
-		"a: 1\nb:\u00A01\nc: 2":           "line 2: the line has a no-break space",
-		"a:\n\u00A0\u00A0b: 1":            "line 2: the line has a no-break space",
-		"a: {x:1}":                        "a space after the colon",
-		"a: 1\nb: 'x\nc: 1":               "line 2",
-		"a: *b":                           "unknown anchor",
-		"a: &a [*a]":                      "ends before it",
-		"<<: {a: 1}":                      "merge key",
-		"[a]: 1":                          "a key must be text",
-		string(bomb):                      "too many values",
-		strings.Repeat("1,", MaxValues+1): "too many values",
-		strings.Repeat("[", 100000):       "max depth",
-		strings.Repeat("- ", MaxDepth+1):  "nest too deep",
+		"a: 1\n  b: 2":                         "line 2",
+		"a: 1\nb:2\nc: 3":                      "line 2",
+		"a:\n\tb: 1":                           "line 2: the line is indented with a tab",
+		"a: 1\nb:\u00A01\nc: 2":                "line 2: the line has a no-break space",
+		"a:\n\u00A0\u00A0b: 1":                 "line 2: the line has a no-break space",
+		"a: {x:1}":                             "a space after the colon",
+		"a: 1\nb: 'x\nc: 1":                    "line 2",
+		"a: \"\\n\"\n" + `b: "C:\Users\m.pgm"`: "line 2: in double quotes a backslash",
+		"a: *b":                                "unknown anchor",
+		"a: &a [*a]":                           "ends before it",
+		"<<: {a: 1}":                           "merge key",
+		"[a]: 1":                               "a key must be text",
+		string(bomb):                           "too many values",
+		strings.Repeat("1,", MaxValues+1):      "too many values",
+		strings.Repeat("[", 100000):            "max depth",
+		strings.Repeat("- ", MaxDepth+1):       "nest too deep",
 	} {
 		if _, err := parsed(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v; want %q", text, err, want)
