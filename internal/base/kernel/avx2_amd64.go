@@ -17,7 +17,7 @@ func sweepAVX2(order *uint32, count int, stride int, first *uint32, edges *uint3
 func scanAVX2(text *byte, rows *byte) (notFloor uint32, other uint32)
 
 //go:noescape
-func leadAVX2(a *uint16, b *uint16) uint32
+func findLeadsAVX2(leads *uint16, all *uint16, indexes *int32, count int, goal *uint16)
 
 //go:noescape
 func minPlus16AVX2(c *byte, a *byte, b *byte, stride int, rows int, width int, depth int)

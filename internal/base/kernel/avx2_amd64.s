@@ -187,23 +187,34 @@ TEXT ·scanAVX2(SB), NOSPLIT, $0-24
 	VZEROUPPER
 	RET
 
-// func leadAVX2(a *uint16, b *uint16) uint32
+// func findLeadsAVX2(leads *uint16, all *uint16, indexes *int32, count int, goal *uint16)
 // Requires: AVX
-TEXT ·leadAVX2(SB), NOSPLIT, $0-20
-	MOVQ        a+0(FP), AX
-	MOVQ        b+8(FP), CX
-	VMOVDQU     (AX), X0
-	VPSUBUSW    (CX), X0, X0
-	VMOVDQU     16(AX), X1
-	VPSUBUSW    16(CX), X1, X1
-	VPMAXUW     X0, X1, X1
-	VPCMPEQW    X0, X0, X0
-	VPXOR       X0, X1, X1
-	VPHMINPOSUW X1, X1
-	VMOVD       X1, AX
-	NOTL        AX
-	ANDL        $0x0000ffff, AX
-	MOVL        AX, ret+16(FP)
+TEXT ·findLeadsAVX2(SB), NOSPLIT, $0-40
+	MOVQ     leads+0(FP), AX
+	MOVQ     all+8(FP), CX
+	MOVQ     indexes+16(FP), DX
+	MOVQ     count+24(FP), BX
+	MOVQ     goal+32(FP), SI
+	VMOVDQU  (SI), X0
+	VMOVDQU  16(SI), X1
+	VPCMPEQW X0, X0, X4
+
+index:
+	MOVL        (DX), SI
+	SHLQ        $0x05, SI
+	VMOVDQU     (CX)(SI*1), X2
+	VPSUBUSW    X0, X2, X2
+	VMOVDQU     16(CX)(SI*1), X3
+	VPSUBUSW    X1, X3, X3
+	VPMAXUW     X3, X2, X2
+	VPXOR       X4, X2, X2
+	VPHMINPOSUW X2, X2
+	VPXOR       X4, X2, X2
+	VPEXTRW     $0x00, X2, (AX)
+	ADDQ        $0x04, DX
+	ADDQ        $0x02, AX
+	DECQ        BX
+	JNZ         index
 	RET
 
 // func minPlus16AVX2(c *byte, a *byte, b *byte, stride int, rows int, width int, depth int)

@@ -80,9 +80,10 @@ func minInto[T Lane](to []T, starts []int, from []T, stride, columns int) {
 	}
 }
 
-func lead(a, b *Bearings) uint32 {
+func findLeads(leads []uint16, all []Bearings, indexes []int32, goal *Bearings) {
 	if vectors() {
-		return leadAVX2(&a[0], &b[0])
+		findLeadsAVX2(&leads[0], &all[0][0], &indexes[0], len(indexes), &goal[0])
+	} else {
+		findLeadsPlain(leads, all, indexes, goal)
 	}
-	return leadPlain(a, b)
 }

@@ -24,4 +24,6 @@ func minInto[T Lane](to []T, starts []int, from []T, stride, columns int) {
 	minIntoPlain(to, starts, from, stride, columns)
 }
 
-func lead(a, b *Bearings) uint32 { return leadPlain(a, b) }
+func findLeads(leads []uint16, all []Bearings, indexes []int32, goal *Bearings) {
+	findLeadsPlain(leads, all, indexes, goal)
+}

@@ -2,9 +2,11 @@ package distance
 
 import (
 	"context"
+	"math/bits"
 
 	"github.com/gridtour/gridtour/internal/base/bitmap"
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/kernel"
 )
 
 // aim bounds the cost from any spot to a goal from below.
@@ -16,13 +18,15 @@ type aim struct {
 	goal               bitmap.Spot
 }
 
-func (a *aim) floor(spot bitmap.Spot, x, y int) cost.Cost {
-	dx, dy := abs(x-a.x), abs(y-a.y)
-	least := cost.Cost(max(dx, dy))*a.straight + cost.Cost(min(dx, dy))*a.diagonal
-	if a.landmarks != nil {
-		return max(least, a.landmarks.floor(spot, a.goal))
-	}
-	return least
+// expandedAtOnce is how many spots are expanded before their neighbours join the queue. The landmarks' table is too
+// large for the cache, and is read for all those neighbours together.
+const expandedAtOnce = 32
+
+// improved lists the spots whose marks have just fallen.
+type improved struct {
+	spots [8*expandedAtOnce + 1]int32
+	marks [8*expandedAtOnce + 1]cost.Cost
+	leads [8 * expandedAtOnce]uint16
 }
 
 // pair finds one cost by A* (Hart, Nilsson and Raphael 1968), or returns None if there is no path or ctx ends.
@@ -39,13 +43,24 @@ func (p *plainSearch) pair(ctx context.Context, from, to bitmap.Spot) cost.Cost 
 	p.begin(ctx, false)
 	p.queue.reset(a.straight / bucketsPerStep)
 	p.seed(from, 0)
-	before := p.settled
+	before, polled := p.settled, p.settled
 	for p.marks[to] == 0 || p.queue.floor() <= p.marks[to] {
-		if !p.expandLowest(&a) {
-			return cost.None
+		waiting := (*p.queue.lowest())[p.head:]
+		if len(waiting) == 0 {
+			p.head = 0
+			if !p.queue.advance() {
+				break
+			}
+			continue
 		}
-		if !p.queue.advance() {
-			break
+		waiting = waiting[:min(len(waiting), expandedAtOnce)]
+		p.head += len(waiting)
+		p.enqueue(p.expand(waiting), &a)
+		if p.settled-polled >= pollPeriod {
+			polled = p.settled
+			if ctx.Err() != nil {
+				return cost.None
+			}
 		}
 	}
 	if a.landmarks == nil {
@@ -54,27 +69,49 @@ func (p *plainSearch) pair(ctx context.Context, from, to bitmap.Spot) cost.Cost 
 	return p.costAt(to)
 }
 
-// expandLowest empties the lowest bucket. It returns false if the context has ended.
-func (p *plainSearch) expandLowest(a *aim) bool {
-	marks, prices, bucket := p.marks, p.prices, p.queue.lowest()
-	for i := 0; i < len(*bucket); i++ {
-		item := (*bucket)[i]
+// expand lowers the marks of some items' neighbours, and returns how many it has listed as improved.
+// Whether one falls is hard to predict, so that takes no branch.
+func (p *plainSearch) expand(items []queued) (count int) {
+	marks, prices, list := p.marks, p.prices.BySpot, &p.improved
+	for _, item := range items {
 		if marks[item.spot] != item.mark {
 			continue
 		}
 		p.settled++
-		if p.settled%pollPeriod == 0 && p.ctx.Err() != nil {
-			return false
-		}
-		x, y := p.open.Cell(item.spot)
 		for exits := p.exitsAt(item.spot, false); exits != 0; exits &= exits - 1 {
 			d := lowest(exits) & 7
-			to := item.spot + p.offsets[d]
-			if mark := item.mark + p.lengths[d]*cost.Cost(prices.At(to)); uint64(marks[to]-1) >= uint64(mark) {
-				p.mark(to, mark)
-				p.queue.push(mark+a.floor(to, x+deltas[d].x, y+deltas[d].y), queued{mark, to})
+			to, step := item.spot+p.offsets[d], p.lengths[d]
+			if prices != nil {
+				step *= cost.Cost(prices[to])
 			}
+			// An unmarked spot wraps round to the greatest number.
+			old, offered := uint64(marks[to]-1), uint64(item.mark+step-1)
+			_, fell := bits.Sub64(offered, old, 0)
+			marks[to] = cost.Cost(old+(offered-old)&-fell) + 1
+			list.spots[count], list.marks[count] = int32(to), item.mark+step
+			count += int(fell)
 		}
 	}
-	return true
+	return count
+}
+
+// enqueue queues the improved spots by their marks and their bounds.
+func (p *plainSearch) enqueue(count int, a *aim) {
+	list := &p.improved
+	var unit, rounding cost.Cost
+	if l := a.landmarks; l != nil {
+		unit, rounding = l.unit, l.rounding
+		kernel.Leads(list.leads[:], l.bearings, list.spots[:count], &l.bearings[a.goal])
+	}
+	for i, mark := range list.marks[:count] {
+		spot := bitmap.Spot(list.spots[i])
+		if p.marks[spot] != mark {
+			continue
+		}
+		p.touch(spot)
+		x, y := p.open.Cell(spot)
+		dx, dy := abs(x-a.x), abs(y-a.y)
+		across := cost.Cost(max(dx, dy))*a.straight + cost.Cost(min(dx, dy))*a.diagonal
+		p.queue.push(mark+max(across, cost.Cost(list.leads[i])*unit-rounding), queued{mark, spot})
+	}
 }

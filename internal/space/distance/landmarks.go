@@ -25,10 +25,6 @@ type landmarks struct {
 	open   *bitmap.Bitmap
 }
 
-func (l *landmarks) floor(from, to bitmap.Spot) cost.Cost {
-	return cost.Cost(kernel.Lead(&l.bearings[from], &l.bearings[to]))*l.unit - l.rounding
-}
-
 // survey is the landmarks that a line of engines hands on as its map changes.
 type survey struct {
 	latest atomic.Pointer[landmarks]

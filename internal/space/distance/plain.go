@@ -24,8 +24,9 @@ type plainSearch struct {
 	touched []bitmap.Spot // the marked spots, until there are so many that clearing all is quicker
 	queue   bucketQueue
 	// head indexes the lowest bucket.
-	head    int
-	settled int
+	head     int
+	settled  int
+	improved improved
 }
 
 func (e *Engine) plainBytes() int { return 9 * e.open.Spots() }
@@ -63,10 +64,16 @@ func (p *plainSearch) seed(spot bitmap.Spot, c cost.Cost) {
 }
 
 func (p *plainSearch) mark(spot bitmap.Spot, mark cost.Cost) {
-	if p.marks[spot] == 0 && len(p.touched) <= len(p.marks)/16 {
-		p.touched = append(p.touched, spot)
+	if p.marks[spot] == 0 {
+		p.touch(spot)
 	}
 	p.marks[spot] = mark
+}
+
+func (p *plainSearch) touch(spot bitmap.Spot) {
+	if len(p.touched) <= len(p.marks)/16 {
+		p.touched = append(p.touched, spot)
+	}
 }
 
 // next settles a spot of the lowest bucket. It returns false when there is none or the context has ended.

@@ -13,7 +13,7 @@ func main() {
 	fillSubsets()
 	sweep()
 	scan()
-	lead()
+	findLeads()
 	for _, l := range lanes() {
 		l.minPlus()
 		l.minInto()
@@ -220,22 +220,32 @@ func scan() {
 	b.RET()
 }
 
-// lead takes the greatest difference as the complement of the least complement. It leaves no wide register dirty.
-func lead() {
-	function("leadAVX2", "func(a, b *uint16) uint32")
-	first, second := argument("a"), argument("b")
-	low, high, ones, most := b.XMM(), b.XMM(), b.XMM(), b.GP32()
-	for half, v := range []reg.VecVirtual{low, high} {
-		b.VMOVDQU(at(first, 16*half), v)
-		b.VPSUBUSW(at(second, 16*half), v, v)
+// findLeads takes the greatest difference as the complement of the least complement.
+func findLeads() {
+	function("findLeadsAVX2", "func(leads, all *uint16, indexes *int32, count int, goal *uint16)")
+	leads, all, indexes, count, goal := argument("leads"), argument("all"), argument("indexes"), argument("count"), argument("goal")
+	goals, halves, ones := [2]reg.VecVirtual{b.XMM(), b.XMM()}, [2]reg.VecVirtual{b.XMM(), b.XMM()}, b.XMM()
+	for half, v := range goals {
+		b.VMOVDQU(at(goal, 16*half), v)
 	}
-	b.VPMAXUW(low, high, high)
-	b.VPCMPEQW(low, low, ones)
-	b.VPXOR(ones, high, high)
-	b.VPHMINPOSUW(high, high)
-	b.VMOVD(high, most)
-	b.NOTL(most)
-	b.ANDL(operand.U32(0xFFFF), most)
-	b.Store(most, b.ReturnIndex(0))
+	b.VPCMPEQW(goals[0], goals[0], ones)
+
+	b.Label("index")
+	offset, most := b.GP64(), halves[0]
+	b.MOVL(at(indexes, 0), offset.As32())
+	b.SHLQ(operand.U8(5), offset)
+	for half, v := range halves {
+		b.VMOVDQU(indexed(all, offset, 1, 16*half), v)
+		b.VPSUBUSW(goals[half], v, v)
+	}
+	b.VPMAXUW(halves[1], most, most)
+	b.VPXOR(ones, most, most)
+	b.VPHMINPOSUW(most, most)
+	b.VPXOR(ones, most, most)
+	b.VPEXTRW(operand.U8(0), most, at(leads, 0))
+	b.ADDQ(operand.U8(4), indexes)
+	b.ADDQ(operand.U8(2), leads)
+	b.DECQ(count)
+	b.JNZ(label("index"))
 	b.RET()
 }
