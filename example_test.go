@@ -72,6 +72,32 @@ func ExamplePlanner() {
 	// 8 moves: optimal, 40.73
 }
 
+// A game asks for a route every frame, on a map that changes.
+func ExamplePlanner_Changed() {
+	world, err := grid.New(9, 5, func(grid.Cell) grid.Terrain { return grid.Floor })
+	if err != nil {
+		log.Fatal(err)
+	}
+	planner := gridtour.NewPlanner(world)
+	chase := gridtour.Problem{Stops: []gridtour.Stop{{At: grid.Point{X: 8, Y: 0}}}}
+	for frame := range 3 {
+		world, err = world.With(map[grid.Cell]grid.Terrain{{X: 4, Y: frame}: grid.Wall})
+		if err != nil {
+			log.Fatal(err)
+		}
+		planner = planner.Changed(world)
+		result, err := planner.Solve(context.Background(), chase, gridtour.Options{})
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println("frame", frame, "steps", result.Steps)
+	}
+	// Output:
+	// frame 0 steps 10
+	// frame 1 steps 12
+	// frame 2 steps 14
+}
+
 func ExamplePlanner_Matrix() {
 	problem := gridtour.Problem{Stops: []gridtour.Stop{{Name: "dock", At: grid.Point{X: 19, Y: 0}}}}
 	matrix, err := gridtour.NewPlanner(hall()).Matrix(context.Background(), problem, gridtour.Options{})
