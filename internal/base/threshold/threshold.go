@@ -12,6 +12,7 @@ type Set struct {
 	Plan
 	Tour
 	Fleet
+	FleetProof
 }
 
 // Distance chooses among the methods that find costs on a grid.
@@ -112,6 +113,27 @@ type Fleet struct {
 	StopsPerPart int
 }
 
+// FleetProof chooses among the methods that bound plans for vehicles.
+type FleetProof struct {
+	// FewestPerLongTrip is the mean count of stops in a trip from which tours and arcs give bounds too. The model of
+	// arcs takes up to MostForArcs stops.
+	FewestPerLongTrip, MostForArcs int
+	// MostArcs bounds the arcs of all pricing graphs. Shipments are tracked in them up to MostTrackingArcs.
+	MostArcs, MostTrackingArcs int
+	// NearArcs is how many arcs out of each vertex the quickest pricing tries.
+	NearArcs int
+	// FirstNeighbours is the size of an ng-route's neighbourhoods before they grow.
+	FirstNeighbours int
+	// MostLabels bounds the labels of one pricing, and MostListed those of one listing of routes.
+	MostLabels, MostListed int
+	// FewestForEntropy is the count of stops from which an ascent precedes the linear program.
+	FewestForEntropy int
+	// MostWaitingNodes is the count of waiting nodes from which the tree is searched depth first.
+	MostWaitingNodes int
+	// FirstHorizonWork is the work that the first attempt on a finishing time may take.
+	FirstHorizonWork int64
+}
+
 var usual = Set{
 	Distance{
 		FewestTiled: 30_000, NodesPerTile: 8000, NodesPerPart: 2048, PairHeadStart: 20e3, FewPairs: 25,
@@ -135,6 +157,11 @@ var usual = Set{
 		ReserveEach: 30, MostWaiting: 50_000, MostForCombs: 20_000, PricingBatch: 1 << 17, MostImbalance: 0.03,
 	},
 	Fleet{MostExactWork: 1e8, StopsPerPart: 100},
+	FleetProof{
+		FewestPerLongTrip: 16, MostForArcs: 400, MostArcs: 3e6, MostTrackingArcs: 400_000, NearArcs: 10,
+		FirstNeighbours: 8, MostLabels: 1e6, MostListed: 1e6, FewestForEntropy: 25, MostWaitingNodes: 1000,
+		FirstHorizonWork: 2e9,
+	},
 }
 
 type key struct{}

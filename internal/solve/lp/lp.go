@@ -144,6 +144,14 @@ func (p *LP) SetBounds(v Variable, lower, upper float64) {
 	}
 }
 
+// SetCost changes a column's cost.
+func (p *LP) SetCost(v Variable, cost float64) {
+	p.cost[v], p.shifted[v] = cost, cost
+}
+
+// Reduced is a variable's reduced cost after a solve.
+func (p *LP) Reduced(v Variable) float64 { return p.reduced[v] }
+
 // Bounds returns a variable's bounds.
 func (p *LP) Bounds(v Variable) (lower, upper float64) { return p.lower[v], p.upper[v] }
 

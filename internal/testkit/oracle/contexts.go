@@ -44,6 +44,12 @@ func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
 			PricingBatch: Pick(random, 1, 5, never), MostImbalance: Pick(random, 0.0, 1, 1),
 			NoLocalSearch: random.IntN(2) == 0,
 		}
+		s.FleetProof = threshold.FleetProof{
+			FewestPerLongTrip: size(), MostForArcs: Pick(random, 0, never, never), MostArcs: never,
+			MostTrackingArcs: Pick(random, 0, 60, never), NearArcs: 1 + random.IntN(3),
+			FirstNeighbours: Pick(random, 1, 2, 8), MostLabels: 1e5, MostListed: Pick(random, 150, 100_000),
+			FewestForEntropy: size(), MostWaitingNodes: Pick(random, 0, 2, never), FirstHorizonWork: 1 + work(),
+		}
 	})
 }
 
