@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
 // notation is the characters of [Options.Walls] and [Options.Free]. Nil declares none.
@@ -30,14 +32,32 @@ func newNotation(walls, free string) (*notation, error) {
 	return n, n.declare("free", free, '.')
 }
 
+const standsAlone = "Each character of a list stands alone, so a value such as 100 or -1 cannot be listed; " +
+	"save the map with one character for each cell"
+
+// listsValues holds for numbers between commas, of which one has several characters: 100,-1.
+func listsValues(symbols string) bool {
+	values, long := strings.Split(strings.ReplaceAll(symbols, " ", ""), ","), false
+	for _, value := range values {
+		if _, err := strconv.Atoi(value); err != nil {
+			return false
+		}
+		long = long || len(value) > 1
+	}
+	return long && len(values) > 1
+}
+
 func (n *notation) declare(field, symbols string, meaning rune) error {
+	if listsValues(symbols) {
+		cause := fmt.Sprintf("%s looks like a list of values. %s", textio.Excerpt(symbols), standsAlone)
+		return &gridtour.InputError{Field: field, Cause: cause}
+	}
 	for _, symbol := range symbols {
 		switch known := n.meaning(symbol); {
 		case unicode.IsControl(symbol) || symbol == utf8.RuneError:
 			return &gridtour.InputError{Field: field, Cause: fmt.Sprintf("%q cannot be a map character", symbol)}
 		case known != 0 && known != meaning:
-			cause := fmt.Sprintf("%q is in both walls and free; take it out of one. "+
-				"Each character of a list stands alone, so a value such as 100 or -1 cannot be listed", symbol)
+			cause := fmt.Sprintf("%q is in both walls and free; take it out of one. %s", symbol, standsAlone)
 			return &gridtour.InputError{Field: field, Cause: cause}
 		case symbol < utf8.RuneSelf:
 			n.ascii[symbol] = meaning
@@ -77,9 +97,9 @@ func (n *notation) covers(text []byte) bool {
 	})
 }
 
-// areSpaced reports whether several rows have one space between every two of their characters, as a printed matrix has.
+// areSpaced reports whether rows have one space between every two of their characters, as a printed matrix has.
 func areSpaced(rows []row) bool {
-	return len(rows) > 1 && rows[0].inked() > 1 && !slices.ContainsFunc(rows, func(r row) bool { return !r.isSpaced() })
+	return len(rows) > 0 && rows[0].inked() > 1 && !slices.ContainsFunc(rows, func(r row) bool { return !r.isSpaced() })
 }
 
 func (r row) isSpaced() bool {

@@ -15,6 +15,10 @@ func TestOtherNotations(t *testing.T) {
 		{"m.txt", "3 2\n010\n000\n0 0\n", "1", "0", ".#./...", ""},
 		{"m.txt", "0 1\n1 0\n0 0\n", "1", "0", ".#/#./..", "spaces are taken to separate"},
 		{"m.txt", "2 2\n0 1 \n0 0\n", "1", "0", ".#/..", "spaces are taken to separate"},
+		{"m.txt", "0 1 0\n", "1", "0", ".#.", "spaces are taken to separate"},
+		{"m.txt", "S.#\r\r\n..*\r\r\n", "", "", "..#/...", ""},
+		{"m.txt", "S.#\r\n..*\r\n\x1A", "", "", "..#/...", ""},
+		{"m.csv", "S,,#\r\r\n,,*\x1A", "", "", "..#/...", ""},
 		{"m.txt", "0 1\n0 0\n", "1", "0 ", "..#/...", ""},
 		{"m.txt", "S #\n. *\n", "", "", "..#/...", "every second column is blank"},
 		{"m.txt", "S #\n. *\n", "", ".", ".#/..", "spaces are taken to separate"},
@@ -53,7 +57,7 @@ func TestBadNotations(t *testing.T) {
 		refused(t, "m.csv", value+",1,0\n0,0,0", binary, "is not one character")
 	}
 	refused(t, "m.csv", ",0,1,2\n0,0,1,0\n1,0,0,0", binary, "the columns' numbers")
-	_, err := FromRows([]string{"0"}, Options{Walls: "100,-1", Free: "0"})
+	_, err := FromRows([]string{"0"}, Options{Walls: "100,-1"})
 	if err == nil || !strings.Contains(err.Error(), "Each character of a list stands alone") {
 		t.Errorf("a list of numbers gave %v", err)
 	}

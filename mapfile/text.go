@@ -148,7 +148,7 @@ func (s source) blankRowWarnings(all, drawn []row, width int) (warnings []string
 
 // drawText reads rows in the source's notation.
 func (s source) drawText(rows []row, width int) (*Map, error) {
-	spaced := s.notation == nil && areSpaced(rows)
+	spaced := s.notation == nil && len(rows) > 1 && areSpaced(rows)
 	if err := s.checkSize(0, width, len(rows)); err != nil {
 		return nil, err
 	}

@@ -18,6 +18,10 @@ func readTable(name string, text []byte, given Columns) (List, error) {
 		return List{}, err
 	}
 	if !t.HasHeader() {
+		if i := slices.IndexFunc(t.Rows, holdsWellKnownPoint); i >= 0 && given.Position.Both == "" {
+			return List{}, textio.Errorf(name, t.Rows[i].Line, "a POINT is read only from a table with a header "+
+				"such as name,position; head its column position, or name it with --position-column")
+		}
 		if given.namesAny() {
 			return List{}, t.Missing(layouts[0])
 		}
@@ -40,6 +44,12 @@ func readTable(name string, text []byte, given Columns) (List, error) {
 		return List{}, textio.Errorf(name, last, "the last row is the total of the others, not a stop; delete it")
 	}
 	return list, nil
+}
+
+func holdsWellKnownPoint(row table.Row) bool {
+	return slices.ContainsFunc(row.Cells, func(cell string) bool {
+		return strings.HasPrefix(cell, "POINT(") || strings.HasPrefix(cell, "POINT (")
+	})
 }
 
 func endsInTotal(stops []gridtour.Stop) bool {

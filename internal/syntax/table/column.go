@@ -78,7 +78,10 @@ func (c Column) rank(heading string) (rank int, fits bool) {
 	if heading == "" || len(heading) > longestHeading {
 		return 0, false
 	}
-	bare, _ := remark(heading)
+	bare, within := remark(heading)
+	if fold(bare) == "point" && within != "" && strings.Trim(within, "0123456789e") == "" {
+		return 0, false // POINT(1 2) is a value
+	}
 	for inexact, text := range [...]string{heading, bare} {
 		if rank, usual := c.ranks[fold(text)]; usual {
 			return 2*rank + inexact, true

@@ -21,7 +21,7 @@ func axis(letter, heading string) Column {
 
 func bothAxes() Column {
 	return Called("position", "coordinates", "coordinate", "coords", "coord", "xy", "xyz", "pos", "pose",
-		"point", "points", "points specified")
+		"point", "points", "points specified", "geometry", "geom", "the geom", "wkt")
 }
 
 // Layouts are the ways to give a position, each after some other columns: as x and y, or as one column with both.

@@ -13,6 +13,9 @@ import (
 
 const byteOrderMark = "\uFEFF"
 
+// ctrlZ closes files from DOS, and those joined by Windows' copy command.
+const ctrlZ = "\x1A"
+
 // wideEncoding tells UTF-16 and UTF-32 from a file's first four bytes, and returns nil for anything else.
 func wideEncoding(head []byte) encoding.Encoding {
 	has := func(prefix string) bool { return bytes.HasPrefix(head, []byte(prefix)) }
@@ -49,10 +52,10 @@ func Decode(name string, data []byte) ([]byte, error) {
 	if before, _, binary := bytes.Cut(data, []byte{0}); binary {
 		return nil, Errorf(name, 1+bytes.Count(before, []byte("\n")), "this is not a text file: it holds a NUL character")
 	}
-	return bytes.TrimLeft(data, byteOrderMark), nil
+	return bytes.TrimSuffix(bytes.TrimLeft(data, byteOrderMark), []byte(ctrlZ)), nil
 }
 
-// CutLine splits text after its first LF, CRLF or bare CR.
+// CutLine splits text after its first LF, CRLF, bare CR, or the CR CR LF that Windows' text mode makes of a CRLF.
 func CutLine(text []byte) (line, rest []byte, found bool) {
 	// Searching a window at a time keeps a file with one kind of line end linear.
 	const window = 4096
@@ -63,7 +66,11 @@ func CutLine(text []byte) (line, rest []byte, found bool) {
 			part = part[:end]
 		}
 		if cr := bytes.IndexByte(part, '\r'); cr >= 0 {
-			return text[:begin+cr], bytes.TrimPrefix(text[begin+cr+1:], []byte("\n")), true
+			rest, doubled := bytes.CutPrefix(text[begin+cr+1:], []byte("\r\n"))
+			if !doubled {
+				rest = bytes.TrimPrefix(rest, []byte("\n"))
+			}
+			return text[:begin+cr], rest, true
 		} else if end >= 0 {
 			return text[:begin+end], text[begin+end+1:], true
 		}

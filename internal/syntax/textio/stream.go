@@ -95,7 +95,8 @@ func decoding(r io.Reader) io.Reader {
 	return buffered
 }
 
-// lineFeeds turns each CRLF and bare CR into LF. It does not wait to see what follows a CR.
+// lineFeeds turns each CRLF and bare CR into LF. It does not wait to see what follows a CR, so CR CR LF
+// gives an empty line too, which every reader of a stream skips.
 type lineFeeds struct {
 	io.Reader
 	afterCR bool

@@ -43,7 +43,7 @@ func allLines(text []byte) (lines []string) {
 func TestLines(t *testing.T) {
 	long := strings.Repeat("x", 4095)
 	if got := allLines([]byte(long + "\r\na\rb\r\r\n\nc\r\rd")); !slices.Equal(got,
-		[]string{long, "a", "b", "", "", "c", "", "d"}) {
+		[]string{long, "a", "b", "", "c", "", "d"}) {
 		t.Errorf("got %q", got[1:])
 	}
 }
@@ -88,7 +88,7 @@ func FuzzStreamAgreesWithLines(f *testing.F) {
 		if wide := wideEncoding(data); wide != nil {
 			data, _ = wide.NewDecoder().Bytes(data)
 		}
-		want := allLines(data)
+		want := allLines([]byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))))
 		for i, line := range want {
 			want[i] = strings.TrimPrefix(line, byteOrderMark)
 			if len(line) > int(longest) {
