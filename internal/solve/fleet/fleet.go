@@ -1,7 +1,7 @@
 // Package fleet plans routes for vehicles with loads, ranges and windows, from costs alone, and bounds the best
 // possible. It knows no grid.
 //
-// A few stops go to dynamic programming (exact). Otherwise a search for plans (search) and a method of proof
+// A few stops go to dynamic programming (exact). Otherwise a search for plans (search) and a method of proof (bound)
 // take turns, until the two meet or time runs out. The turns are counted, never timed.
 package fleet
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/threshold"
+	"github.com/gridtour/gridtour/internal/solve/fleet/bound"
 	"github.com/gridtour/gridtour/internal/solve/fleet/exact"
 )
 
@@ -26,6 +27,11 @@ func solve(best *incumbent) error {
 	r.search()
 	if err := r.solveExactly(); err != nil {
 		return err
+	}
+	if r.ctx.Err() == nil {
+		if err := bound.Prove(r.ctx, r.auditor.Problem, r); err != nil {
+			return err
+		}
 	}
 	for r.ctx.Err() == nil {
 		r.search()

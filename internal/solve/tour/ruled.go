@@ -86,7 +86,7 @@ func solveRelaxed(
 	var nextPause int64
 	steering := Options{Gap: options.Gap, MostWork: max(1, limits.MostRelaxedWork), Threads: 1, Seed: options.Seed}
 	steering.Progress = func(_, _ cost.Cost, visits func() []Visit) { latest = visits }
-	steering.interlude = func(spent int64) {
+	steering.Interlude = func(spent int64) {
 		if spent >= nextPause && latest != nil && !proofFollows {
 			nextPause = max(firstPause, 4*spent)
 			repair(latest())

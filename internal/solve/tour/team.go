@@ -68,8 +68,8 @@ type leader struct {
 func (l *leader) Rest(work int64) {
 	l.Partner.Rest(work)
 	l.spent += work
-	if l.options.interlude != nil {
-		l.options.interlude(l.spent)
+	if l.options.Interlude != nil {
+		l.options.Interlude(l.spent)
 	}
 	if l.options.MostWork > 0 && l.spent > l.options.MostWork {
 		l.finish()

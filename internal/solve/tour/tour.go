@@ -53,8 +53,8 @@ type Options struct {
 	Seed     uint64
 	// Progress hears of each better cost or bound, one call at a time. Any goroutine may call visits, at any time.
 	Progress func(length, bound cost.Cost, visits func() []Visit)
-	// interlude, if not nil, may borrow the leading goroutine. It is told of all the work done so far.
-	interlude func(spent int64)
+	// Interlude, if not nil, may borrow the leading goroutine. It is told of all the work done so far.
+	Interlude func(spent int64)
 	// settled is the cost of the parts of the route that are solved already. It counts towards the gap.
 	settled cost.Cost
 	// known, if not nil, is a route and a bound to start from. Only solveAsCycle reads it.
