@@ -16,6 +16,7 @@ type aim struct {
 	straight, diagonal cost.Cost
 	landmarks          *landmarks // or nil
 	goal               bitmap.Spot
+	needless           [8]uint8
 }
 
 // expandedAtOnce is how many spots are expanded before their neighbours join the queue. The landmarks' table is too
@@ -26,7 +27,21 @@ const expandedAtOnce = 32
 type improved struct {
 	spots [8*expandedAtOnce + 1]int32
 	marks [8*expandedAtOnce + 1]cost.Cost
+	steps [8*expandedAtOnce + 1]direction
 	leads [8 * expandedAtOnce]uint16
+}
+
+// needlessAfter has, for the direction of a step, those of next steps that no cheapest path takes: they end where
+// the first began or, unless an arrow may bar that, one straight step from there.
+func (m *metric) needlessAfter() (needless [8]uint8) {
+	for first, a := range deltas {
+		for next, b := range deltas {
+			if apart := abs(a.x+b.x) + abs(a.y+b.y); apart == 0 || apart == 1 && m.arrows == nil {
+				needless[first] |= 1 << next
+			}
+		}
+	}
+	return needless
 }
 
 // pair finds one cost by A* (Hart, Nilsson and Raphael 1968), or returns None if there is no path or ctx ends.
@@ -39,6 +54,7 @@ func (p *plainSearch) pair(ctx context.Context, from, to bitmap.Spot) cost.Cost 
 	cheapest := cost.Cost(p.prices.Cheapest)
 	a := aim{straight: p.straight * cheapest, diagonal: (p.diagonal - p.straight) * cheapest, goal: to}
 	a.x, a.y = p.open.Cell(to)
+	a.needless = p.needlessAfter()
 	a.landmarks = p.usableLandmarks(ctx, from)
 	p.begin(ctx, false)
 	p.queue.reset(a.straight / bucketsPerStep)
@@ -78,7 +94,7 @@ func (p *plainSearch) expand(items []queued) (count int) {
 			continue
 		}
 		p.settled++
-		for exits := p.exitsAt(item.spot, false); exits != 0; exits &= exits - 1 {
+		for exits := p.exitsAt(item.spot, false) &^ item.needless; exits != 0; exits &= exits - 1 {
 			d := lowest(exits) & 7
 			to, step := item.spot+p.offsets[d], p.lengths[d]
 			if prices != nil {
@@ -88,7 +104,7 @@ func (p *plainSearch) expand(items []queued) (count int) {
 			old, offered := uint64(marks[to]-1), uint64(item.mark+step-1)
 			_, fell := bits.Sub64(offered, old, 0)
 			marks[to] = cost.Cost(old+(offered-old)&-fell) + 1
-			list.spots[count], list.marks[count] = int32(to), item.mark+step
+			list.spots[count], list.marks[count], list.steps[count] = int32(to), item.mark+step, d
 			count += int(fell)
 		}
 	}
@@ -112,6 +128,7 @@ func (p *plainSearch) enqueue(count int, a *aim) {
 		x, y := p.open.Cell(spot)
 		dx, dy := abs(x-a.x), abs(y-a.y)
 		across := cost.Cost(max(dx, dy))*a.straight + cost.Cost(min(dx, dy))*a.diagonal
-		p.queue.push(mark+max(across, cost.Cost(list.leads[i])*unit-rounding), queued{mark, spot})
+		bound := max(across, cost.Cost(list.leads[i])*unit-rounding)
+		p.queue.push(mark+bound, queued{mark, spot, a.needless[list.steps[i]&7]})
 	}
 }

@@ -59,7 +59,7 @@ func (p *plainSearch) beginAt(ctx context.Context, cells []grid.Cell, backward b
 func (p *plainSearch) seed(spot bitmap.Spot, c cost.Cost) {
 	if uint64(p.marks[spot]-1) > uint64(c) {
 		p.mark(spot, c+1)
-		p.queue.push(c+1, queued{c + 1, spot})
+		p.queue.push(c+1, queued{mark: c + 1, spot: spot})
 	}
 }
 
@@ -106,7 +106,7 @@ func (p *plainSearch) next() (bitmap.Spot, cost.Cost, bool) {
 			}
 			if mark := item.mark + p.lengths[d]*cost.Cost(prices.At(entered)); uint64(marks[to]-1) >= uint64(mark) {
 				p.mark(to, mark)
-				p.queue.push(mark, queued{mark, to})
+				p.queue.push(mark, queued{mark: mark, spot: to})
 			}
 		}
 		return item.spot, item.mark - 1, true

@@ -12,6 +12,8 @@ import (
 type queued struct {
 	mark cost.Cost
 	spot bitmap.Spot
+	// needless has the directions in which no cheapest path leaves the spot.
+	needless uint8
 }
 
 const ringBuckets = 256
@@ -27,17 +29,17 @@ type bucketQueue struct {
 	filled   [ringBuckets / 64]uint64
 	far      minheap.Heap // of buckets, and indexes into farItems
 	farItems []queued
+	// spare holds the storage of emptied buckets. That which was used last, and is still in the cache, is taken first.
+	spare [][]queued
 }
 
 // reset empties the queue. Its buckets will be no wider than width.
 func (q *bucketQueue) reset(width cost.Cost) {
 	for i, word := range q.filled {
 		for ; word != 0; word &= word - 1 {
-			slot := 64*i + bits.TrailingZeros64(word)
-			q.ring[slot] = q.ring[slot][:0]
+			q.empty(uint8(64*i + bits.TrailingZeros64(word)))
 		}
 	}
-	clear(q.filled[:])
 	q.now, q.shift, q.far, q.farItems = 0, uint8(bits.Len64(uint64(max(width, 1)))-1), q.far[:0], q.farItems[:0]
 }
 
@@ -49,8 +51,20 @@ func (q *bucketQueue) push(key cost.Cost, item queued) {
 		return
 	}
 	slot := uint8(bucket)
+	if q.ring[slot] == nil {
+		q.filled[slot>>6] |= 1 << (slot & 63)
+		if last := len(q.spare) - 1; last >= 0 {
+			q.ring[slot], q.spare = q.spare[last], q.spare[:last]
+		}
+	}
 	q.ring[slot] = append(q.ring[slot], item)
-	q.filled[slot>>6] |= 1 << (slot & 63)
+}
+
+func (q *bucketQueue) empty(slot uint8) {
+	if q.ring[slot] != nil {
+		q.ring[slot], q.spare = nil, append(q.spare, q.ring[slot][:0])
+		q.filled[slot>>6] &^= 1 << (slot & 63)
+	}
 }
 
 func (q *bucketQueue) pushFar(bucket int64, item queued) {
@@ -67,8 +81,7 @@ func (q *bucketQueue) floor() cost.Cost { return cost.Cost(q.now << (q.shift & 6
 // advance drops the lowest bucket, and moves on to the next that has items. It returns false if there is none.
 func (q *bucketQueue) advance() bool {
 	slot := uint8(q.now)
-	q.ring[slot] = q.ring[slot][:0]
-	q.filled[slot>>6] &^= 1 << (slot & 63)
+	q.empty(slot)
 	if ahead, found := q.nextFilled(slot); found {
 		q.now += int64(ahead)
 	} else if len(q.far) > 0 {
