@@ -91,3 +91,6 @@ linters:
       - {linters: [lll], path: _test\.go, source: '["`]'} # a fixture or an expected text is kept whole
 formatters:
   enable: [gofmt]
+
+issues:
+  max-same-issues: 0

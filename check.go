@@ -45,7 +45,9 @@ func inTurn(checks ...func() error) error {
 }
 
 func (l *layout) newReferee() referee.Referee {
-	walls := &referee.Walls{Map: l.Grid, KeepOut: l.KeepOut, Blocked: l.Blocked, Cost: l.WallCost, Distance: l.WallDistance}
+	walls := &referee.Walls{
+		Map: l.Grid, KeepOut: l.KeepOut, Blocked: l.Blocked, Cost: l.WallCost, Distance: l.WallDistance,
+	}
 	return referee.Referee{Grid: l.site.Layers().Usable, Rules: l.Rules, SpeedMask: l.SpeedMask, Walls: walls}
 }
 

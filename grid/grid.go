@@ -30,7 +30,8 @@ const (
 	Unknown Terrain = -1
 )
 
-// Slowed is the terrain of a speed mask that takes a percentage, from 1 to 99, off the speed. For any other it is [Floor].
+// Slowed is the terrain of a speed mask that takes a percentage, from 1 to 99, off the speed.
+// For any other it is [Floor].
 func Slowed(percent int) Terrain {
 	if percent < 1 || percent > 99 {
 		return Floor
@@ -89,7 +90,7 @@ func (g *Grid) With(changes map[Cell]Terrain) (*Grid, error) {
 		if !g.Contains(c) {
 			return nil, fmt.Errorf("cell %v is outside the map of %dx%d", c, g.Width(), g.Height())
 		}
-		if !repainted && !(changes[c].plain() && g.At(c).plain()) {
+		if !repainted && (!changes[c].plain() || !g.At(c).plain()) {
 			r, repainted = r.WithOwnTerrain(), true
 		}
 		spot := r.Open().Spot(c.X, c.Y)

@@ -94,7 +94,8 @@ func TestWithLeavesTheOriginalAlone(t *testing.T) {
 	}
 	changed, err := g.With(changes)
 	for c, want := range changes {
-		if err != nil || changed.At(c) != want || changed.Free(c) != (want != grid.Wall) || g.At(c) != grid.Terrain(before[c.X]) {
+		if err != nil || changed.At(c) != want || changed.Free(c) != (want != grid.Wall) ||
+			g.At(c) != grid.Terrain(before[c.X]) {
 			t.Fatalf("at %v: %v", c, err)
 		}
 	}

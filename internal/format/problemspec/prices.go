@@ -27,9 +27,9 @@ func (s *Spec) SetCost(symbol string, price float64) error {
 	return nil
 }
 
-func with[Price int | float64](prices map[grid.Terrain]Price, terrain grid.Terrain, price Price) map[grid.Terrain]Price {
+func with[P int | float64](prices map[grid.Terrain]P, terrain grid.Terrain, price P) map[grid.Terrain]P {
 	if prices == nil {
-		prices = map[grid.Terrain]Price{}
+		prices = map[grid.Terrain]P{}
 	}
 	prices[terrain] = price
 	return prices

@@ -25,7 +25,9 @@ func (e *Engine) newDissection() *dissect.Ground {
 
 // cellRows is SetRows for any ground. Dissection takes the whole map however close together the cells lie,
 // so a search from the first set gets a chance to show that one from each would be quicker.
-func (e *Engine) cellRows(ctx context.Context, m *cost.Matrix, from, to [][]grid.Cell, backward bool, threads int) error {
+func (e *Engine) cellRows(
+	ctx context.Context, m *cost.Matrix, from, to [][]grid.Cell, backward bool, threads int,
+) error {
 	limits := threshold.Of(ctx)
 	if len(from) < max(limits.FewestDissected, 1) {
 		return e.plainRows(ctx, m, from, to, backward, threads)
@@ -40,7 +42,9 @@ func (e *Engine) cellRows(ctx context.Context, m *cost.Matrix, from, to [][]grid
 }
 
 // settlesWithin reports whether plain search gets from one set to some others within a count of spots.
-func (e *Engine) settlesWithin(ctx context.Context, from []grid.Cell, to [][]grid.Cell, backward bool, most int64) bool {
+func (e *Engine) settlesWithin(
+	ctx context.Context, from []grid.Cell, to [][]grid.Cell, backward bool, most int64,
+) bool {
 	targets := slices.Concat(to...)
 	if len(from) == 0 || int64(len(targets)) > most {
 		return false

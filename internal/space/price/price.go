@@ -65,7 +65,8 @@ func Lay(layers *clearance.Layers, rules grid.Rules, s Settings) *Field {
 		f.byKind[kind] = Hundredths(rules.Price(terrain))
 	}
 	f.Quantum = f.byKind[0]
-	if prices := f.byKind[:len(r.Symbols())]; s.SpeedMask == nil && s.WallCost == 0 && slices.Min(prices) == slices.Max(prices) {
+	prices := f.byKind[:len(r.Symbols())]
+	if s.SpeedMask == nil && s.WallCost == 0 && slices.Min(prices) == slices.Max(prices) {
 		return f
 	}
 	f.BySpot = make([]uint32, r.Open().Spots())

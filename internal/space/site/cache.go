@@ -58,7 +58,8 @@ func (h *Handle) Cache() *Cache { return &h.cache }
 
 func sameUnblocked(a, b Ground) bool {
 	return a.Clearance == b.Clearance && a.Pricing == b.Pricing &&
-		a.Rules.Moves == b.Rules.Moves && a.Rules.Corners == b.Rules.Corners && a.Rules.DiagonalCost == b.Rules.DiagonalCost &&
+		a.Rules.Moves == b.Rules.Moves && a.Rules.Corners == b.Rules.Corners &&
+		a.Rules.DiagonalCost == b.Rules.DiagonalCost &&
 		maps.Equal(a.Rules.Costs, b.Rules.Costs) && maps.Equal(a.Rules.Prices, b.Rules.Prices)
 }
 
@@ -66,7 +67,8 @@ func sameUnblocked(a, b Ground) bool {
 func (c *Cache) Site(ground Ground) *Site {
 	kept := ground
 	kept.Blocked = nil
-	kept.Rules.Costs, kept.Rules.Prices = maps.Clone(kept.Rules.Costs), maps.Clone(kept.Rules.Prices) // the caller's may change
+	// The caller may change its prices.
+	kept.Rules.Costs, kept.Rules.Prices = maps.Clone(kept.Rules.Costs), maps.Clone(kept.Rules.Prices)
 	heritage := c.heritages.Get(kept, func() *distance.Heritage { return new(distance.Heritage) })
 	return c.sites.Get(kept, func() *Site { return c.newSite(kept, heritage) }).block(ground.Blocked)
 }

@@ -48,7 +48,8 @@ func (p *Problem) Fields() *Fault {
 	case p.Stops > MaxStops:
 		return Faultf("stops", "%d stops are too many: the limit is %d", p.Stops, MaxStops)
 	}
-	fault := cmp.Or(Ground(p.Grid, p.Ground), distance("snap", p.Snap), p.position("start", p.Start), p.position("end", p.End))
+	fault := cmp.Or(Ground(p.Grid, p.Ground), distance("snap", p.Snap),
+		p.position("start", p.Start), p.position("end", p.End))
 	if fault != nil {
 		return fault
 	}

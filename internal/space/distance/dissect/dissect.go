@@ -1,8 +1,8 @@
 // Package dissect finds all costs between two lists of cells at once, on any ground.
 //
 // Shortest paths are a linear system in the (min, +) semiring, so Gaussian elimination solves them (Carré 1971).
-// Nested dissection orders it (George 1973; Lipton, Rose and Tarjan 1979): a box is cut by a line of cells, each half is
-// reduced to the costs among the cells around it, and then the line's cells are eliminated too. As in a multifrontal
+// Nested dissection orders it (George 1973; Lipton, Rose and Tarjan 1979): a box is cut by a line of cells, each half
+// is reduced to the costs among the cells around it, and then the line's cells are eliminated too. As in a multifrontal
 // solver, all the work is in small dense matrices, which vectors get through quickly. Sources and targets are rows
 // and columns that are never eliminated, so the last matrix is the answer.
 //
@@ -36,7 +36,9 @@ type Ground struct {
 
 // Fill sets each entry of a matrix to the least cost from any spot of a source to any spot of a target, or to
 // cost.None. It returns false if that would take too much memory. The error is ctx's.
-func (g *Ground) Fill(ctx context.Context, m *cost.Matrix, sources, targets [][]bitmap.Spot, threads int) (bool, error) {
+func (g *Ground) Fill(
+	ctx context.Context, m *cost.Matrix, sources, targets [][]bitmap.Spot, threads int,
+) (bool, error) {
 	for _, bytes := range g.laneBytes(ctx) {
 		p, fits := g.plan(ctx, len(sources), len(targets), bytes)
 		if !fits {

@@ -62,7 +62,8 @@ func (g *Ground) size(b box, sources, targets float64) size {
 	c := g.bestCut(b)
 	halves, _ := b.parts(c)
 	share := float64(halves[0].area()) / float64(b.area())
-	first, second := g.size(halves[0], sources*share, targets*share), g.size(halves[1], sources*(1-share), targets*(1-share))
+	first := g.size(halves[0], sources*share, targets*share)
+	second := g.size(halves[1], sources*(1-share), targets*(1-share))
 	line := float64(g.openOn(b, c))
 	return size{
 		steps: first.steps + second.steps + line*(rows*columns+line*(rows+columns)/2+line*line/3),
