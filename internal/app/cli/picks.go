@@ -21,6 +21,7 @@ type picksFlags struct {
 	binColumns         picking.BinColumns
 	cart, trip         int
 	cellSize           float64
+	settings           picking.Settings
 }
 
 func (c *console) picksCommand() *cobra.Command {
@@ -69,7 +70,7 @@ The time limit and Ctrl-C both end the search with the best plan so far.`,
 		request.Options = *options
 		plan, err := c.planPicks(command.Context(), request)
 		if err != nil {
-			return c.writeNoPlan(in.blame(err), planned)
+			return c.writeNoPlan(in.blame(own.blame(err)), planned)
 		}
 		return c.writePicks(command.Context(), plan, own, planned)
 	}
@@ -89,7 +90,7 @@ func addPicksFlags(command *cobra.Command) *picksFlags {
 		return nil
 	}}, "wave-column", "let orders share a cart only if they agree under this `HEADING`; repeat for more")
 	addPlaceColumnFlags(flags, "bins", &own.binColumns.Name, &own.binColumns.Position)
-	flags.IntVar(&own.cart, "cart", 1, "let up to `N` whole orders share a trip")
+	own.addCartFlags(command)
 	flags.Float64Var(&own.cellSize, "cell-size", 0,
 		"give the text and the captions in metres, for cells with a side of `METRES`")
 	flags.IntVar(&own.trip, "trip", 0, "show trip `N` in pictures and text; without it a picture is the heat map")
@@ -105,14 +106,14 @@ func (f *picksFlags) check(command *cobra.Command, floor string) error {
 		return exitWith(exitBadInput, "--orders is missing: give a table of order lines")
 	case len(slices.DeleteFunc([]string{floor, f.bins, f.orders}, func(path string) bool { return path != "-" })) > 1:
 		return exitWith(exitBadInput, "only one of MAP, --bins and --orders can be standard input")
-	case f.cart < 1:
+	case given("cart") && f.cart < 1:
 		return exitWith(exitBadInput, "--cart: %d is not 1 or more", f.cart)
 	case given("trip") && f.trip < 1:
 		return exitWith(exitBadInput, "--trip: trips are numbered from 1")
 	case given("cell-size") && (!(f.cellSize > 0) || math.IsInf(f.cellSize, 1)):
 		return exitWith(exitBadInput, "--cell-size: %v is not a length above 0", f.cellSize)
 	}
-	return nil
+	return f.blame(f.settings.Check())
 }
 
 func (c *console) readPicks(in *input, own *picksFlags) (request picking.Request, err error) {
@@ -122,9 +123,9 @@ func (c *console) readPicks(in *input, own *picksFlags) (request picking.Request
 	if _, placed := request.Floor.Grid.Frame(); placed && own.cellSize > 0 {
 		return request, exitWith(exitBadInput, "--cell-size: this map is in metres already")
 	}
-	if len(request.Floor.Stops) > 0 || request.Floor.End != nil {
-		c.tell("warning: %s: its stops and its end are ignored; every trip goes to its orders' bins and back to the start",
-			in.Name)
+	if len(request.Floor.Stops) > 0 || request.Floor.End != nil && own.settings.End == nil {
+		c.tell("warning: %s: its stops and its end are ignored; every trip goes to its orders' bins, "+
+			"and then to --end or back to the start", in.Name)
 	}
 	name, data, err := c.read(own.bins, textio.ListBytes)
 	if err != nil {
@@ -136,7 +137,7 @@ func (c *console) readPicks(in *input, own *picksFlags) (request picking.Request
 	if name, data, err = c.read(own.orders, textio.ListBytes); err != nil {
 		return request, err
 	}
-	request.Cart = own.cart
+	request.Cart, request.Settings, request.CellSize = own.cart, own.settings, own.cellSize
 	if request.Orders, err = picking.ReadOrders(name, data, own.columns); err != nil {
 		return request, err
 	}

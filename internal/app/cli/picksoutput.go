@@ -78,6 +78,9 @@ func (c *console) writePicks(ctx context.Context, plan *picking.Plan, own *picks
 		if n := len(plan.Skipped); n > 0 {
 			c.tell("warning: %s skipped; the first: %s", routefile.Count(n, "line"), plan.Explain(plan.Skipped[0]))
 		}
+		for _, caution := range plan.Cautions() {
+			c.tell("warning: %s", caution)
+		}
 		if n := plan.Unproven(); n > 0 {
 			c.tell("note: %d of %s not proven shortest", n, routefile.Count(len(plan.Trips), "route"))
 		}

@@ -17,6 +17,9 @@ type Bins struct {
 	Warnings []string
 	file     string
 	byKey    map[string]*bin
+	// table, if the bins came from one, has their names in nameColumn.
+	table      *table.Table
+	nameColumn int
 }
 
 // named returns nil if there is no such bin.
@@ -63,6 +66,7 @@ func ReadBins(name string, data []byte, given BinColumns, g *grid.Grid) (*Bins, 
 	if err != nil {
 		return nil, err
 	}
+	bins.table, bins.nameColumn = t, columns[0]
 	bins.warnOfAccess(t)
 	_, inMetres := g.Frame()
 	if err := t.CheckUnits(inMetres, position.X, position.Y); err != nil {

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/solve/carts"
 )
 
 // cart is some orders and the best route known for them.
@@ -55,7 +57,7 @@ func (r *run) itemsOf(orders []int32) (items []item) {
 	for _, o := range orders {
 		items = append(items, r.orders[o].items...)
 	}
-	slices.SortFunc(items, func(a, b item) int { return a.line - b.line })
+	slices.SortStableFunc(items, func(a, b item) int { return a.line - b.line })
 	return items
 }
 
@@ -64,7 +66,14 @@ func (r *run) firstLine(orders []int32) int {
 	return r.Orders.lines[r.orders[orders[0]].items[0].line].Line
 }
 
-func (r *run) binOf(i item) string { return r.Orders.lines[i.line].bin }
+// cellsOf lists those that a cart goes through, from the start to the end.
+func (f *floor) cellsOf(c *cart) []grid.Cell {
+	cells := []grid.Cell{f.start}
+	for _, s := range c.stops {
+		cells = append(cells, s.cell)
+	}
+	return append(cells, f.end)
+}
 
 // trip spells a cart out. Bins that are picked without moving go by name.
 func (r *run) trip(c *cart) Trip {
@@ -73,9 +82,15 @@ func (r *run) trip(c *cart) Trip {
 	if c.bound == c.cost {
 		t.Status = gridtour.Optimal
 	}
+	totes, load := map[string]int{}, make(carts.Load, len(r.capacity))
 	for _, o := range c.orders {
-		t.Orders = append(t.Orders, r.orders[o].id)
+		if id := r.orders[o].id; totes[id] == 0 {
+			t.Orders = append(t.Orders, id)
+			totes[id] = len(t.Orders)
+		}
+		load.Add(r.orders[o].load, 1)
 	}
+	t.Loads = r.amounts(load)
 	turn := make(map[int32]int, len(c.stops))
 	for i, s := range c.stops {
 		turn[s.spot] = i
@@ -83,16 +98,30 @@ func (r *run) trip(c *cart) Trip {
 			turn[s.spot] = turn[c.stops[i-1].spot]
 		}
 	}
+	binOf := func(i item) string { return r.binAt(i.source, c.stops[turn[i.spot]].cell) }
 	items := r.itemsOf(c.orders)
 	slices.SortStableFunc(items, func(a, b item) int {
-		return cmp.Or(turn[a.spot]-turn[b.spot], compareNames(r.binOf(a), r.binOf(b)))
+		if turn[a.spot] != turn[b.spot] {
+			return turn[a.spot] - turn[b.spot]
+		}
+		return compareNames(binOf(a), binOf(b))
 	})
 	for i, it := range items {
-		if i == 0 || r.binOf(it) != r.binOf(items[i-1]) {
-			t.Picks = append(t.Picks, Pick{Bin: r.binOf(it), Cell: c.stops[turn[it.spot]].cell})
+		if i == 0 || binOf(it) != t.Picks[len(t.Picks)-1].Bin {
+			t.Picks = append(t.Picks, Pick{Bin: binOf(it), Cell: c.stops[turn[it.spot]].cell})
 		}
-		pick := &t.Picks[len(t.Picks)-1]
-		pick.lines = append(pick.lines, it.line)
+		pick, line := &t.Picks[len(t.Picks)-1], r.spell(it)
+		line.Tote = totes[line.Order]
+		pick.Lines = append(pick.Lines, line)
 	}
 	return t
+}
+
+func (r *run) spell(it item) Line {
+	l := &r.Orders.lines[it.line]
+	line := Line{Number: l.Line, Order: l.order, Item: l.Text(r.columns.item), index: it.line}
+	if line.Quantity = l.Text(r.columns.quantity); it.units > 0 {
+		line.Quantity, line.Divided = strconv.FormatInt(it.units, 10), true
+	}
+	return line
 }

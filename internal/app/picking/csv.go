@@ -14,9 +14,14 @@ import (
 // its bin's place in that trip. With SkipUnreachable, the skipped lines come last and a third column says why.
 func (p *Plan) WriteCSV(w io.Writer) error {
 	orders := p.run.Orders
-	added := []string{"trip", "sequence", "skipped"}
-	if !p.run.Floor.SkipUnreachable {
-		added = added[:2]
+	added := []string{"trip", "sequence"}
+	if p.run.Floor.SkipUnreachable {
+		added = append(added, "skipped")
+	}
+	// Where the plan chooses a line's bin, or divides its quantity, the line alone does not tell what to pick.
+	chosen := len(added)
+	if p.ChoosesBins() || p.DividesLines() {
+		added = append(added, "pick_bin", "pick_quantity")
 	}
 	for i := range added {
 		for slices.ContainsFunc(orders.header.Cells, func(heading string) bool {
@@ -39,8 +44,9 @@ func (p *Plan) WriteCSV(w io.Writer) error {
 	write(orders.header.Cells, added...)
 	for t, trip := range p.Trips {
 		for sequence, pick := range trip.Picks {
-			for _, line := range pick.lines {
-				write(orders.lines[line].Cells, strconv.Itoa(t+1), strconv.Itoa(sequence+1))
+			for _, line := range pick.Lines {
+				more := []string{strconv.Itoa(t + 1), strconv.Itoa(sequence + 1), ""}[:chosen]
+				write(orders.lines[line.index].Cells, append(more, pick.Bin, line.Quantity)...)
 			}
 		}
 	}

@@ -111,8 +111,8 @@ func TestOutputs(t *testing.T) {
 '=1+1,gone,,,,,"bin ""gone"" is not in bins.csv"
 `: plan.WriteCSV,
 		`{"total_cost":14,"listed_cost":14,"bin_name_cost":14,"grouping_stopped":false,"trips":[` +
-			`{"trip":1,"orders":["=1+1"],"bins":["A10"],"cells":[[3,1]],"status":"optimal","cost":6,"lower_bound":6},` +
-			`{"trip":2,"orders":["2"],"bins":["007"],"cells":[[4,1]],"status":"optimal","cost":8,"lower_bound":8}],` +
+			`{"trip":1,"orders":["=1+1"],"bins":["A10"],"cells":[[3,1]],"status":"optimal","cost":6,"lower_bound":6,"lines":[[3,6]]},` +
+			`{"trip":2,"orders":["2"],"bins":["007"],"cells":[[4,1]],"status":"optimal","cost":8,"lower_bound":8,"lines":[[5]]}],` +
 			`"skipped":[{"line":4,"order":"=1+1","bin":"gone","reason":"bin \"gone\" is not in bins.csv"}]}` +
 			"\n": func(w io.Writer) error { return plan.WriteJSON(w, 0) },
 		`2 trips for 2 orders (3 lines), up to 1 order a cart
@@ -171,8 +171,8 @@ func FuzzTables(f *testing.F) {
 		}
 		for _, trip := range plan.Trips {
 			for _, pick := range trip.Picks {
-				for _, line := range pick.lines {
-					uses[line]++
+				for _, line := range pick.Lines {
+					uses[line.index]++
 				}
 			}
 		}

@@ -13,12 +13,16 @@ import (
 // floor is the map, and the spots of the bins that have been located on it.
 type floor struct {
 	site *site.Site
-	// roundTrip has no stops and, once the bins are located, a start that is free.
-	roundTrip gridtour.Problem
-	start     grid.Cell
+	// roundTrip has no stops and, once the bins are located, a start and any end that are free.
+	roundTrip  gridtour.Problem
+	start, end grid.Cell
+	// back is the cost from the end to the start.
+	back cost.Cost
 	// A spot is the cells from which some bins can be picked. Each lies on a round trip.
-	spots   [][]grid.Cell
-	spotOf  map[spotKey]int32
+	spots  [][]grid.Cell
+	spotOf map[spotKey]int32
+	// stocked says that some spots join those of several bins.
+	stocked bool
 	snapped []gridtour.Snap
 }
 
@@ -30,8 +34,8 @@ type spotKey struct {
 	cells [cellAndSides]grid.Cell
 }
 
-func newFloor(p gridtour.Problem) (*floor, error) {
-	p.Stops, p.Before, p.End, p.Return, p.Ordered, p.SkipUnreachable = nil, nil, nil, true, false, false
+func newFloor(p gridtour.Problem, end *grid.Point) (*floor, error) {
+	p.Stops, p.Before, p.End, p.Return, p.Ordered, p.SkipUnreachable = nil, nil, end, end == nil, false, false
 	if err := p.Validate(); err != nil {
 		return nil, err
 	}
@@ -44,7 +48,8 @@ func (f *floor) reach() float64 { return f.site.Map.CellSize() }
 // lay finds the cells of the start and of some bins. A snap leaves each with one.
 // All trips share one start, so of tied layouts, which serve equally many bins, it takes the first.
 func (f *floor) lay(ctx context.Context, bins []*bin, threads int) (*site.Layout, error) {
-	request := site.Request{Start: f.roundTrip.Start, Return: true, Snap: f.roundTrip.Snap}
+	p := &f.roundTrip
+	request := site.Request{Start: p.Start, End: p.End, Return: p.Return, Snap: p.Snap}
 	for _, b := range bins {
 		request.Stops = append(request.Stops, site.Target{At: b.at, Within: f.reach()})
 	}
@@ -61,10 +66,33 @@ func (f *floor) settleStart(ctx context.Context, l *site.Layout) (blocked string
 	if reason := l.ExplainStart(ctx); reason != nil {
 		return "the start " + reason.String()
 	}
-	f.start = l.Start.Cells[0]
+	f.start, f.end = l.Start.Cells[0], l.Start.Cells[0]
 	f.roundTrip.Start = f.site.Map.Centre(f.start)
 	f.noteSnap(gridtour.Snap{What: "start"}, l.Start)
 	return ""
+}
+
+// settleEnd takes the end, if there is one, of a layout whose start is free. Pickers must be able to come back from it.
+func (f *floor) settleEnd(ctx context.Context, l *site.Layout) error {
+	if f.roundTrip.End == nil {
+		return nil
+	}
+	if reason, err := l.ExplainEnd(ctx); err != nil {
+		return err
+	} else if reason != nil {
+		return &NoRouteError{"the end " + reason.String()}
+	}
+	f.end = l.End.Cells[0]
+	f.roundTrip.End = new(f.site.Map.Centre(f.end))
+	f.noteSnap(gridtour.Snap{What: "end"}, l.End)
+	back, err := f.site.Engine().Rows(ctx, []grid.Cell{f.end}, []grid.Cell{f.start}, 1)
+	if err != nil {
+		return err
+	}
+	if f.back = back.Between(0, 0); f.back == cost.None {
+		return &NoRouteError{"one-way cells leave no way from the end back to the start, where the next trip begins"}
+	}
+	return nil
 }
 
 // locate finds the spot of a bin, which is the layout's stop at an index.

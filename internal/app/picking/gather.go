@@ -4,20 +4,28 @@ import (
 	"slices"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/solve/carts"
 )
 
-// order is what can be picked of one order.
+// order is what can be picked of one order, or a part of that which fits a cart.
 type order struct {
 	id, wave string
 	items    []item
 	// spots are distinct.
 	spots []int32
+	load  carts.Load
+	// partial marks a part.
+	partial bool
 }
 
-// item is a line, by its index in the file's, and its bin's spot.
+// item is a line, by its index in the file's, or some of its units.
 type item struct {
+	*source
 	line int
-	spot int32
+	// units is 0 for all.
+	units int64
+	// load counts no order.
+	load carts.Load
 }
 
 // wave is orders that may share carts.
@@ -31,43 +39,65 @@ type wave struct {
 }
 
 // gatherOrders sorts the lines into orders and waves, both in the sequence in which they first appear.
-func (r *run) gatherOrders(located map[string]whereabouts) {
-	orderNumbers, waves := map[string]int{}, map[string]*wave{}
-	for i := range r.Orders.lines {
-		l := &r.Orders.lines[i]
-		w := located[l.bin]
-		if w.reason != "" {
-			r.skipped = append(r.skipped, Skip{w.reason, i})
+func (r *run) gatherOrders(located []*source) error {
+	r.capacity = r.newCapacity()
+	var whole []order
+	numbers, added := map[string]int{}, 0
+	for i, s := range located {
+		if s.reason != "" {
+			r.skipped = append(r.skipped, Skip{s.reason, i})
 			continue
 		}
-		number, begun := orderNumbers[l.order]
-		if !begun {
-			if waves[l.wave] == nil {
-				waves[l.wave] = &wave{}
-				r.waves = append(r.waves, waves[l.wave])
-			}
-			number = len(r.orders)
-			r.orders = append(r.orders, order{id: l.order, wave: l.wave})
-			orderNumbers[l.order] = number
-			waves[l.wave].orders = append(waves[l.wave].orders, int32(number))
+		l := &r.Orders.lines[i]
+		if _, begun := numbers[l.order]; !begun {
+			numbers[l.order], whole = len(whole), append(whole, order{id: l.order, wave: l.wave})
 		}
-		o := &r.orders[number]
-		o.items = append(o.items, item{i, w.spot})
-		o.spots = append(o.spots, w.spot)
+		items, err := r.weigh(item{source: s, line: i}, mostDivisions-added)
+		if err != nil {
+			return err
+		}
+		o := &whole[numbers[l.order]]
+		o.items, added = append(o.items, items...), added+len(items)-1
 	}
-	for i := range r.orders {
-		slices.Sort(r.orders[i].spots)
-		r.orders[i].spots = slices.Compact(r.orders[i].spots)
+	waves := map[string]*wave{}
+	for _, o := range whole {
+		if waves[o.wave] == nil {
+			waves[o.wave] = &wave{}
+			r.waves = append(r.waves, waves[o.wave])
+		}
+		parts := r.pack(o.items)
+		if len(parts) > 1 {
+			r.splits = append(r.splits, Split{Order: o.id})
+		}
+		for _, items := range parts {
+			waves[o.wave].orders = append(waves[o.wave].orders, int32(len(r.orders)))
+			r.orders = append(r.orders, r.newOrder(o, items, len(parts) > 1))
+		}
 	}
+	return nil
+}
+
+// newOrder makes one of some of another's items.
+func (r *run) newOrder(of order, items []item, partial bool) order {
+	o := order{id: of.id, wave: of.wave, items: items, load: make(carts.Load, len(r.capacity)), partial: partial}
+	o.load[orderCount] = 1
+	for _, it := range items {
+		o.spots = append(o.spots, it.spot)
+		o.load.Add(it.load, 1)
+	}
+	slices.Sort(o.spots)
+	o.spots = slices.Compact(o.spots)
+	return o
 }
 
 // checkOverflow refuses a floor on which the cost of the fullest cart might not fit a whole number.
-func (r *run) checkOverflow(bins int) error {
+func (r *run) checkOverflow() error {
 	largest := 0
 	for _, o := range r.orders {
 		largest = max(largest, len(o.items))
 	}
-	if cause := r.site.Overflow(min(bins, largest*min(r.Cart, len(r.orders)))); cause != "" {
+	stops := min(int64(len(r.spots)), int64(largest)*min(r.capacity[orderCount], int64(len(r.orders))))
+	if cause := r.site.Overflow(int(stops)); cause != "" {
 		return &gridtour.InputError{Field: "costs", Cause: cause}
 	}
 	return nil

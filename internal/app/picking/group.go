@@ -2,9 +2,10 @@ package picking
 
 import (
 	"context"
-	"math/rand/v2"
 	"slices"
 	"time"
+
+	"github.com/gridtour/gridtour/internal/solve/anneal"
 )
 
 // The grouping goes in rounds, each a whole annealing of every wave with twice the steps of the last.
@@ -18,7 +19,7 @@ const (
 )
 
 // group moves orders between carts. If the time for it runs out, it returns the last round that it began and false.
-func (r *run) group(ctx context.Context, random *rand.Rand) (round int, finished bool, err error) {
+func (r *run) group(ctx context.Context, random *anneal.Random) (round int, finished bool, err error) {
 	deadline, limited := ctx.Deadline()
 	available := time.Until(deadline)
 	for round := range mostRounds {
@@ -45,7 +46,7 @@ func (r *run) group(ctx context.Context, random *rand.Rand) (round int, finished
 
 // groupToTheLimit spends what the proofs have left of their reserve on more rounds like a given one.
 // New carts are now kept only once they have been through the proofs. It needs a ctx that ends.
-func (r *run) groupToTheLimit(ctx context.Context, round int, random *rand.Rand) (err error) {
+func (r *run) groupToTheLimit(ctx context.Context, round int, random *anneal.Random) (err error) {
 	r.proveAsFound = true
 	for err == nil {
 		r.report(Progress{Cost: r.totalLength(r.carts())})
@@ -56,11 +57,11 @@ func (r *run) groupToTheLimit(ctx context.Context, round int, random *rand.Rand)
 
 // sharingWaves lists those whose orders can be grouped in more than one way.
 func (r *run) sharingWaves() []*wave {
-	return slices.DeleteFunc(slices.Clone(r.waves), func(w *wave) bool { return r.Cart == 1 || len(w.orders) <= r.Cart })
+	return slices.DeleteFunc(slices.Clone(r.waves), func(w *wave) bool { return r.Cart == 1 || len(w.orders) == 1 })
 }
 
 // groupOnce keeps what it has gained even if ctx ends.
-func (r *run) groupOnce(ctx context.Context, waves []*wave, stepsPerOrder int, random *rand.Rand) error {
+func (r *run) groupOnce(ctx context.Context, waves []*wave, stepsPerOrder int, random *anneal.Random) error {
 	var parts []*part
 	for _, w := range waves {
 		parts = append(parts, r.split(w, w.carts, 2, func(carts []*cart) { arrangeAcross(carts, random) })...)
@@ -68,9 +69,12 @@ func (r *run) groupOnce(ctx context.Context, waves []*wave, stepsPerOrder int, r
 	}
 	// With the largest first, the threads finish together.
 	slices.SortStableFunc(parts, func(a, b *part) int { return len(b.carts) - len(a.carts) })
-	seed := random.Uint64()
+	seeds := make([]anneal.Random, len(parts))
+	for i := range seeds {
+		seeds[i] = anneal.Random(random.Uint64())
+	}
 	err := each(ctx, r.Options.Threads, len(parts), func(ctx context.Context, i int) error {
-		return r.improve(ctx, parts[i], stepsPerOrder, rand.New(rand.NewPCG(seed, uint64(i))))
+		return r.improve(ctx, parts[i], stepsPerOrder, new(seeds[i]))
 	})
 	for _, p := range parts {
 		p.wave.carts = append(p.wave.carts, p.carts...)

@@ -15,19 +15,32 @@ type planJSON struct {
 	CellSize        float64         `json:"cell_size,omitempty"`
 	GroupingStopped bool            `json:"grouping_stopped"`
 	Trips           []tripJSON      `json:"trips"`
+	Split           []Split         `json:"split,omitempty"`
+	Finish          *float64        `json:"finish,omitempty"`
+	Late            []Late          `json:"late,omitzero"`
 	Skipped         []skipJSON      `json:"skipped"`
 	Snapped         []gridtour.Snap `json:"snapped,omitempty"`
 }
 
 type tripJSON struct {
-	Trip       int             `json:"trip"`
-	Wave       *string         `json:"wave,omitempty"`
-	Orders     []string        `json:"orders"`
-	Bins       []string        `json:"bins"`
-	Cells      []grid.Cell     `json:"cells"`
-	Status     gridtour.Status `json:"status"`
-	Cost       float64         `json:"cost"`
-	LowerBound float64         `json:"lower_bound"`
+	Trip       int                `json:"trip"`
+	Wave       *string            `json:"wave,omitempty"`
+	Orders     []string           `json:"orders"`
+	Bins       []string           `json:"bins"`
+	Cells      []grid.Cell        `json:"cells"`
+	Status     gridtour.Status    `json:"status"`
+	Cost       float64            `json:"cost"`
+	LowerBound float64            `json:"lower_bound"`
+	Loads      map[string]float64 `json:"loads,omitempty"`
+	// Lines has, for each bin, the numbers in the orders file of those picked there.
+	Lines   [][]int       `json:"lines"`
+	Divided []dividedJSON `json:"divided,omitempty"`
+	*Turn
+}
+
+type dividedJSON struct {
+	Line     int         `json:"line"`
+	Quantity json.Number `json:"quantity"`
 }
 
 type skipJSON struct {
@@ -44,12 +57,28 @@ func (p *Plan) WriteJSON(w io.Writer, cellSize float64) error {
 		GroupingStopped: p.GroupingStopped,
 		Trips:           make([]tripJSON, len(p.Trips)), Skipped: make([]skipJSON, len(p.Skipped)), Snapped: p.Snapped,
 	}
+	doc.Split, doc.Late = p.Splits, p.Late
+	if p.Scheduled() {
+		doc.Finish = &p.Finish
+	}
 	for i, t := range p.Trips {
 		trip := tripJSON{Trip: i + 1, Orders: t.Orders, Status: t.Status, Cost: t.Cost, LowerBound: t.LowerBound}
 		if p.run.Orders.hasWaves {
 			trip.Wave = &t.Wave
 		}
+		trip.Turn, trip.Loads = t.Turn, map[string]float64{}
+		for k, limit := range p.run.Settings.Limits {
+			trip.Loads[limit.Column] = t.Loads[k]
+		}
 		for _, pick := range t.Picks {
+			var numbers []int
+			for _, line := range pick.Lines {
+				numbers = append(numbers, line.Number)
+				if line.Divided {
+					trip.Divided = append(trip.Divided, dividedJSON{line.Number, json.Number(line.Quantity)})
+				}
+			}
+			trip.Lines = append(trip.Lines, numbers)
 			trip.Bins = append(trip.Bins, pick.Bin)
 			trip.Cells = append(trip.Cells, pick.Cell)
 		}

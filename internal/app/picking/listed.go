@@ -13,7 +13,7 @@ import (
 func (r *run) fillInFileOrder(ctx context.Context) (listed, byName float64, err error) {
 	var parts []*part
 	for _, w := range r.waves {
-		for orders := range slices.Chunk(w.orders, r.Cart) {
+		for _, orders := range r.fillInTurn(w.orders) {
 			if cells := len(r.placesOf(orders).cells); cells > r.limits.cartCells {
 				return 0, 0, textio.Errorf(r.Orders.file, r.firstLine(orders),
 					"the cart of %s that begins here has %d cells to pick from, and the limit is %d",
@@ -45,11 +45,24 @@ func (r *run) fillInFileOrder(ctx context.Context) (listed, byName float64, err 
 	return tidy(listed), tidy(byName), err
 }
 
+// fillInTurn begins another cart whenever the next order does not fit.
+func (r *run) fillInTurn(orders []int32) (filled [][]int32) {
+	room, first := slices.Clone(r.capacity), 0
+	for i, o := range orders {
+		if !r.orders[o].load.Fits(room) {
+			filled, first = append(filled, orders[first:i:i]), i
+			copy(room, r.capacity)
+		}
+		room.Add(r.orders[o].load, -1)
+	}
+	return append(filled, slices.Clip(orders[first:]))
+}
+
 // walkAsToday prices a cart both ways, and gives it a route that is no dearer than either.
 func (r *run) walkAsToday(m *matrix, c *cart) (listed, byName cost.Cost) {
-	items := firstOfEach(r.itemsOf(c.orders), r.binOf)
+	items := firstOfEach(r.itemsOf(c.orders), func(i item) *source { return i.source })
 	stops, listed := r.inTurn(m, items)
-	slices.SortFunc(items, func(a, b item) int { return compareNames(r.binOf(a), r.binOf(b)) })
+	slices.SortFunc(items, func(a, b item) int { return compareNames(a.bins[0].name, b.bins[0].name) })
 	stopsByName, byName := r.inTurn(m, items)
 	if byName < listed {
 		stops = stopsByName

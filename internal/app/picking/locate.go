@@ -11,32 +11,63 @@ import (
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
-// whereabouts is a bin's spot, or else why it has none.
-type whereabouts struct {
+// source is where some lines can be picked: one bin, or any that stocks an item.
+type source struct {
+	// bins are those within reach, in the sequence of their file. If there are none, reason says why.
+	bins    []stockist
 	spot    int32
 	reason  string
 	unknown bool
-	// line indexes the first of the orders file's that names the bin.
+	// line indexes the first of the orders file's that has this source.
 	line int
 }
 
-// locateBins finds the start, and each bin by the name that the orders give it.
-func (r *run) locateBins(ctx context.Context) (map[string]whereabouts, error) {
-	located := map[string]whereabouts{}
-	var names []string
-	var bins []*bin
+// stockist is a bin, by the name that the plan gives it, and its spot.
+type stockist struct {
+	name string
+	spot int32
+}
+
+// listSources returns the source of each line, and for each distinct one its bins, by their index in a list of all.
+func (r *run) listSources() (byLine []*source, choices map[*source][]int, bins []*bin, err error) {
+	stock, err := r.readStock()
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	type key struct{ bin, item string }
+	sources, indexes := map[key]*source{}, map[*bin]int{}
+	byLine, choices = make([]*source, len(r.Orders.lines)), map[*source][]int{}
 	for i := range r.Orders.lines {
-		name := r.Orders.lines[i].bin
-		if _, seen := located[name]; seen {
+		l := &r.Orders.lines[i]
+		k, stocking := key{item: l.item}, stock[l.item]
+		if l.bin != "" && stocking == nil {
+			k = key{bin: l.bin}
+		}
+		if byLine[i] = sources[k]; byLine[i] != nil {
 			continue
 		}
-		w := whereabouts{line: i}
-		if b := r.Bins.named(name); b != nil {
-			names, bins = append(names, name), append(bins, b)
-		} else {
-			w.reason, w.unknown = r.Bins.explainUnknown(name), true
+		s := &source{line: i}
+		sources[k], byLine[i] = s, s
+		if named := r.Bins.named(k.bin); named != nil {
+			stocking = []*bin{named}
+		} else if stocking == nil {
+			s.reason, s.unknown = r.explainUnstocked(l), true
 		}
-		located[name] = w
+		for _, b := range stocking {
+			if _, listed := indexes[b]; !listed {
+				indexes[b], bins = len(bins), append(bins, b)
+			}
+			choices[s] = append(choices[s], indexes[b])
+		}
+	}
+	return byLine, choices, bins, nil
+}
+
+// locateBins finds the start, the end, and the source of each line.
+func (r *run) locateBins(ctx context.Context) ([]*source, error) {
+	located, choices, bins, err := r.listSources()
+	if err != nil {
+		return nil, err
 	}
 	layout, err := r.lay(ctx, bins, r.Options.Threads)
 	if err != nil {
@@ -45,18 +76,40 @@ func (r *run) locateBins(ctx context.Context) (map[string]whereabouts, error) {
 	blocked := r.settleStart(ctx, layout)
 	if blocked != "" && r.Floor.SkipUnreachable {
 		return nil, &NoRouteError{blocked}
+	} else if blocked == "" {
+		if err := r.settleEnd(ctx, layout); err != nil {
+			return nil, err
+		}
 	}
+	spots, reasons := make([]int32, len(bins)), make([]string, len(bins))
 	for i, b := range bins {
 		spot, reason, err := r.locate(ctx, layout, i, b)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		w := located[names[i]]
-		w.spot = spot
+		spots[i] = spot
 		if reason != nil {
-			w.reason = fmt.Sprintf("bin %q %v (%s, line %d)", b.name, reason, r.Bins.file, b.line)
+			reasons[i] = fmt.Sprintf("bin %q %v (%s, line %d)", b.name, reason, r.Bins.file, b.line)
 		}
-		located[names[i]] = w
+	}
+	for i, s := range located {
+		if s.line != i || s.unknown {
+			continue
+		}
+		for _, k := range choices[s] {
+			name := bins[k].name
+			if r.Orders.itemHeading == "" {
+				name = r.Orders.lines[i].bin
+			}
+			if reasons[k] == "" {
+				s.bins = append(s.bins, stockist{name, spots[k]})
+			}
+		}
+		if s.bins == nil {
+			s.reason = reasons[choices[s][0]]
+		} else {
+			s.spot = r.join(s.bins)
+		}
 	}
 	if r.Floor.SkipUnreachable {
 		return located, nil
@@ -66,11 +119,10 @@ func (r *run) locateBins(ctx context.Context) (map[string]whereabouts, error) {
 
 // refuse names all that cannot be gone to, if anything: a blocked start, unknown bins, and then those out of reach.
 // An unknown bin is bad input.
-func (r *run) refuse(blockedStart string, located map[string]whereabouts) error {
-	var unknown, unreachable []whereabouts
+func (r *run) refuse(blockedStart string, located []*source) error {
+	var unknown, unreachable []*source
 	lines := 0
-	for i := range r.Orders.lines {
-		w := located[r.Orders.lines[i].bin]
+	for i, w := range located {
 		if w.reason == "" {
 			continue
 		}
@@ -99,7 +151,7 @@ func (r *run) refuse(blockedStart string, located map[string]whereabouts) error 
 }
 
 // explain gives the reasons for the first few bins, and the names of the rest. It leaves out the first one's line.
-func (r *run) explain(failed []whereabouts) string {
+func (r *run) explain(failed []*source) string {
 	const mostExplained = 10
 	var sentences, others []string
 	for i, w := range failed {

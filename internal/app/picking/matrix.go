@@ -24,14 +24,14 @@ func usualLimits() limits {
 	return limits{keptCosts: 1 << 25, partCells: 2048, partOrders: 512, cartCells: 8192, firstProofWork: 2e7}
 }
 
-// places numbers distinct cells. The start is place 0.
+// places numbers distinct cells. Place 0 is no cell's number: trips leave it as the start, and come to it as the end.
 type places struct {
 	cells  []grid.Cell
 	number map[grid.Cell]int32
 }
 
 func (r *run) placesOf(orders []int32) places {
-	p := places{[]grid.Cell{r.start}, map[grid.Cell]int32{r.start: 0}}
+	p := places{[]grid.Cell{r.start}, map[grid.Cell]int32{}}
 	for _, o := range orders {
 		for _, spot := range r.orders[o].spots {
 			for _, cell := range r.spots[spot] {
@@ -55,6 +55,15 @@ func (f *floor) measure(ctx context.Context, p places, threads int) (*matrix, er
 	costs, err := f.site.Engine().Matrix(ctx, p.cells, threads)
 	if err != nil {
 		return nil, err
+	}
+	if f.end != f.start {
+		toEnd, err := f.site.Engine().Rows(ctx, p.cells, []grid.Cell{f.end}, threads)
+		if err != nil {
+			return nil, err
+		}
+		for from := 1; from < len(p.cells); from++ {
+			costs.Set(from, 0, toEnd.Between(from, 0))
+		}
 	}
 	return &matrix{p, costs}, nil
 }
@@ -94,8 +103,9 @@ func (r *run) matrixFor(ctx context.Context, p *part) (*matrix, error) {
 
 func (m *matrix) between(from, to int32) cost.Cost { return m.costs.Between(int(from), int(to)) }
 
-// price sets a cart's cost from its stops, and gives it a first bound: the round trip to its farthest spot.
+// price sets a cart's cost from its stops, and gives it a first bound: the trip to its farthest spot.
 func (f *floor) price(m *matrix, c *cart) {
+	f.serveEarly(c)
 	at := int32(0)
 	c.cost, c.bound = 0, 0
 	for _, s := range c.stops {
@@ -112,7 +122,7 @@ func (f *floor) price(m *matrix, c *cart) {
 	c.cost += m.between(at, 0)
 }
 
-// inTurn is the cheapest round trip that picks some items in the sequence given.
+// inTurn is the cheapest trip that picks some items in the sequence given.
 func (f *floor) inTurn(m *matrix, items []item) ([]stop, cost.Cost) {
 	layers := make([][]int32, len(items))
 	for i, it := range items {

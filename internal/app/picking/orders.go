@@ -11,6 +11,8 @@ import (
 // Columns are headings in an orders file. An empty Order or Bin is told from the usual headings.
 type Columns struct {
 	Order, Bin string
+	// Item, if given, lets a line be picked from any bin that stocks its item. The file then needs no bins.
+	Item string
 	// Waves are those under which the orders of a cart must all agree.
 	Waves []string
 }
@@ -20,15 +22,18 @@ type Orders struct {
 	// Warnings tell of columns that may bear on the routes, but are not read.
 	Warnings []string
 	file     string
+	table    *table.Table
 	header   table.Row
 	lines    []line
 	// hasWaves says that a wave column was named.
 	hasWaves bool
+	// itemHeading is empty unless lines are picked by item.
+	itemHeading string
 }
 
 type line struct {
 	table.Row
-	order, bin, wave string
+	order, bin, item, wave string
 }
 
 func orderHeadings() table.Names {
@@ -44,6 +49,10 @@ func ReadOrders(name string, data []byte, given Columns) (*Orders, error) {
 	layout := table.Layout{
 		table.Called(orderHeadings()...).NamedBy("--order-column", given.Order),
 		table.Called(binHeadings()...).OrEndingIn("location", "bin", "slot", "shelf").NamedBy("--bin-column", given.Bin),
+	}
+	binColumn := layout[1]
+	if given.Item != "" {
+		layout[1] = table.Column{}.NamedBy("--item-column", given.Item)
 	}
 	for _, heading := range given.Waves {
 		if heading != "" {
@@ -61,12 +70,19 @@ func ReadOrders(name string, data []byte, given Columns) (*Orders, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &Orders{file: name, header: t.Header, lines: make([]line, len(t.Rows)), hasWaves: len(columns) > 2}
-	o.Warnings = t.TakeFloors()
+	itemColumn := -1
+	if given.Item != "" {
+		itemColumn = columns[1]
+		if columns[1], err = t.Find(binColumn); err != nil {
+			return nil, err
+		}
+	}
+	o := &Orders{file: name, table: t, header: t.Header, lines: make([]line, len(t.Rows)), hasWaves: len(columns) > 2}
+	o.Warnings, o.itemHeading = t.TakeFloors(), given.Item
 	orders, bins, waves := spellings{}, spellings{}, spellings{}
 	for i, row := range t.Rows {
 		order, bin := orders.unify(row.Text(columns[0])), bins.unify(row.Text(columns[1]))
-		o.lines[i] = line{row, order, bin, waves.unify(waveName(row, columns[2:]))}
+		o.lines[i] = line{row, order, bin, nameKey(row.Text(itemColumn)), waves.unify(waveName(row, columns[2:]))}
 	}
 	if err := o.check(t.Header.Text(columns[0])); err != nil {
 		return nil, err

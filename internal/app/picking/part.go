@@ -3,10 +3,10 @@ package picking
 import (
 	"cmp"
 	"context"
-	"math/rand/v2"
 	"slices"
 
-	"github.com/gridtour/gridtour/internal/app/picking/grouping"
+	"github.com/gridtour/gridtour/internal/solve/anneal"
+	"github.com/gridtour/gridtour/internal/solve/carts"
 )
 
 // part is some of a wave's carts, which are worked on apart from the rest.
@@ -38,9 +38,9 @@ func (r *run) split(w *wave, carts []*cart, fewest int, arrange func([]*cart)) [
 
 // arrangeAcross sorts carts by the middle of their stops, along a random direction. Each round's
 // cuts then keep like carts together, and fall in other places than the last round's.
-func arrangeAcross(carts []*cart, random *rand.Rand) {
+func arrangeAcross(carts []*cart, random *anneal.Random) {
 	const fineness = 100
-	dx, dy := random.IntN(2*fineness+1)-fineness, random.IntN(2*fineness+1)-fineness
+	dx, dy := random.Below(2*fineness+1)-fineness, random.Below(2*fineness+1)-fineness
 	along := make(map[*cart]int, len(carts))
 	for _, c := range carts {
 		sum := 0
@@ -54,7 +54,7 @@ func arrangeAcross(carts []*cart, random *rand.Rand) {
 
 // improve anneals a part, with its orders, spots and cells numbered afresh so that its costs lie close together
 // in memory.
-func (r *run) improve(ctx context.Context, p *part, stepsPerOrder int, random *rand.Rand) error {
+func (r *run) improve(ctx context.Context, p *part, stepsPerOrder int, random *anneal.Random) error {
 	orders := ordersOf(p.carts)
 	local := r.placesOf(orders)
 	if len(local.cells) > r.limits.cartCells {
@@ -65,11 +65,11 @@ func (r *run) improve(ctx context.Context, p *part, stepsPerOrder int, random *r
 		return err
 	}
 	problem, trips, spots := r.restate(p.carts, local, m)
-	trips, improved := grouping.Improve(ctx, problem, trips, stepsPerOrder*len(orders), random)
+	trips, improved := carts.Improve(ctx, problem, trips, stepsPerOrder*len(orders), random)
 	if !improved {
 		return nil
 	}
-	carts := make([]*cart, len(trips))
+	found := make([]*cart, len(trips))
 	for i, t := range trips {
 		c := &cart{}
 		for _, o := range t.Orders {
@@ -80,18 +80,18 @@ func (r *run) improve(ctx context.Context, p *part, stepsPerOrder int, random *r
 		}
 		slices.Sort(c.orders)
 		r.price(m, c)
-		carts[i] = c
+		found[i] = c
 	}
 	// The search's costs are rounded, so its gain may be none.
-	if cmp.Or(cmp.Compare(totalCost(carts), totalCost(p.carts)), len(carts)-len(p.carts)) >= 0 {
+	if cmp.Or(cmp.Compare(totalCost(found), totalCost(p.carts)), len(found)-len(p.carts)) >= 0 {
 		return nil
 	}
 	if r.proveAsFound {
-		if err := r.prove(ctx, carts, 1, func() {}); err != nil {
+		if err := r.prove(ctx, found, 1, func() {}); err != nil {
 			return err
 		}
 	}
-	p.carts, p.improved = carts, true
+	p.carts, p.improved = found, true
 	return nil
 }
 
@@ -103,16 +103,18 @@ func totalCost(carts []*cart) (total float64) {
 	return total
 }
 
-// restate returns some carts as package grouping takes them, and the floor's spot for each of its own.
+// restate returns some carts as package carts takes them, and the floor's spot for each of its own.
 func (r *run) restate(
-	carts []*cart, local places, m *matrix,
-) (p *grouping.Problem, trips []grouping.Trip, spots []int32) {
+	given []*cart, local places, m *matrix,
+) (p *carts.Problem, trips []carts.Trip, spots []int32) {
 	inMatrix := make([]int32, len(local.cells))
 	for place, cell := range local.cells {
 		inMatrix[place] = m.number[cell]
 	}
+	inMatrix[0] = 0
 	between := func(from, to int) float64 { return float64(m.between(inMatrix[from], inMatrix[to])) }
-	p = &grouping.Problem{Costs: grouping.NewCosts(len(inMatrix), between), Capacity: r.Cart}
+	p = &carts.Problem{Costs: carts.NewCosts(len(inMatrix), between)}
+	p.Capacity = r.capacity
 	numbers := map[int32]int32{}
 	number := func(spot int32) int32 {
 		if _, numbered := numbers[spot]; !numbered {
@@ -126,18 +128,18 @@ func (r *run) restate(
 		}
 		return numbers[spot]
 	}
-	for _, c := range carts {
-		var t grouping.Trip
+	for _, c := range given {
+		var t carts.Trip
 		for _, o := range c.orders {
 			var needed []int32
 			for _, spot := range r.orders[o].spots {
 				needed = append(needed, number(spot))
 			}
-			t.Orders = append(t.Orders, int32(len(p.Orders)))
-			p.Orders = append(p.Orders, needed)
+			t.Orders = append(t.Orders, int32(len(p.Needs)))
+			p.Needs, p.Loads = append(p.Needs, needed), append(p.Loads, r.orders[o].load)
 		}
 		for _, s := range c.stops {
-			t.Stops = append(t.Stops, grouping.Stop{Spot: number(s.spot), Place: local.number[s.cell]})
+			t.Stops = append(t.Stops, carts.Stop{Spot: number(s.spot), Place: local.number[s.cell]})
 		}
 		trips = append(trips, t)
 	}

@@ -2,7 +2,7 @@
 // in what sequence each cart's bins are walked.
 //
 // Carts are first filled in file order, which is both the yardstick and a plan to fall back
-// on. Package grouping then moves orders between carts, and package plan proves each cart's route.
+// on. Package carts then moves orders between carts, and package plan proves each cart's route.
 //
 // That is one course of counted work. The time limit chooses nothing in a run that ends before it.
 package picking
@@ -10,21 +10,24 @@ package picking
 import (
 	"cmp"
 	"context"
-	"math/rand/v2"
 	"runtime"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/solve/anneal"
+	"github.com/gridtour/gridtour/internal/solve/carts"
 )
 
 // Request is a day's work.
 type Request struct {
-	// Floor gives the map, its rules, the start, Snap and SkipUnreachable. Every trip returns to the start.
+	// Floor gives the map, its rules, the start, Snap and SkipUnreachable.
 	Floor  gridtour.Problem
 	Bins   *Bins
 	Orders *Orders
-	// Cart is the most orders in a trip: at least 1.
-	Cart int
+	// Cart is the most orders in a trip. If it is 0, that is 1, or any number if the settings have limits.
+	Cart     int
+	Settings Settings
+	// CellSize, if not 0, is the metres in one unit of a map that has no scale of its own.
+	CellSize float64
 	// Options have a TimeLimit for the whole run, or none if that is not above 0, and a Gap for each trip. Their
 	// Progress is not used.
 	Options gridtour.Options
@@ -40,47 +43,6 @@ type Progress struct {
 	Routed, Trips int
 }
 
-// Plan is the trips, and the lines that are in none.
-type Plan struct {
-	// Trips go wave by wave, and otherwise by their first line in the file.
-	Trips   []Trip
-	Skipped []Skip
-	Snapped []gridtour.Snap
-	// ListedCost is for carts filled in file order and walked as their bins are first listed. ByNameCost is for
-	// those carts walked by bin name.
-	Cost, ListedCost, ByNameCost float64
-	// GroupingStopped says that the time limit, or the context, ended the grouping before its work was done.
-	GroupingStopped bool
-
-	run *run
-}
-
-// Trip is one cart's round.
-type Trip struct {
-	Wave string
-	// Orders are in file order.
-	Orders []string
-	// Picks are in walking order, one for each bin.
-	Picks []Pick
-	// Status is Optimal if no route through these bins is shorter, and else Feasible.
-	Status           gridtour.Status
-	Cost, LowerBound float64
-}
-
-// Pick is a bin and the cell from which it is picked.
-type Pick struct {
-	Bin  string
-	Cell grid.Cell
-	// lines index the orders file's.
-	lines []int
-}
-
-// Skip is a line whose bin is unknown or cannot be reached.
-type Skip struct {
-	Reason string
-	line   int
-}
-
 // NoRouteError says that the start is blocked, or some bins cannot be reached.
 type NoRouteError struct{ Cause string }
 
@@ -90,10 +52,14 @@ func (e *NoRouteError) Error() string { return e.Cause }
 type run struct {
 	Request
 	*floor
-	orders  []order
-	waves   []*wave
-	skipped []Skip
-	limits  limits
+	// orders are whole, or parts of those in splits.
+	orders   []order
+	splits   []Split
+	capacity carts.Load
+	columns  columns
+	waves    []*wave
+	skipped  []Skip
+	limits   limits
 	// proveAsFound is set once the plan's carts have been through the proofs.
 	proveAsFound bool
 }
@@ -113,16 +79,31 @@ func solveWithin(ctx context.Context, request Request, l limits) (_ *Plan, err e
 		defer cancel()
 	}
 	r := &run{Request: request, limits: l}
+	if err := r.Settings.Check(); err != nil {
+		return nil, err
+	}
+	if r.Cart == 0 && len(r.Settings.Limits) == 0 {
+		r.Cart = 1
+	}
+	if r.columns, err = r.findColumns(); err != nil {
+		return nil, err
+	}
 	r.Options.Threads = cmp.Or(r.Options.Threads, runtime.GOMAXPROCS(0))
-	if r.floor, err = newFloor(request.Floor); err != nil {
+	if r.floor, err = newFloor(request.Floor, r.Settings.End); err != nil {
 		return nil, err
 	}
 	located, err := r.locateBins(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r.gatherOrders(located)
-	if err := r.checkOverflow(len(located)); err != nil {
+	if err := r.gatherOrders(located); err != nil {
+		return nil, err
+	}
+	shift, err := r.readShift()
+	if err != nil {
+		return nil, err
+	}
+	if err := r.checkOverflow(); err != nil {
 		return nil, err
 	}
 	plan := &Plan{Skipped: r.skipped, Snapped: r.snapped, run: r}
@@ -137,13 +118,17 @@ func solveWithin(ctx context.Context, request Request, l limits) (_ *Plan, err e
 		plan.Trips = append(plan.Trips, r.trip(c))
 	}
 	plan.Cost = r.totalLength(carts)
+	plan.Splits = r.locateSplits(plan.Trips)
+	if shift != nil {
+		shift.assign(plan)
+	}
 	return plan, nil
 }
 
 // search groups and proves. The grouping stops short of the time limit so that the proofs have a reserve, and
 // a run in which that happened goes on to the limit.
 func (r *run) search(ctx context.Context) (groupingStopped bool, err error) {
-	random := rand.New(rand.NewPCG(r.Options.Seed, 0))
+	random := new(anneal.Random(r.Options.Seed))
 	round, finished, err := r.group(ctx, random)
 	if err != nil {
 		return false, err

@@ -18,7 +18,7 @@ func (p *Plan) walk(ctx context.Context, t *Trip) (distance.Walk, error) {
 	for _, pick := range t.Picks {
 		cells = append(cells, pick.Cell)
 	}
-	return p.run.site.Engine().Ground(p.run.roundTrip.FewestTurns).Walk(ctx, append(cells, p.run.start), 1)
+	return p.run.site.Engine().Ground(p.run.roundTrip.FewestTurns).Walk(ctx, append(cells, p.run.end), 1)
 }
 
 // result has as much of a trip as pictures and the text show.

@@ -77,7 +77,10 @@ func (r *run) settled(c *cart) bool { return float64(c.cost-c.bound) <= r.Option
 
 // solveCart keeps the cart's route unless planning finds one as cheap.
 func (r *run) solveCart(ctx context.Context, c *cart, mostWork int64, threads int) error {
-	task := &plan.Task[grid.Cell]{Ground: r.site.Engine(), Starts: []grid.Cell{r.start}, Return: true}
+	task := &plan.Task[grid.Cell]{Ground: r.site.Engine(), Starts: []grid.Cell{r.start}, Return: r.end == r.start}
+	if !task.Return {
+		task.Ends = []grid.Cell{r.end}
+	}
 	for _, s := range c.stops {
 		task.Stops = append(task.Stops, r.spots[s.spot])
 	}
@@ -97,6 +100,12 @@ func (r *run) solveCart(ctx context.Context, c *cart, mostWork int64, threads in
 			stops[i] = stop{c.stops[index].spot, route.Path[route.Arrivals[1+i]]}
 		}
 		c.stops, c.cost = stops, route.Cost
+		if r.serveEarly(c) {
+			// The way may now be shorter, and a stopped run must still say what it costs.
+			if c.cost, err = r.site.Engine().Chain(context.WithoutCancel(ctx), r.cellsOf(c), 1); err != nil {
+				return err
+			}
+		}
 	}
 	c.bound = max(c.bound, route.Bound)
 	return cost.CheckBound(c.bound, c.cost)

@@ -33,8 +33,8 @@ func (p *Plan) WriteSummary(w io.Writer, cellSize float64, mostRows int) error {
 	}
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(out, "%s for %s (%s), up to %s a cart\n",
-		routefile.Count(len(p.Trips), "trip"), routefile.Count(len(r.orders), "order"),
-		routefile.Count(len(r.Orders.lines)-len(p.Skipped), "line"), routefile.Count(r.Cart, "order"))
+		routefile.Count(len(p.Trips), "trip"), routefile.Count(r.wholeOrders(), "order"),
+		routefile.Count(len(r.Orders.lines)-len(p.Skipped), "line"), r.describeCart())
 	fmt.Fprintf(out, "%s\n\n\twalk\tthis plan saves\nthis plan\t%s\t-\n", p.verdict(), length(p.Cost))
 	compare := func(name string, cost float64) {
 		share := 0.0
@@ -49,6 +49,9 @@ func (p *Plan) WriteSummary(w io.Writer, cellSize float64, mostRows int) error {
 		fmt.Fprintln(out, "Each step counts as its length times its cell's cost.")
 	}
 	p.listTrips(out, length, mostRows)
+	p.listSplits(out, mostRows)
+	p.listPickers(out, mostRows)
+	p.listLate(out, mostRows)
 	p.listSkipped(out, mostRows)
 	return out.Flush()
 }
@@ -60,7 +63,7 @@ func (p *Plan) verdict() string {
 	}
 	if p.GroupingStopped {
 		return verdict + " The grouping is the best found in the time."
-	} else if p.run.Cart > 1 {
+	} else if p.run.Cart != 1 {
 		return verdict + " The grouping is the best found."
 	}
 	return verdict
@@ -76,7 +79,7 @@ func (p *Plan) listTrips(out io.Writer, length func(float64) string, mostRows in
 	}
 	for i, t := range p.Trips {
 		if i == 0 {
-			fmt.Fprintf(out, "\ntrip\t%swalk\tbins\torders\n", wave("wave"))
+			fmt.Fprintf(out, "\ntrip\t%swalk\tbins\t%sorders\n", wave("wave"), p.loadAndTurnHeadings())
 		} else if i == mostRows {
 			fmt.Fprintln(out, "... (--format csv lists all)")
 			break
@@ -88,7 +91,7 @@ func (p *Plan) listTrips(out io.Writer, length func(float64) string, mostRows in
 		if t.Status != gridtour.Optimal {
 			orders += " (route not proven)"
 		}
-		fmt.Fprintf(out, "%d\t%s%s\t%d\t%s\n", i+1, wave(t.Wave), length(t.Cost), len(t.Picks), orders)
+		fmt.Fprintf(out, "%d\t%s%s\t%d\t%s%s\n", i+1, wave(t.Wave), length(t.Cost), len(t.Picks), p.loadAndTurn(&t), orders)
 	}
 }
 

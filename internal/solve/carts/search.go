@@ -1,37 +1,17 @@
-// Package grouping shares whole orders among round trips so that the walking is short. It knows only
-// costs between numbered places, which need not be symmetric, and nothing of aisles.
-//
-// The search is ruin and recreate under simulated annealing, after Christiaens and Vanden Berghe
-// (2020). It departs from them in that what moves is an order, with all its stops, that a stop has
-// a choice of places, and that orders may go back by regret (Ropke and Pisinger 2006).
-package grouping
+package carts
 
 import (
 	"context"
-	"math"
-	"math/rand/v2"
 	"slices"
+
+	"github.com/gridtour/gridtour/internal/solve/anneal"
 )
 
-// Problem is the orders to share out.
+// Problem is orders, and the costs that steer the search for their trips.
 type Problem struct {
+	Orders
 	Costs *Costs
-	// Spots lists, for each spot, the places from which it can be served: at least one.
-	Spots [][]int32
-	// Orders lists each order's distinct spots: at least one.
-	Orders [][]int32
-	// Capacity is the most orders in a trip.
-	Capacity int
 }
-
-// Trip leads from place 0 through its stops and back. It has one stop for each spot of its orders.
-type Trip struct {
-	Orders []int32
-	Stops  []Stop
-}
-
-// Stop is a spot and the place from which it is served.
-type Stop struct{ Spot, Place int32 }
 
 // The temperatures at an annealing's two ends, as shares of the mean cost of a leg.
 const hottest, coldest = 1.0, 0.07
@@ -39,17 +19,23 @@ const hottest, coldest = 1.0, 0.07
 // Improve anneals for a number of steps from some trips that hold each order once. It returns
 // the best trips that it met, or false if none beat those given. Unless ctx ends first, the
 // outcome depends on the arguments alone.
-func Improve(ctx context.Context, p *Problem, trips []Trip, steps int, random *rand.Rand) ([]Trip, bool) {
+//
+// A step is a ruin and recreate after Christiaens and Vanden Berghe (2020). It departs from them in that what moves
+// is an order, with all its stops, that a stop has a choice of places, and that orders may go back by regret (Ropke
+// and Pisinger 2006).
+func Improve(ctx context.Context, p *Problem, trips []Trip, steps int, random *anneal.Random) ([]Trip, bool) {
+	const stepWork = 10e3
 	s := newSearch(p, trips, random)
 	legs, first := 0, s.cost
 	for _, t := range trips {
 		legs += len(t.Stops) + 1
 	}
-	temperature, cooling := hottest*float64(s.cost)/float64(legs), math.Pow(coldest/hottest, 1/float64(steps))
-	for ; steps > 0 && ctx.Err() == nil; steps-- {
-		s.step(int64(temperature * random.ExpFloat64()))
-		temperature *= cooling
-	}
+	leg := float64(max(s.cost, 1)) / float64(legs)
+	cooling := anneal.Cooling{Hot: hottest * leg, Cold: coldest * leg, Work: int64(steps) * stepWork}
+	cooling.Run(ctx, cooling.Work, random, func(slack float64) int64 {
+		s.step(int64(slack))
+		return stepWork
+	})
 	if s.bestCost == first {
 		return nil, false
 	}
@@ -65,7 +51,7 @@ func Improve(ctx context.Context, p *Problem, trips []Trip, steps int, random *r
 // search is one annealing. Its routes keep their indexes, and some may be empty.
 type search struct {
 	*Problem
-	random  *rand.Rand
+	random  *anneal.Random
 	routes  []route
 	routeOf []int32 // by order
 	cost    int64
@@ -81,11 +67,13 @@ type search struct {
 	// loose lists the orders that are in no route, and open the routes that they may join.
 	loose, open []int32
 	scratch     route
-	regret      []int64 // by order
+	regret      []float64 // by order
+	lineUps     []anneal.Order
 }
 
-func newSearch(p *Problem, trips []Trip, random *rand.Rand) *search {
-	s := &search{Problem: p, random: random, routeOf: make([]int32, len(p.Orders)), regret: make([]int64, len(p.Orders))}
+func newSearch(p *Problem, trips []Trip, random *anneal.Random) *search {
+	s := &search{Problem: p, random: random, routeOf: make([]int32, len(p.Needs))}
+	s.regret, s.lineUps = make([]float64, len(p.Needs)), lineUps(&p.Orders)
 	s.routes, s.best = make([]route, len(trips)), make([]route, len(trips))
 	for i, t := range trips {
 		s.routes[i] = newRoute(p, t)

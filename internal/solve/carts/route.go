@@ -1,4 +1,4 @@
-package grouping
+package carts
 
 import (
 	"math"
@@ -11,6 +11,8 @@ type route struct {
 	// visits ends with the return to place 0, whose spot is noSpot.
 	visits []visit
 	cost   int64
+	// room is what the orders leave of the capacity.
+	room Load
 }
 
 const noSpot = -1
@@ -22,7 +24,7 @@ type visit struct {
 }
 
 func newRoute(p *Problem, t Trip) route {
-	r, previous := route{orders: slices.Clone(t.Orders)}, int32(0)
+	r, previous := route{orders: slices.Clone(t.Orders), room: slices.Clone(p.Capacity)}, int32(0)
 	for _, stop := range append(slices.Clip(t.Stops), Stop{Spot: noSpot}) {
 		leg := p.Costs.between(previous, stop.Place)
 		r.visits = append(r.visits, visit{Stop: stop, leg: leg})
@@ -30,7 +32,8 @@ func newRoute(p *Problem, t Trip) route {
 		previous = stop.Place
 	}
 	for _, order := range t.Orders {
-		for _, spot := range p.Orders[order] {
+		r.room.Add(p.Loads[order], -1)
+		for _, spot := range p.Needs[order] {
 			r.visits[r.find(spot)].users++
 		}
 	}
@@ -49,6 +52,7 @@ func (r *route) trip() Trip {
 func (r *route) set(other *route) {
 	r.orders = append(r.orders[:0], other.orders...)
 	r.visits = append(r.visits[:0], other.visits...)
+	r.room = append(r.room[:0], other.room...)
 	r.cost = other.cost
 }
 
@@ -110,7 +114,8 @@ func (r *route) cut(p *Problem, index int) {
 // add serves an order's spots one after another, each by its cheapest detour.
 func (r *route) add(p *Problem, order int32) {
 	r.orders = append(r.orders, order)
-	for _, spot := range p.Orders[order] {
+	r.room.Add(p.Loads[order], -1)
+	for _, spot := range p.Needs[order] {
 		if i := r.find(spot); i >= 0 {
 			r.visits[i].users++
 		} else {
@@ -121,7 +126,7 @@ func (r *route) add(p *Problem, order int32) {
 
 // price is what add would add to the cost. It may stop counting once it reaches enough.
 func (r *route) price(p *Problem, order int32, enough int64, scratch *route) (price int64) {
-	spots := p.Orders[order]
+	spots := p.Needs[order]
 	for i, spot := range spots {
 		if r.find(spot) >= 0 {
 			continue
@@ -145,7 +150,8 @@ func (r *route) drop(p *Problem, index int) (order int32) {
 	last := len(r.orders) - 1
 	order, r.orders[index] = r.orders[index], r.orders[last]
 	r.orders = r.orders[:last]
-	for _, spot := range p.Orders[order] {
+	r.room.Add(p.Loads[order], 1)
+	for _, spot := range p.Needs[order] {
 		i := r.find(spot)
 		r.visits[i].users--
 		if r.visits[i].users == 0 {

@@ -1,4 +1,4 @@
-package grouping
+package carts
 
 import (
 	"math"
@@ -16,20 +16,20 @@ const (
 
 // ruin takes orders out of a chain of routes, each of which passes near what the one before gave up.
 func (s *search) ruin() {
-	order := int32(s.random.IntN(len(s.Orders)))
-	around, clustered := s.surroundings(order), s.random.IntN(2) == 0
-	for left := 2 + s.random.IntN(mostRuined-1); left > 0 && order >= 0; left-- {
+	order := int32(s.random.Below(len(s.Needs)))
+	around, clustered := s.surroundings(order), s.random.Below(2) == 0
+	for left := 2 + s.random.Below(mostRuined-1); left > 0 && order >= 0; left-- {
 		r := s.touch(s.routeOf[order])
-		count := 1 + s.random.IntN(min(len(r.orders), mostTaken))
+		count := 1 + s.random.Below(min(len(r.orders), mostTaken))
 		// Carts are mostly full, so a route can take in only as many as it gives up.
-		if len(s.touched) > 1 && s.random.Float64() < swapShare {
+		if len(s.touched) > 1 && s.random.Chance(swapShare) {
 			order = s.drawSuited(r, &s.routes[s.touched[0]])
 			count = min(len(s.loose), len(r.orders), mostTaken)
 			around = s.surroundings(order)
 		}
 		s.loose = append(s.loose, r.drop(s.Problem, slices.Index(r.orders, order)))
 		for range count - 1 {
-			index := s.random.IntN(len(r.orders))
+			index := s.random.Below(len(r.orders))
 			if clustered {
 				index = around.nearest(r.orders)
 			}
@@ -49,15 +49,15 @@ type surroundings struct {
 
 // surroundings are those of a random spot of an order.
 func (s *search) surroundings(order int32) surroundings {
-	spots := s.Orders[order]
-	into, outOf := s.Costs.rows(s.Spots[spots[s.random.IntN(len(spots))]][0])
+	spots := s.Needs[order]
+	into, outOf := s.Costs.rows(s.Spots[spots[s.random.Below(len(spots))]][0])
 	return surroundings{s.Problem, into, outOf}
 }
 
 // remoteness takes the cheaper direction: in a one-way aisle, what comes just before a place is near it too.
 func (a *surroundings) remoteness(order int32) int32 {
 	least := int32(math.MaxInt32)
-	for _, spot := range a.Orders[order] {
+	for _, spot := range a.Needs[order] {
 		place := a.Spots[spot][0]
 		least = min(least, a.into[place], a.outOf[place])
 	}
@@ -78,8 +78,8 @@ func (a *surroundings) nearest(orders []int32) (index int) {
 // is as good as a random choice, which suits orders that lie on the way to anywhere.
 func (s *search) drawNear(around surroundings) int32 {
 	best, least := int32(-1), int32(math.MaxInt32)
-	for range 1 << s.random.IntN(widestDraw+1) {
-		order := int32(s.random.IntN(len(s.Orders)))
+	for range 1 << s.random.Below(widestDraw+1) {
+		order := int32(s.random.Below(len(s.Needs)))
 		if r := around.remoteness(order); r < least && !slices.Contains(s.touched, s.routeOf[order]) {
 			best, least = order, r
 		}
@@ -92,7 +92,7 @@ func (s *search) drawSuited(from, to *route) (best int32) {
 	const draws = 3
 	least := int64(math.MaxInt64)
 	for range draws {
-		order := from.orders[s.random.IntN(len(from.orders))]
+		order := from.orders[s.random.Below(len(from.orders))]
 		if price := to.price(s.Problem, order, least, &s.scratch); price < least {
 			best, least = order, price
 		}

@@ -1,4 +1,4 @@
-package grouping
+package carts
 
 import "math"
 
@@ -10,15 +10,16 @@ type Costs struct {
 	outOf, into []int32
 }
 
-// NewCosts asks for each cost once or twice. They must be those of shortest paths, all finite.
+// NewCosts asks for each cost twice. All are finite, and none from a place to itself is above 0.
 func NewCosts(places int, between func(from, to int) float64) *Costs {
-	// No cost is above that of going by way of place 0.
 	const dearestBits = 28
-	var out, back float64
-	for place := range places {
-		out, back = max(out, between(0, place)), max(back, between(place, 0))
+	var dearest float64
+	for from := range places {
+		for to := range places {
+			dearest = max(dearest, between(from, to))
+		}
 	}
-	_, bits := math.Frexp(out + back)
+	_, bits := math.Frexp(dearest)
 	scale := math.Ldexp(1, dearestBits-bits)
 	c := &Costs{places, make([]int32, places*places), make([]int32, places*places)}
 	for from := range places {

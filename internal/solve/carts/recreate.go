@@ -1,9 +1,10 @@
-package grouping
+package carts
 
 import (
-	"cmp"
 	"math"
 	"slices"
+
+	"github.com/gridtour/gridtour/internal/solve/anneal"
 )
 
 const (
@@ -11,7 +12,7 @@ const (
 	mostInvited = 2
 	// One step in splitOdds starts a new route, which by price alone would never be chosen.
 	splitOdds = 50
-	// regretShare is how often the loose orders go by regret, and not at random.
+	// regretShare is how often the loose orders go by regret, and not at random or by load.
 	regretShare = 0.6
 )
 
@@ -22,11 +23,12 @@ func (s *search) recreate(slack int64) bool {
 	s.lineUp()
 	rise := s.rise()
 	for i, order := range s.loose {
-		var index int32
-		if i == 0 && s.random.IntN(splitOdds) == 0 {
-			index = s.openEmpty()
-		} else {
+		index := int32(-1)
+		if i > 0 || s.random.Below(splitOdds) > 0 {
 			index = s.cheapestRoute(order)
+		}
+		if index < 0 {
+			index = s.openEmpty()
 		}
 		r := s.touch(index)
 		before := r.cost
@@ -41,9 +43,10 @@ func (s *search) recreate(slack int64) bool {
 
 func (s *search) invite() {
 	s.open = append(s.open[:0], s.touched...)
-	index := s.random.IntN(len(s.routes))
+	index := s.random.Below(len(s.routes))
 	for left := len(s.routes); left > 0 && len(s.open) < len(s.touched)+mostInvited; left-- {
-		if load := len(s.routes[index].orders); load < s.Capacity && load > 0 && !slices.Contains(s.touched, int32(index)) {
+		r, order := &s.routes[index], s.loose[left%len(s.loose)]
+		if s.Loads[order].Fits(r.room) && len(r.orders) > 0 && !slices.Contains(s.touched, int32(index)) {
 			s.open = append(s.open, int32(index))
 		}
 		index++
@@ -53,10 +56,24 @@ func (s *search) invite() {
 	}
 }
 
+// lineUps are at random and, unless all loads are alike, with the heaviest first.
+func lineUps(o *Orders) []anneal.Order {
+	shares := make([]float64, len(o.Loads))
+	for order, load := range o.Loads {
+		for i, amount := range load {
+			shares[order] += float64(amount) / float64(o.Capacity[i])
+		}
+	}
+	if slices.Min(shares) == slices.Max(shares) {
+		return []anneal.Order{{Weight: 1}}
+	}
+	return []anneal.Order{{Weight: 1}, {Weight: 2, Keys: shares}}
+}
+
 // lineUp decides which loose orders choose first: often those that lose most if their best route fills up.
 func (s *search) lineUp() {
-	s.random.Shuffle(len(s.loose), func(i, j int) { s.loose[i], s.loose[j] = s.loose[j], s.loose[i] })
-	if len(s.open) < 2 || s.random.Float64() >= regretShare {
+	anneal.LineUp(s.loose, s.lineUps, s.random)
+	if len(s.open) < 2 || !s.random.Chance(regretShare) {
 		return
 	}
 	for _, order := range s.loose {
@@ -66,17 +83,18 @@ func (s *search) lineUp() {
 				best, second = min(best, price), max(best, price)
 			}
 		}
-		s.regret[order] = second - best
+		s.regret[order] = float64(second - best)
 	}
-	slices.SortStableFunc(s.loose, func(a, b int32) int { return cmp.Compare(s.regret[b], s.regret[a]) })
+	anneal.SortDown(s.loose, s.regret)
 }
 
-// cheapestRoute always finds one, since the ruined routes have room for all that left them. Ties go to a random route.
-func (s *search) cheapestRoute(order int32) (best int32) {
-	least, first := int64(math.MaxInt64), s.random.IntN(len(s.open))
+// cheapestRoute returns -1 if no open route has room. Ties go to a random route.
+func (s *search) cheapestRoute(order int32) int32 {
+	best := int32(-1)
+	least, first := int64(math.MaxInt64), s.random.Below(len(s.open))
 	for _, part := range [2][]int32{s.open[first:], s.open[:first]} {
 		for _, index := range part {
-			if r := &s.routes[index]; len(r.orders) < s.Capacity && least > 0 {
+			if r := &s.routes[index]; s.Loads[order].Fits(r.room) && least > 0 {
 				if price := r.price(s.Problem, order, least, &s.scratch); price < least {
 					best, least = index, price
 				}

@@ -1,4 +1,4 @@
-package grouping
+package carts
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gridtour/gridtour/internal/solve/anneal"
 	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
 
@@ -34,15 +35,17 @@ func randomProblem(random *rand.Rand, orders, spots int) (*Problem, []Trip) {
 		}
 		return chosen
 	}
-	p := &Problem{Costs: NewCosts(places, func(a, b int) float64 { return costs[a][b] }), Capacity: 2 + random.IntN(3)}
+	p := &Problem{Costs: NewCosts(places, func(a, b int) float64 { return costs[a][b] })}
+	p.Capacity = Load{2 + random.Int64N(3), 10 + random.Int64N(20)}
 	for range spots {
 		p.Spots = append(p.Spots, some(places, 2))
 	}
 	trips := make([]Trip, orders)
 	for order := range trips {
-		p.Orders = append(p.Orders, some(spots, 3))
+		p.Needs = append(p.Needs, some(spots, 3))
+		p.Loads = append(p.Loads, Load{1, random.Int64N(11)})
 		trips[order].Orders = []int32{int32(order)}
-		for _, spot := range p.Orders[order] {
+		for _, spot := range p.Needs[order] {
 			trips[order].Stops = append(trips[order].Stops, Stop{spot, p.Spots[spot][0]})
 		}
 	}
@@ -51,9 +54,21 @@ func randomProblem(random *rand.Rand, orders, spots int) (*Problem, []Trip) {
 
 func spotsOf(p *Problem, orders []int32) (spots []int32) {
 	for _, order := range orders {
-		spots = append(spots, p.Orders[order]...)
+		spots = append(spots, p.Needs[order]...)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(spots)))
+}
+
+func fits(o *Orders, orders []int32) bool {
+	for kind, room := range o.Capacity {
+		for _, order := range orders {
+			room -= o.Loads[order][kind]
+		}
+		if room < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // checkedCost fails unless the trips are a legal answer.
@@ -70,13 +85,13 @@ func checkedCost(t *testing.T, p *Problem, trips []Trip) (cost int64) {
 			served, cost, at = append(served, stop.Spot), cost+int64(p.Costs.between(at, stop.Place)), stop.Place
 		}
 		slices.Sort(served)
-		if len(trip.Orders) > p.Capacity || !slices.Equal(served, spotsOf(p, trip.Orders)) {
+		if !fits(&p.Orders, trip.Orders) || !slices.Equal(served, spotsOf(p, trip.Orders)) {
 			t.Fatalf("%v is overfull, or has the wrong stops", trip)
 		}
 		all, cost = append(all, trip.Orders...), cost+int64(p.Costs.between(at, 0))
 	}
 	slices.Sort(all)
-	if len(all) != len(p.Orders) || len(slices.Compact(all)) != len(p.Orders) {
+	if len(all) != len(p.Needs) || len(slices.Compact(all)) != len(p.Needs) {
 		t.Fatalf("%v does not hold each order once", trips)
 	}
 	return cost
@@ -85,7 +100,7 @@ func checkedCost(t *testing.T, p *Problem, trips []Trip) (cost int64) {
 func TestStepsKeepTheirAccountsRight(t *testing.T) {
 	oracle.Trials(t, 30, func(random *rand.Rand) {
 		p, trips := randomProblem(random, 1+random.IntN(25), 15)
-		s := newSearch(p, trips, random)
+		s := newSearch(p, trips, new(anneal.Random(random.Uint64())))
 		for range 150 {
 			s.step(random.Int64N(1 << 25))
 			var now []Trip
@@ -107,7 +122,7 @@ func TestPriceIsWhatAddAdds(t *testing.T) {
 	oracle.Trials(t, 50, func(random *rand.Rand) {
 		p, _ := randomProblem(random, 8, 10)
 		r, scratch := newRoute(p, Trip{}), route{}
-		for order := range int32(len(p.Orders)) {
+		for order := range int32(len(p.Needs)) {
 			want := r.cost + r.price(p, order, math.MaxInt64, &scratch)
 			r.add(p, order)
 			if r.cost != want {
@@ -132,20 +147,22 @@ func cheapestGrouping(p *Problem) float64 {
 			return
 		}
 		visit(state{s.loaded, 0, 0}, float64(p.Costs.between(s.place, 0)))
-		for cart := int32(1); cart < 1<<len(p.Orders) && s.place == 0; cart++ {
-			next, load := state{loaded: s.loaded | cart}, 0
-			for order, spots := range p.Orders {
-				load += int(cart >> order & 1)
+		for cart := int32(1); cart < 1<<len(p.Needs) && s.place == 0; cart++ {
+			next, load := state{loaded: s.loaded | cart}, []int32{}
+			for order, spots := range p.Needs {
+				if cart>>order&1 == 1 {
+					load = append(load, int32(order))
+				}
 				for _, spot := range spots {
 					next.toServe |= cart >> order & 1 << spot
 				}
 			}
-			if cart&s.loaded == 0 && load <= p.Capacity {
+			if cart&s.loaded == 0 && fits(&p.Orders, load) {
 				visit(next, 0)
 			}
 		}
 	})
-	return settled[state{loaded: 1<<len(p.Orders) - 1}]
+	return settled[state{loaded: 1<<len(p.Needs) - 1}]
 }
 
 func TestImproveFindsTheBestOfSmallCases(t *testing.T) {
@@ -154,7 +171,7 @@ func TestImproveFindsTheBestOfSmallCases(t *testing.T) {
 	oracle.Trials(t, trials, func(random *rand.Rand) {
 		p, trips := randomProblem(random, 6, 6)
 		first := checkedCost(t, p, trips)
-		better, improved := Improve(t.Context(), p, trips, 3000, random)
+		better, improved := Improve(t.Context(), p, trips, 3000, new(anneal.Random(random.Uint64())))
 		if improved {
 			trips = better
 		}
@@ -175,7 +192,7 @@ func TestImproveStopsWithItsContext(t *testing.T) {
 	cancel()
 	random := rand.New(rand.NewPCG(1, 1))
 	p, trips := randomProblem(random, 20, 10)
-	if _, improved := Improve(ctx, p, trips, math.MaxInt, random); improved {
+	if _, improved := Improve(ctx, p, trips, 1<<30, new(anneal.Random)); improved {
 		t.Error("it worked on")
 	}
 }
