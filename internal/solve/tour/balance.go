@@ -57,11 +57,11 @@ func solveDirected(ctx context.Context, p *Problem, options Options) (Route, err
 		return Route{}, err
 	}
 	take(route.Bound, route.Visits)
-	if options.closes(best.Cost, best.Bound) || ctx.Err() != nil || !first.closes(route.Cost, route.Bound) {
-		return best, nil
+	if ctx.Err() == nil && first.closes(route.Cost, route.Bound) && !options.closes(best.Cost, best.Bound) {
+		options.known = &best
+		return solveAsCycle(ctx, p, options)
 	}
-	options.known = &best
-	return solveAsCycle(ctx, p, options)
+	return best, nil
 }
 
 // betterWay returns a route and its cost or, if it is a round trip that costs less backwards, that.
