@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
+	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/syntax/table"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
@@ -15,8 +18,9 @@ import (
 // floorPlan is a spreadsheet being turned into the rows of a text map.
 type floorPlan struct {
 	source
-	rows  []row
-	width int
+	rows   []row
+	width  int
+	labels []Label
 	// titleLine is that of the last title, and gapLine that of an empty line below the last row. Either may be 0.
 	titleLine, gapLine int
 }
@@ -35,20 +39,24 @@ func (s source) readFloorPlan(data []byte) (*Map, error) {
 	if records.Err() != nil {
 		return nil, records.Err()
 	}
-	if len(plan.rows) == 0 {
-		return nil, textio.Errorf(s.name, 0,
+	return plan.finish(CSV)
+}
+
+func (p *floorPlan) finish(format Format) (*Map, error) {
+	if len(p.rows) == 0 {
+		return nil, textio.Errorf(p.name, 0,
 			"the floor plan has no rows; write one character in each field, or none for floor")
 	}
-	warnings := plan.pad()
-	if plan.titleLine > 0 {
+	warnings := p.pad()
+	if p.titleLine > 0 {
 		warnings = append(warnings,
-			fmt.Sprintf("%s: the plan is taken to begin on line %d, below a title", s.name, plan.rows[0].line))
+			fmt.Sprintf("%s: the plan is taken to begin on line %d, below a title", p.name, p.rows[0].line))
 	}
-	m, err := s.draw(CSV, plan.rows, plan.width)
+	m, err := p.draw(format, p.rows, p.width)
 	if err != nil {
 		return nil, err
 	}
-	m.Warnings = warnings
+	m.Warnings, m.Labels = warnings, p.labels
 	return m, nil
 }
 
@@ -103,9 +111,14 @@ func (p *floorPlan) add(line int, fields [][]byte) error {
 		if len(field) == 0 {
 			cells = append(cells, '.')
 		} else if utf8.RuneCount(field) == 1 {
-			cells = append(cells, p.notation.translate(field)...)
+			cells = append(cells, plainArrow(p.notation.translate(field))...)
+		} else if arrow := bytes.TrimRight(field, "\uFE0E\uFE0F"); len(arrow) > 1 && len(plainArrow(arrow)) == 1 {
+			cells = append(cells, plainArrow(arrow)...) // as an emoji
 		} else if isPaddedDigit(field) {
 			cells = append(cells, p.notation.translate(field[:1])...)
+		} else if p.Labels && bytes.ContainsFunc(field, isNamePart) {
+			cells = append(cells, '#')
+			p.labels = append(p.labels, Label{string(field), grid.Cell{X: column, Y: len(p.rows)}, line})
 		} else {
 			cause := textio.Excerpt(field) + " is not one character; a floor plan has one in each field, or none for floor"
 			return &Error{File: p.name, Line: line, Column: column + 1, Cause: cause}
@@ -113,6 +126,18 @@ func (p *floorPlan) add(line int, fields [][]byte) error {
 	}
 	p.rows = append(p.rows, row{line, cells})
 	return nil
+}
+
+func isNamePart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// plainArrow spells an arrow as a text map does, and leaves any other character alone.
+func plainArrow(symbol []byte) []byte {
+	for _, arrows := range [...]string{"<←⇐⬅◀◄", ">→⇒➡▶►➔", "^↑⇑⬆▲", "v↓⇓⬇▼"} {
+		if len(symbol) > 1 && strings.Contains(arrows, string(symbol)) && utf8.RuneCount(symbol) == 1 {
+			return []byte(arrows[:1])
+		}
+	}
+	return symbol
 }
 
 // isPaddedDigit holds for a digit that a program wrote as a real number: 1.0, or 1.000e+00.
@@ -156,6 +181,12 @@ func (p *floorPlan) isTitle(fields [][]byte) bool {
 	}
 	text := bytes.TrimSpace(fields[first])
 	if cells > 1 || isPaddedDigit(text) {
+		return false
+	}
+	// Where cells may hold names, a title is alone in its row, and is not a code such as A-01.
+	differs := func(field []byte) bool { return isFilled(field) && !bytes.Equal(field, fields[first]) }
+	isCode := bytes.ContainsFunc(text, unicode.IsDigit) && !bytes.Contains(text, []byte(" "))
+	if p.Labels && (isCode || slices.ContainsFunc(fields, differs) && !bytes.Contains(text, []byte(" "))) {
 		return false
 	}
 	return utf8.RuneCount(text) > 3 && len(bytes.Trim(text, " .#xXSoE*0123456789<>^v,;|\t"+p.Walls+p.Free)) > 1

@@ -1,4 +1,4 @@
-// Package mapfile reads maps: text maps, Moving AI maps, CSV floor plans, ROS occupancy maps and bare images.
+// Package mapfile reads maps: text maps, Moving AI maps, CSV and .xlsx floor plans, ROS occupancy maps and bare images.
 package mapfile
 
 import (
@@ -25,6 +25,7 @@ const (
 	Text     Format = "text"
 	MovingAI Format = "movingai"
 	CSV      Format = "csv"
+	XLSX     Format = "xlsx"
 	ROS      Format = "ros"
 	Image    Format = "image"
 )
@@ -44,6 +45,10 @@ type Map struct {
 	Stops []gridtour.Stop
 	// Before chains the digits in ascending order.
 	Before [][2]string
+	// Labels are in reading order.
+	Labels []Label
+	// Sheet is the title of the one that was read, and empty unless the file is a workbook.
+	Sheet string
 	// Warnings tell of things in the file that may not mean what its author thinks.
 	Warnings []string
 
@@ -52,6 +57,14 @@ type Map struct {
 	unpriceable string
 	// strangers holds where each character with no meaning of its own first appears.
 	strangers []stranger
+}
+
+// Label is text in a cell of a floor plan, such as a bin's name. The cell is a wall.
+type Label struct {
+	Text string
+	Cell grid.Cell
+	// Line is the file's, from 1.
+	Line int
 }
 
 type stranger struct {
@@ -78,6 +91,11 @@ type Options struct {
 	// Walls and Free are the characters that a text map or a floor plan uses for walls and for plain floor,
 	// whatever they mean otherwise. Other formats ignore them. One that is in both is a [gridtour.InputError].
 	Walls, Free string
+	// Sheets are preferred, in their order, among those of a workbook that look like a floor plan. If the workbook has
+	// none of them, only one of its visible sheets may look so.
+	Sheets []string
+	// Labels lets a floor plan's cells hold text, for [Map.Labels]. A plan that states its scale always may.
+	Labels bool
 }
 
 // Beside returns an [Options.ReadFile] that looks for relative names in the folder of path.

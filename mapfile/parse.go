@@ -10,6 +10,7 @@ import (
 	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/syntax/table"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
+	"github.com/gridtour/gridtour/internal/syntax/workbook"
 )
 
 // Parse reads a map from memory, and touches no file itself. The name is for messages, and its extension helps
@@ -24,6 +25,9 @@ func Parse(name string, data []byte, options Options) (*Map, error) {
 		m, _, err := s.readImage(data, thresholds{mode: trinary, free: usualFree, occupied: usualOccupied})
 		return m, err
 	}
+	if workbook.Is(data) {
+		return s.readWorkbook(data)
+	}
 	if err := table.RefuseWorkbook(name, data); err != nil {
 		return nil, err
 	}
@@ -31,7 +35,12 @@ func Parse(name string, data []byte, options Options) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.readScaled(text, source.readDecoded)
+}
+
+func (s source) readDecoded(text []byte) (*Map, error) {
 	const sniffed = 1 << 16
+	extension := strings.ToLower(filepath.Ext(s.name))
 	switch head := text[:min(len(text), sniffed)]; {
 	case extension == ".csv" || extension == ".tsv":
 		return s.readFloorPlan(text)

@@ -12,6 +12,7 @@ import (
 	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/space/valid"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
+	"github.com/gridtour/gridtour/internal/syntax/workbook"
 )
 
 const standardInput = "standard input"
@@ -79,6 +80,11 @@ func (c *console) load(path string, flags *problemFlags) (*input, error) {
 	if err := in.LoadMaps(); err != nil {
 		return nil, in.blame(err)
 	}
+	if !flags.moreTables {
+		if err := workbook.CheckRead("--sheet", flagged.Sheets, in.sheets()...); err != nil {
+			return nil, err
+		}
+	}
 	for _, warning := range slices.Concat(in.Warnings, in.stops.Warnings, in.flagWarnings()) {
 		c.tell("warning: %s", warning)
 	}
@@ -93,6 +99,17 @@ func (c *console) readInput(in *input, path string) (err error) {
 	}
 	in.files = append(in.files, path)
 	return in.blame(in.Read(path, data))
+}
+
+// sheets lists those that were read.
+func (in *input) sheets() []string {
+	titles := []string{in.Floor.Sheet, in.stops.Sheet}
+	for _, mask := range in.Spec.Masks {
+		if mask.Map != nil {
+			titles = append(titles, mask.Map.Sheet)
+		}
+	}
+	return titles
 }
 
 func (in *input) flagWarnings() []string {

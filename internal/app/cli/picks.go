@@ -12,6 +12,7 @@ import (
 	"github.com/gridtour/gridtour/internal/app/picking"
 	"github.com/gridtour/gridtour/internal/format/routefile"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
+	"github.com/gridtour/gridtour/internal/syntax/workbook"
 )
 
 // picksFlags are those that only picks has.
@@ -43,6 +44,7 @@ The time limit and Ctrl-C both end the search with the best plan so far.`,
 	}
 	own := addPicksFlags(command)
 	flags := addMapFlags(command)
+	flags.moreTables = true
 	flags.addStartFlags()
 	options := addSearchFlags(command, "the whole run")
 	outputs := addOutputFlags(command,
@@ -127,6 +129,7 @@ func (c *console) readPicks(in *input, own *picksFlags) (request picking.Request
 		c.tell("warning: %s: its stops and its end are ignored; every trip goes to its orders' bins, "+
 			"and then to --end or back to the start", in.Name)
 	}
+	own.binColumns.Sheets, own.columns.Sheets = in.Spec.Sheets, in.Spec.Sheets
 	name, data, err := c.read(own.bins, textio.ListBytes)
 	if err != nil {
 		return request, err
@@ -144,7 +147,8 @@ func (c *console) readPicks(in *input, own *picksFlags) (request picking.Request
 	for _, warning := range slices.Concat(request.Bins.Warnings, request.Orders.Warnings) {
 		c.tell("warning: %s", warning)
 	}
-	return request, nil
+	read := append(in.sheets(), request.Bins.Sheet(), request.Orders.Sheet())
+	return request, workbook.CheckRead("--sheet", in.Spec.Sheets, read...)
 }
 
 func (c *console) planPicks(ctx context.Context, request picking.Request) (*picking.Plan, error) {

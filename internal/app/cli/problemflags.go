@@ -21,6 +21,8 @@ type problemFlags struct {
 	spec        problemspec.Spec
 	stopsFile   string
 	stopColumns stopfile.Columns
+	// moreTables says that the command reads others, and so checks --sheet itself.
+	moreTables bool
 }
 
 // parsed is a flag whose value a function reads.
@@ -97,7 +99,7 @@ func addMapFlags(command *cobra.Command) *problemFlags {
 	return p
 }
 
-// addNotationFlags adds --walls and --free. A repeat adds to the characters.
+// addNotationFlags adds --walls, --free and --sheet. A repeat adds to the characters.
 func addNotationFlags(command *cobra.Command, s *problemspec.Spec) {
 	addingTo := func(symbols *string) parsed {
 		return parsed{"CHARS", func(more string) error {
@@ -107,6 +109,12 @@ func addNotationFlags(command *cobra.Command, s *problemspec.Spec) {
 	}
 	command.Flags().Var(addingTo(&s.Walls), "walls", "read these characters of a text map or floor plan as walls")
 	command.Flags().Var(addingTo(&s.Free), "free", "read these characters of a text map or floor plan as plain floor")
+	addSheetFlag(command, &s.Sheets)
+}
+
+func addSheetFlag(command *cobra.Command, sheets *[]string) {
+	command.Flags().StringArrayVar(sheets, "sheet", nil,
+		"read the sheet called `NAME`, of a workbook that has several that could be meant; repeat for more")
 }
 
 func completeFrom(command *cobra.Command, flag string, values ...string) {

@@ -16,6 +16,7 @@ import (
 	"github.com/gridtour/gridtour/internal/app/server"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
+	"github.com/gridtour/gridtour/internal/syntax/workbook"
 	"github.com/gridtour/gridtour/mapfile"
 )
 
@@ -87,6 +88,7 @@ func (c *console) logger(format, levelName string) (*slog.Logger, error) {
 
 func loadNamedMaps(paths []string, options mapfile.Options, log *slog.Logger) (map[string]*mapfile.Map, error) {
 	maps, pathOf := map[string]*mapfile.Map{}, map[string]string{}
+	var sheets []string
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 		if name == "" {
@@ -103,8 +105,9 @@ func loadNamedMaps(paths []string, options mapfile.Options, log *slog.Logger) (m
 			log.Warn(warning, "map", name)
 		}
 		maps[name], pathOf[name] = m, path
+		sheets = append(sheets, m.Sheet)
 	}
-	return maps, nil
+	return maps, workbook.CheckRead("--sheet", options.Sheets, sheets...)
 }
 
 // loadServedMap names the map by its file alone, since clients see its warnings and errors and must not learn

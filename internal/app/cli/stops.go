@@ -36,7 +36,7 @@ func (c *console) loadStops(flags *problemFlags, flagged *problemspec.Spec) (lis
 	if err != nil {
 		return listed, err
 	}
-	list, err := stopfile.Parse(name, data, flags.stopColumns)
+	list, err := stopfile.Parse(name, data, flags.stopColumns, flagged.Sheets...)
 	flagged.Stops = slices.Concat(list.Stops, flagged.Stops)
 	flagged.Clock = flagged.Clock || list.Clock
 	return listedStops{list, name}, err

@@ -41,6 +41,8 @@ func binHeadings() table.Names {
 type BinColumns struct {
 	Name     string
 	Position table.PositionHeadings
+	// Sheets are preferred, if the file is a workbook.
+	Sheets []string
 }
 
 // ReadBins reads a table with the columns bin, x and y, whose positions must be on the map.
@@ -49,7 +51,7 @@ func ReadBins(name string, data []byte, given BinColumns, g *grid.Grid) (*Bins, 
 		OrEndingIn("location", "bin", "slot", "shelf", "rack", "id", "code", "name", "label", "no", "number").
 		NamedBy("--name-column", given.Name)
 	layouts := given.Position.Layouts(names)
-	t, err := table.Parse(name, data, layouts...)
+	t, err := table.File{Name: name, Data: data, Sheets: given.Sheets}.Parse(layouts...)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +63,7 @@ func ReadBins(name string, data []byte, given BinColumns, g *grid.Grid) (*Bins, 
 	if err != nil {
 		return nil, err
 	}
-	bins := &Bins{file: name, byKey: make(map[string]*bin, len(t.Rows)), Warnings: t.TakeFloors()}
+	bins := &Bins{file: t.Name, byKey: make(map[string]*bin, len(t.Rows)), Warnings: t.TakeFloors()}
 	columns, err := t.Need(table.Layout{names})
 	if err != nil {
 		return nil, err
@@ -75,7 +77,7 @@ func ReadBins(name string, data []byte, given BinColumns, g *grid.Grid) (*Bins, 
 	for _, row := range t.Rows {
 		b := &bin{name: row.Text(columns[0]), line: row.Line}
 		if b.name == "" {
-			return nil, textio.Errorf(name, row.Line, "the bin has no name")
+			return nil, textio.Errorf(t.Name, row.Line, "the bin has no name")
 		}
 		if b.at.X, b.at.Y, _, err = t.Point(row, position); err != nil {
 			return nil, err
@@ -130,3 +132,6 @@ func (bins *Bins) lookalike(name string) (found *bin) {
 	}
 	return found
 }
+
+// Sheet is the title of the one that was read, if any.
+func (bins *Bins) Sheet() string { return bins.table.Sheet }

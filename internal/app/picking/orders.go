@@ -15,6 +15,8 @@ type Columns struct {
 	Item string
 	// Waves are those under which the orders of a cart must all agree.
 	Waves []string
+	// Sheets are preferred, if the file is a workbook.
+	Sheets []string
 }
 
 // Orders is an orders file: a line for each thing to pick.
@@ -59,7 +61,7 @@ func ReadOrders(name string, data []byte, given Columns) (*Orders, error) {
 			layout = append(layout, table.Column{}.NamedBy("--wave-column", heading))
 		}
 	}
-	t, err := table.Parse(name, data, layout)
+	t, err := table.File{Name: name, Data: data, Sheets: given.Sheets}.Parse(layout)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +79,7 @@ func ReadOrders(name string, data []byte, given Columns) (*Orders, error) {
 			return nil, err
 		}
 	}
-	o := &Orders{file: name, table: t, header: t.Header, lines: make([]line, len(t.Rows)), hasWaves: len(columns) > 2}
+	o := &Orders{file: t.Name, table: t, header: t.Header, lines: make([]line, len(t.Rows)), hasWaves: len(columns) > 2}
 	o.Warnings, o.itemHeading = t.TakeFloors(), given.Item
 	orders, bins, waves := spellings{}, spellings{}, spellings{}
 	for i, row := range t.Rows {
@@ -124,3 +126,6 @@ func (o *Orders) check(orderHeading string) error {
 	}
 	return nil
 }
+
+// Sheet is the title of the one that was read, if any.
+func (o *Orders) Sheet() string { return o.table.Sheet }

@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"github.com/gridtour/gridtour/internal/syntax/textio"
+	"github.com/gridtour/gridtour/internal/syntax/workbook"
 	"github.com/gridtour/gridtour/mapfile"
 )
 
@@ -24,11 +25,12 @@ type formFile struct {
 }
 
 func (s *Server) uploadMap(x *exchange) error {
-	query, err := x.query("walls", "free")
+	query, err := x.query("walls", "free", "sheet")
 	if err != nil {
 		return err
 	}
 	options := mapfile.Options{MaxCells: s.limits.Cells, Walls: query.Get("walls"), Free: query.Get("free")}
+	options.Sheets = query["sheet"]
 	m, err := withSlot(x.r.Context(), s.limiter, func(int) (*loadedMap, error) {
 		files, err := readForm(x.r.Header.Get("Content-Type"), x.body)
 		if err != nil {
@@ -40,6 +42,9 @@ func (s *Server) uploadMap(x *exchange) error {
 		}
 		floor, err := parseUpload(files, options)
 		if err != nil {
+			return nil, err
+		}
+		if err := workbook.CheckRead("sheet", options.Sheets, floor.Sheet); err != nil {
 			return nil, err
 		}
 		m := newLoadedMap(name, floor)
@@ -122,6 +127,9 @@ func uploadName(files []formFile, options mapfile.Options) string {
 	}
 	if options.Walls+options.Free != "" {
 		fmt.Fprintf(digest, "walls %q free %q\n", options.Walls, options.Free)
+	}
+	for _, sheet := range options.Sheets {
+		fmt.Fprintf(digest, "sheet %q\n", sheet)
 	}
 	stem := []rune(strings.TrimSuffix(files[0].name, path.Ext(files[0].name)))
 	stem = stem[:min(len(stem), longestStem)]

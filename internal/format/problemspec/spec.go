@@ -82,12 +82,17 @@ type Spec struct {
 	Rows        []string
 	AnyOrder    bool
 	Walls, Free string
+	// Sheets and Labels are for [mapfile.Options]. Only a command sets them.
+	Sheets []string
+	Labels bool
 	// Clock says that some time was typed like 14:30, so that outputs for people write them so too.
 	Clock bool
 }
 
 // MapOptions are those for reading the map and the mask.
-func (s *Spec) MapOptions() mapfile.Options { return mapfile.Options{Walls: s.Walls, Free: s.Free} }
+func (s *Spec) MapOptions() mapfile.Options {
+	return mapfile.Options{Walls: s.Walls, Free: s.Free, Sheets: s.Sheets, Labels: s.Labels}
+}
 
 // Has reports whether any of some fields is given.
 func (s *Spec) Has(fields Field) bool { return s.Given&fields != 0 }
@@ -122,6 +127,7 @@ func (s *Spec) Over(base Spec) Spec {
 	take(s, WallCost, &base.WallCost, s.WallCost)
 	take(s, WallDistance, &base.WallDistance, s.WallDistance)
 	s.fleetOver(&base)
+	base.Sheets, base.Labels = slices.Concat(s.Sheets, base.Sheets), s.Labels || base.Labels
 	for i, mask := range s.Masks {
 		if s.Has(MaskKinds[i].Field) {
 			base.setMask(i, mask)

@@ -15,6 +15,7 @@ import (
 	"github.com/gridtour/gridtour/internal/syntax/jsondoc"
 	"github.com/gridtour/gridtour/internal/syntax/table"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
+	"github.com/gridtour/gridtour/internal/syntax/workbook"
 )
 
 // Columns are the headings or keys that the user has named. One that is empty is told from the usual names.
@@ -47,6 +48,8 @@ type List struct {
 	Warnings []string
 	// Clock says that some time is written like 14:30.
 	Clock bool
+	// Sheet is the title of the one that was read, and empty unless the file is a workbook.
+	Sheet string
 	file  string
 	// warned lists the formats of the warnings.
 	warned []string
@@ -98,9 +101,24 @@ func (l *List) add(line int, stop gridtour.Stop, facing pose.Orientation) {
 }
 
 // Parse tells a file's format from its content and its name's extension. A file with no stops is an error.
-func Parse(name string, data []byte, given Columns) (List, error) {
+// Of a workbook, it prefers the given sheets.
+func Parse(name string, data []byte, given Columns, sheets ...string) (List, error) {
+	list, err := read(table.File{Name: name, Data: data, Sheets: sheets}, given)
+	if err != nil {
+		return List{}, err
+	}
+	if len(list.Stops) == 0 {
+		return List{}, textio.Errorf(name, 0, "the file lists no stops")
+	}
+	return list, nil
+}
+
+func read(file table.File, given Columns) (List, error) {
+	name, data := file.Name, file.Data
 	if len(data) > textio.ListBytes {
 		return List{}, textio.TooLarge(name, textio.ListBytes)
+	} else if workbook.Is(data) {
+		return readTableFile(file, given)
 	}
 	if err := table.RefuseWorkbook(name, data); err != nil {
 		return List{}, err
@@ -109,14 +127,7 @@ func Parse(name string, data []byte, given Columns) (List, error) {
 	if err != nil {
 		return List{}, err
 	}
-	list, err := readerFor(name, text)(name, text, given)
-	if err != nil {
-		return List{}, err
-	}
-	if len(list.Stops) == 0 {
-		return List{}, textio.Errorf(name, 0, "the file lists no stops")
-	}
-	return list, nil
+	return readerFor(name, text)(name, text, given)
 }
 
 func readerFor(name string, text []byte) func(name string, text []byte, given Columns) (List, error) {

@@ -12,14 +12,18 @@ import (
 )
 
 func readTable(name string, text []byte, given Columns) (List, error) {
+	return readTableFile(table.File{Name: name, Data: text}, given)
+}
+
+func readTableFile(file table.File, given Columns) (List, error) {
 	layouts := given.Position.Layouts()
-	t, err := table.Parse(name, text, layouts...)
+	t, err := file.Parse(layouts...)
 	if err != nil {
 		return List{}, err
 	}
 	if !t.HasHeader() {
 		if i := slices.IndexFunc(t.Rows, holdsWellKnownPoint); i >= 0 && given.Position.Both == "" {
-			return List{}, textio.Errorf(name, t.Rows[i].Line, "a POINT is read only from a table with a header "+
+			return List{}, textio.Errorf(t.Name, t.Rows[i].Line, "a POINT is read only from a table with a header "+
 				"such as name,position; head its column position, or name it with --position-column")
 		}
 		if given.namesAny() {
@@ -30,7 +34,7 @@ func readTable(name string, text []byte, given Columns) (List, error) {
 		}
 	}
 	if len(t.Rows) > gridtour.MaxStops {
-		return List{}, textio.Errorf(name, t.Rows[gridtour.MaxStops].Line, tooManyStops, gridtour.MaxStops)
+		return List{}, textio.Errorf(t.Name, t.Rows[gridtour.MaxStops].Line, tooManyStops, gridtour.MaxStops)
 	}
 	list, err := readRows(t, given, func(row table.Row, column int) string { return table.Restore(row.Text(column)) })
 	if err != nil {
@@ -41,8 +45,9 @@ func readTable(name string, text []byte, given Columns) (List, error) {
 	}
 	if endsInTotal(list.Stops) {
 		last := list.Lines[len(list.Lines)-1]
-		return List{}, textio.Errorf(name, last, "the last row is the total of the others, not a stop; delete it")
+		return List{}, textio.Errorf(t.Name, last, "the last row is the total of the others, not a stop; delete it")
 	}
+	list.Sheet = t.Sheet
 	return list, nil
 }
 

@@ -97,7 +97,7 @@ func (t *Table) Number(row Row, column int, what string) (float64, error) {
 		return 0, textio.Errorf(t.Name, row.Line, "%s is %s, which is not a number", what, textio.Excerpt(text))
 	case !r.byPoint:
 		return r.comma, nil
-	case !r.ambiguous():
+	case !r.ambiguous(), t.Sheet != "" && !strings.Contains(text, ","):
 		return r.point, nil
 	}
 	// Programs put semicolons between fields where the decimal mark is a comma.

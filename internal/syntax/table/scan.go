@@ -21,12 +21,16 @@ type Scanner struct {
 	mostFields int
 	rest       []byte
 	linesRead  int
+	ofSheet    bool
 	err        error
 }
 
 // Scan returns a scanner before the first record. The separator ' ' stands for any run of spaces.
 func (t Text) Scan(separator byte, mostFields int) *Scanner {
-	return &Scanner{name: t.name, separator: separator, mostFields: mostFields, rest: t.body, linesRead: t.linesSkipped}
+	return &Scanner{
+		name: t.name, separator: separator, mostFields: mostFields, rest: t.body, linesRead: t.linesSkipped,
+		ofSheet: t.ofSheet,
+	}
 }
 
 // Err is the fault that ended the scan, if any.
@@ -43,6 +47,9 @@ func (s *Scanner) nextLine() (line []byte) {
 func (s *Scanner) Next() bool {
 	if len(s.rest) == 0 || s.err != nil {
 		return false
+	}
+	if s.ofSheet {
+		s.linesRead = s.Line
 	}
 	line := s.nextLine()
 	s.Line, s.Fields = s.linesRead, s.Fields[:0]

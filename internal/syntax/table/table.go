@@ -20,7 +20,9 @@ const (
 // Table is a file's rows, less its titles, empty rows, comments and repeats of the header.
 type Table struct {
 	// Name is the file's, for messages.
-	Name      string
+	Name string
+	// Sheet is the title of the one that was read, and empty unless the file is a workbook.
+	Sheet     string
 	Separator byte
 	// Header has no cells if none was found. Rows then begins with any titles.
 	Header Row
@@ -66,14 +68,11 @@ func (r Row) Width() int {
 // columns, and the rows above it are titles, unless they read as data, which is an error.
 // If there is no header, that is for [Table.Need] to tell.
 func Parse(name string, data []byte, layouts ...Layout) (*Table, error) {
-	if len(data) > textio.ListBytes {
-		return nil, textio.TooLarge(name, textio.ListBytes)
-	}
-	text, err := Decode(name, data)
-	if err != nil {
-		return nil, err
-	}
-	t := &Table{Name: name}
+	return File{Name: name, Data: data}.Parse(layouts...)
+}
+
+func parse(text Text, layouts []Layout) (*Table, error) {
+	t := &Table{Name: text.name}
 	t.Header, t.Separator = text.findHeader(layouts)
 	if !t.HasHeader() {
 		t.Separator = text.Separator(MaxColumns)
@@ -83,7 +82,7 @@ func Parse(name string, data []byte, layouts ...Layout) (*Table, error) {
 	for fields := 0; s.Next(); {
 		fields += len(s.Fields)
 		if fields > MaxFields {
-			return nil, textio.Errorf(name, s.Line, "the table has too many fields: the limit is %d", MaxFields)
+			return nil, textio.Errorf(t.Name, s.Line, "the table has too many fields: the limit is %d", MaxFields)
 		}
 		if s.Line == t.Header.Line || s.isEmpty() || s.isComment() {
 			continue

@@ -23,10 +23,12 @@ type Text struct {
 	linesSkipped int
 	// separators are those that the text may have.
 	separators string
+	// ofSheet says that records are counted, and not lines.
+	ofSheet bool
 }
 
-// RefuseWorkbook returns an error, which says what to do, for a spreadsheet program's own kind of file,
-// or an archive.
+// RefuseWorkbook returns an error, which says what to do, for an archive or a spreadsheet program's own kind of
+// file. Callers take out .xlsx files first.
 func RefuseWorkbook(name string, data []byte) error {
 	const zip, compound = "PK\x03\x04", "\xD0\xCF\x11\xE0"
 	has := func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
@@ -37,7 +39,8 @@ func RefuseWorkbook(name string, data []byte) error {
 	}
 	if has(zip) || has(compound) || markup {
 		return textio.Errorf(name, 0,
-			"this is a workbook (.xlsx, .xls, .ods) or an archive, which cannot be read; save the sheet as CSV")
+			"this is an old, encrypted or damaged workbook, an .ods file or an archive, which cannot be read; "+
+				"save the sheet as CSV, or as .xlsx with no password")
 	}
 	return nil
 }
