@@ -17,11 +17,14 @@ const (
 	firstWorkEach = 20e3
 	workGrowth    = 1.4
 	// An annealing begins between warm and hot, and ends at cold, in shares of the mean leg.
-	hot        = 0.6
-	warm       = 0.15
-	cold       = 0.02
-	partScale  = 1.0
-	pieceShare = 4.0
+	hot          = 0.6
+	warm         = 0.15
+	heatGrowth   = 0.4
+	cold         = 0.02
+	partScale    = 1.0
+	pieceShare   = 0.5
+	partGrowth   = 0.15
+	tripsPerPart = 8
 )
 
 // pass anneals each stop of a plan once, or once on each thread: in parts if there are many, and else all together.
@@ -72,8 +75,9 @@ func (t *team) newPass() *pass {
 		// To improve a first plan is left to the next pass, which may divide it.
 		work = min(work, workEach*int64(threshold.Of(t.best.ctx).StopsPerPart))
 	}
+	heat := min(math.Pow(float64(workEach)/1e6, heatGrowth), 3)
 	for i := 0; i < len(tasks) || i%t.threads != 0; i++ {
-		options := search.Options{Hot: t.random.Between(warm, hot), Cold: cold, Work: work, Seed: t.random.Uint64()}
+		options := search.Options{Hot: heat * t.random.Between(warm, hot), Cold: min(cold, heat*warm/4), Work: work, Seed: t.random.Uint64()}
 		p.jobs = append(p.jobs, &job{task: tasks[i%len(tasks)], options: options})
 	}
 	return p
@@ -86,16 +90,26 @@ func (t *team) partsFor(workEach int64) (count, longest int) {
 	if t.plan == nil || !parts.Divisible(p) {
 		return 0, 0
 	}
-	size := partScale * float64(threshold.Of(t.best.ctx).StopsPerPart) * math.Pow(float64(workEach)/firstWorkEach, 0.2)
-	size *= t.random.Between(0.7, 1.4)
-	count = int(float64(len(p.Stops))/size + 0.5)
+	scale := partScale * math.Pow(float64(workEach)/firstWorkEach, partGrowth) * t.random.Between(0.7, 1.4)
+	usual := float64(threshold.Of(t.best.ctx).StopsPerPart)
+	longest = max(int(usual*scale*pieceShare), 2)
+	trips := len(t.plan)
+	for _, route := range t.plan {
+		for _, c := range route.Calls {
+			if c.AtDepot() {
+				trips++
+			}
+		}
+	}
+	meanTrip := min(float64(len(p.Stops))/float64(trips), usual*pieceShare)
+	count = int(float64(len(p.Stops))/(scale*max(usual, tripsPerPart*meanTrip)) + 0.5)
 	if count > t.threads {
 		count -= count % t.threads
 	}
 	if count <= 1 {
 		return 0, 0
 	}
-	return count, max(int(size/pieceShare), 2)
+	return count, longest
 }
 
 func partTask(part *parts.Part) *task {

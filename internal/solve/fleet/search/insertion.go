@@ -29,15 +29,54 @@ func (s *Search) cheapest(stop int32, within span, limit float64) insertion {
 			s.scan(&best, s.routes[within.route], within.first, within.last, place, &costs)
 			continue
 		}
-		size := n.size
-		for _, r := range s.routes {
-			if r.room >= size {
+		// Most routes have no gap that is cheap enough, whatever their vehicles.
+		most := ceilingOf(best.limit)
+		for _, r := range s.withRoom(n.size) {
+			s.work += int64(12 + len(r.calls))
+			if costs.leastRise(r.calls) <= most {
 				s.scan(&best, r, 0, len(r.calls)-2, place, &costs)
+				most = ceilingOf(best.limit)
 			}
 		}
-		s.work += int64(30 + len(s.routes))
 	}
 	return best
+}
+
+// ceilingOf is the most cost that an energy can stand for.
+func ceilingOf(energy float64) cost.Cost {
+	if energy < vrp.Unlimited {
+		return cost.Cost(energy)
+	}
+	return vrp.Unlimited
+}
+
+// withRoom lists the routes that may have room for a size. Which do is hard to predict, so it takes no branch on that.
+func (s *Search) withRoom(size int64) []*route {
+	s.roomy = resized(s.roomy, len(s.routes))
+	roomy, count := s.roomy, 0
+	for _, r := range s.routes {
+		roomy[count] = r
+		count += int(uint64(size-r.room-1) >> 63)
+	}
+	s.work += int64(40 + len(s.routes))
+	return roomy[:count]
+}
+
+// leastRise is the least that the place adds to the cost in any gap. It is the search's inner loop.
+func (s *star) leastRise(calls []call) cost.Cost {
+	least := far
+	if s.stride > 1 {
+		for i, c := range calls[1:] {
+			least = min(least, s.from(calls[i].place)+s.to(c.place)-calls[i].leg)
+		}
+		return least
+	}
+	in := s.to(calls[0].place) - calls[0].leg
+	for _, c := range calls[1:] {
+		out := s.to(c.place)
+		least, in = min(least, in+out), out-c.leg
+	}
+	return least
 }
 
 // mostRise is the most that a route's cost may rise for a better bid.
@@ -55,11 +94,11 @@ func (s *Search) mostRise(b *bid, r *route) cost.Cost {
 	return v.MaxCost - r.cost
 }
 
-// scan tries a place in some gaps of a route. It is the search's inner loop: only a gap that is cheap enough is
-// looked at more closely, since no call at a depot makes it cheaper.
+// scan tries a place in some gaps of a route. Only a gap that is cheap enough is looked at more closely, since no
+// call at a depot makes it cheaper.
 func (s *Search) scan(best *insertion, r *route, first, last int, place int32, costs *star) {
 	n := &s.nodes[best.stop]
-	s.work += 10
+	s.work += 30
 	if n.bars(r.vehicle) || s.Kinds > 1 && !s.profiled && !holds(r, n.Load) {
 		return
 	}
@@ -78,7 +117,7 @@ func (s *Search) scan(best *insertion, r *route, first, last int, place int32, c
 	most, calls := s.mostRise(&best.bid, r), r.calls[:last+2]
 	for gap := costs.nextCheap(calls, first, most); gap <= last; gap = costs.nextCheap(calls, gap+1, most) {
 		in, out := costs.from(calls[gap].place), costs.to(calls[gap+1].place)
-		s.work += 15
+		s.work += 30
 		if (!s.ranged || r.drains[gap].since+in+out+r.drains[gap+1].until <= r.vehicle.Range) &&
 			(!s.profiled || s.fits(r, gap, n, false, false)) {
 			s.offer(best, r, gap, place, chain{cost: in, first: noDepot}, chain{cost: out, first: noDepot})
@@ -190,6 +229,6 @@ func (s *Search) account(r *route, energy cost.Cost, idle bool) bool {
 	if idle {
 		s.provide(r.vehicle)
 	}
-	s.work += int64(50 + len(r.calls)/8)
+	s.work += int64(80 + len(r.calls)/8)
 	return true
 }

@@ -2,6 +2,18 @@ package search
 
 import "slices"
 
+// cutsToGaps numbers the cuts as they will be once their routes are closed up.
+func (s *Search) cutsToGaps() {
+	for i, cut := range s.cuts {
+		for _, c := range s.routes[cut.route].calls[:cut.at+1] {
+			if s.isStop(c.node) && s.routeOf[c.node] == loose {
+				s.cuts[i].at--
+			}
+		}
+		s.work += int64(cut.at)
+	}
+}
+
 // reconnect joins the ends at the cuts in another way, which moves long stretches whole, as insertion never does.
 // The slack that the ruin left makes far more of these moves legal than in a full plan. It returns false if the
 // outcome is not legal.
@@ -10,6 +22,7 @@ func (s *Search) reconnect() bool {
 		return true
 	}
 	for i, c := range s.cuts {
+		// An idle route has lost its calls at depots.
 		s.cuts[i].at = min(c.at, len(s.routes[c.route].calls)-2)
 	}
 	a := s.cuts[0]

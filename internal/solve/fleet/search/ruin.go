@@ -56,12 +56,16 @@ func (s *Search) ruin() bool {
 	if len(s.Before) > 0 {
 		s.loosenTied()
 	}
+	reconnecting := s.random.Chance(reconnectShare)
+	if reconnecting {
+		s.cutsToGaps()
+	}
 	for _, old := range s.replaced {
 		if !s.closeUp(s.routes[old.index]) {
 			return false
 		}
 	}
-	if s.random.Chance(reconnectShare) && !s.reconnect() {
+	if reconnecting && !s.reconnect() {
 		return false
 	}
 	if len(s.Depots) > 0 {
@@ -187,11 +191,6 @@ func (s *Search) closeUp(r *route) bool {
 	for _, c := range r.calls[1:] {
 		if s.isStop(c.node) && s.routeOf[c.node] != r.index {
 			broken = true
-			for i := range s.cuts {
-				if cut := &s.cuts[i]; cut.route == r.index && cut.at >= kept {
-					cut.at--
-				}
-			}
 			continue
 		}
 		if broken {

@@ -48,6 +48,8 @@ type Search struct {
 	latestWeight, penaltyWeight float64
 	drivers                     float64
 
+	// savings is nil once it has done its part of the first plan.
+	savings *savings
 	// unbuilt lists the stops that the first plan has yet to be offered.
 	unbuilt []int32
 	// hopeless is set if a vehicle that must drive has found no way to its end.
@@ -79,6 +81,7 @@ type scratch struct {
 	members           []int32
 	rises             []dropRise
 	labels            []label
+	roomy             []*route
 	open              []int32
 }
 
@@ -104,6 +107,8 @@ func New(p *vrp.Problem, options Options) *Search {
 	s.commit()
 	if s.unbuilt == nil {
 		s.beginCooling()
+	} else {
+		s.savings = newSavings(s)
 	}
 	return s
 }
@@ -192,8 +197,12 @@ func (s *Search) Done() bool {
 // Best returns a copy of the best plan so far, and its worth with the lags. With none the worth is cost.None.
 func (s *Search) Best() (vrp.Plan, cost.Cost) { return s.best.clone(), s.bestWorth }
 
-// build offers one more stop to the first plan.
+// build does a little more for the first plan: savings first, and then insertion for the stops that are left.
 func (s *Search) build() {
+	if s.savings != nil && s.savings.advance() {
+		return
+	}
+	s.savings = nil
 	stop := s.unbuilt[0]
 	s.unbuilt, s.dropped, s.ceiling = s.unbuilt[1:], s.dropped[:0], math.Inf(1)
 	if s.routeOf[stop] == loose && !s.settle(stop, false) {
