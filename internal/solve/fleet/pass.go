@@ -77,7 +77,9 @@ func (t *team) newPass() *pass {
 	}
 	heat := min(math.Pow(float64(workEach)/1e6, heatGrowth), 3)
 	for i := 0; i < len(tasks) || i%t.threads != 0; i++ {
-		options := search.Options{Hot: heat * t.random.Between(warm, hot), Cold: min(cold, heat*warm/4), Work: work, Seed: t.random.Uint64()}
+		options := search.Options{
+			Hot: heat * t.random.Between(warm, hot), Cold: min(cold, heat*warm/4), Work: work, Seed: t.random.Uint64(),
+		}
 		p.jobs = append(p.jobs, &job{task: tasks[i%len(tasks)], options: options})
 	}
 	return p

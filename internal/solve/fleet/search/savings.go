@@ -114,7 +114,8 @@ func (s *savings) join(from, to int32) {
 	if s.reversible() && tail[0].node != to {
 		slices.Reverse(tail)
 	}
-	s.trial.vehicle, s.trial.calls = a.vehicle, append(calls, a.end())
+	calls = append(calls, a.end())
+	s.trial.vehicle, s.trial.calls = a.vehicle, calls
 	if head[len(head)-1].node != from || tail[0].node != to || !s.rebuild(&s.trial) {
 		return
 	}
