@@ -123,8 +123,10 @@ func (s *fleetSearch[Place]) prepare(ctx context.Context, n *numbering[Place]) (
 	if s.fleetModel, err = n.modelWithMatrix(ctx, s.options.Threads); err != nil {
 		return err
 	}
-	if s.worth != cost.None && !s.best.model.units.equal(&s.units) {
-		s.worth = cost.None
+	if s.worth != cost.None {
+		// The matrix may have led to other units.
+		s.best = fleetDraft[Place]{s.fleetModel, s.best.plan, vrp.NewAuditor(s.placements()[0])}
+		s.worth, _ = s.best.auditor.Worth(s.best.plan)
 	}
 	return nil
 }
@@ -179,6 +181,9 @@ func (s *fleetSearch[Place]) runOne(ctx context.Context, placement int, problem 
 		s.offer(placement, worth, bound, fleetDraft[Place]{s.fleetModel, plan, auditor})
 	}
 	options := fleet.Options{Gap: s.options.Gap, Threads: s.options.Threads, Seed: s.options.Seed, Progress: offer}
+	if placement == 0 && s.worth != cost.None {
+		options.Start = append(vrp.Plan{}, s.best.plan...)
+	}
 	solution, err := fleet.Solve(patience, problem, options)
 	if errors.Is(err, fleet.ErrNoPlan) {
 		return s.explain(s.clock.Overtime(), auditor)

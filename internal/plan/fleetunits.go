@@ -237,11 +237,6 @@ func loadUnits[Place comparable](t *FleetTask[Place]) ([]unit, error) {
 	return units, nil
 }
 
-// equal needs units for one task.
-func (u *fleetUnits) equal(other *fleetUnits) bool {
-	return u.cost == other.cost && u.time == other.time
-}
-
 func (u *fleetUnits) window(opens, closes float64) vrp.Window {
 	return vrp.Window{Opens: vrp.Time(u.time.amount(opens)), Closes: vrp.Time(u.time.limit(closes))}
 }

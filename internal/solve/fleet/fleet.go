@@ -19,6 +19,8 @@ type Options struct {
 	Gap     float64
 	Threads int
 	Seed    uint64
+	// Start, if not nil, is a legal plan. The solution is no worse.
+	Start vrp.Plan
 	// Progress hears of each better worth or bound once there is a plan, one call at a time. It must not change the plan.
 	Progress func(worth, bound cost.Cost, plan vrp.Plan)
 }

@@ -81,6 +81,23 @@ func TestAnEndedRunKeepsItsBestPlan(t *testing.T) {
 	}
 }
 
+func TestNoPlanIsWorseThanTheStart(t *testing.T) {
+	for seed := range uint64(5) {
+		p := roomy(seed, 60, fleets.Loads)
+		start, worths := searchFor(t, p, Options{Seed: seed}, 10)
+		want := worths[len(worths)-1]
+		if got, err := Solve(oracle.StopAt(t.Context(), 1), p, Options{Start: start}); err != nil || got.Worth != want {
+			t.Errorf("seed %d, with no time: %v, %v; want %d", seed, got, err, want)
+		}
+		if _, later := searchFor(t, p, Options{Seed: seed + 1, Start: start}, 2); slices.Max(later) != want {
+			t.Errorf("seed %d: %v from a start worth %d", seed, later, want)
+		}
+		if plan, _ := searchFor(t, p, Options{Seed: seed, Start: vrp.Plan{}}, 10); !reflect.DeepEqual(plan, start) {
+			t.Errorf("seed %d: a poor start leads to %v, and none to %v", seed, plan, start)
+		}
+	}
+}
+
 func TestFalseClaimsAreContradictions(t *testing.T) {
 	p := roomy(1, 4, 0)
 	for name, claim := range map[string]func(*incumbent){

@@ -23,6 +23,9 @@ type incumbent struct {
 func newIncumbent(ctx context.Context, p *vrp.Problem, options Options) *incumbent {
 	in := &incumbent{Solution: Solution{Worth: cost.None}, auditor: vrp.NewAuditor(p), options: options}
 	in.ctx, in.finish = polled.WithCancel(ctx)
+	if options.Start != nil {
+		in.Offer(options.Start)
+	}
 	return in
 }
 

@@ -137,6 +137,10 @@ func (j *job) done() bool { return j.search != nil && j.search.Done() }
 func (p *pass) gather(jobs []*job) (found vrp.Plan) {
 	changed := false
 	for _, j := range jobs {
+		if j.part == nil && j.done() {
+			plan, _ := j.search.Best()
+			p.found = append(p.found, plan)
+		}
 		if j.gathered == j.search.Improvements {
 			continue
 		}

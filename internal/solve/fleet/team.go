@@ -76,7 +76,8 @@ func (t *team) Wait() {
 // choose picks, of the first jobs, those that have had least work, so that they end together.
 func (t *team) choose(count int) {
 	if t.pass == nil || len(t.pass.jobs) == 0 {
-		if t.best.Worth < t.worth {
+		// The first pass builds a plan of its own, which is mostly far better than a given one.
+		if t.pass != nil && t.best.Worth < t.worth {
 			t.plan, t.worth = append(vrp.Plan{}, t.best.Plan...), t.best.Worth
 		}
 		t.pass = t.newPass()
