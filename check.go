@@ -26,11 +26,36 @@ func Check(problem Problem, result Result) error {
 	if l.roster != nil {
 		return c.fleet()
 	}
-	layouts, err := l.lay(context.Background(), c.reach)
+	if problem.AnyStart {
+		return c.fromItsOwnStart()
+	}
+	return c.alone()
+}
+
+// fromItsOwnStart checks a result as if the problem had given the cell at which it begins.
+func (c *checker) fromItsOwnStart() error {
+	if err := c.shape(); err != nil {
+		return err
+	} else if len(c.result.Path) == 0 || !c.Grid.Contains(c.result.Path[0]) {
+		return faultError("the result has no path that begins on the map")
+	}
+	first := c.result.Path[0]
+	c.Start, c.AnyStart = c.Grid.Centre(first), false
+	if err := c.alone(); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(c.cells.Stops, func(at site.Location) bool { return slices.Contains(at.Cells, first) }) {
+		return faultError("the path begins at cell %v, from which no stop can be served", first)
+	}
+	return nil
+}
+
+func (c *checker) alone() error {
+	layouts, err := c.lay(context.Background(), c.reach)
 	if err != nil {
 		return err
 	}
-	c.layout = layouts[max(0, slices.IndexFunc(layouts, func(l *layout) bool { return l.hasEnds(result.Path) }))]
+	c.layout = layouts[max(0, slices.IndexFunc(layouts, func(l *layout) bool { return l.hasEnds(c.result.Path) }))]
 	return inTurn(c.shape, c.start, c.walk, c.visits, c.skips, c.order, c.ending, c.totals, c.claims, c.waypoints)
 }
 
@@ -190,8 +215,20 @@ func (c *checker) visit(i int, what string, cells []grid.Cell) error {
 			what, v.Name, v.Cost, c.running[v.Step])
 	case v.At != grid.Point{} && under != v.Cell:
 		return faultError("%s %q is served at %v, which is not in cell %v", what, v.Name, v.At, v.Cell)
+	case v.Depot == nil && c.Stops[v.Stop].Sight && !c.sees(v):
+		return faultError("stop %q cannot be seen from cell %v", v.Name, v.Cell)
 	}
 	return nil
+}
+
+// sees holds too for a stop that may have been moved.
+func (c *checker) sees(v *Visit) bool {
+	stop := &c.Stops[v.Stop]
+	at, _ := c.Grid.Locate(stop.At)
+	transparent := func(cell grid.Cell) bool {
+		return cell == at || c.Grid.Free(cell) || c.UnknownFree && c.Grid.At(cell) == grid.Unknown
+	}
+	return c.Snap > 0 || stop.Nearest || referee.Passable(transparent, referee.Centre(at), referee.Centre(v.Cell))
 }
 
 func (c *checker) skips() error {

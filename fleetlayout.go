@@ -154,7 +154,8 @@ func (f *fleetLayout) addTargets(ctx context.Context, base int, layout *site.Lay
 		if i < len(f.Stops) && f.roster.allowed[i] != nil && !slices.ContainsFunc(f.roster.allowed[i], here) {
 			continue
 		}
-		if f.Snap == 0 && len(t.cells) == len(at.Cells) && (t.cells != nil || t.reason != nil) {
+		unmoved := f.Snap == 0 && at.From == nil && t.snapped == nil
+		if unmoved && len(t.cells) == len(at.Cells) && (t.cells != nil || t.reason != nil) {
 			continue
 		}
 		cells, reason, err := layout.Servable(ctx, i)
@@ -236,7 +237,7 @@ func (f *fleetLayout) warnings(planned bool) (warnings []string) {
 
 // snaps lists the moves. Where one is tied, it is to the cell that a route takes, or else to the first.
 func (f *fleetLayout) snaps(routes []Route) (moves []Snap) {
-	if f.Snap == 0 {
+	if !f.mayMove() {
 		return nil
 	}
 	add := func(move Snap, w *whereabouts, taken []grid.Cell) {

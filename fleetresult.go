@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/plan"
 )
 
@@ -28,8 +26,8 @@ func cut(value float64) float64 {
 	return math.Floor(tidy(value*parts)) / parts
 }
 
-func (s *fleetSearch) progress(standing plan.Standing) Progress {
-	p := Progress{Cost: s.site.Scale().Length(standing.Cost), Objective: cut(standing.Objective), Gap: standing.Gap}
+func (f *footing[Place]) fleetProgress(standing plan.Standing) Progress {
+	p := Progress{Cost: f.scale.Length(standing.Cost), Objective: cut(standing.Objective), Gap: standing.Gap}
 	if standing.OnlyTravel {
 		p.Objective = p.Cost
 	}
@@ -40,8 +38,8 @@ func (s *fleetSearch) progress(standing plan.Standing) Progress {
 	return p
 }
 
-func (s *fleetSearch) result(drawn plan.FleetPlan[grid.Cell]) (Result, error) {
-	progress := s.progress(drawn.Standing)
+func (f *footing[Place]) fleetResult(s *fleetSearch, drawn plan.FleetPlan[Place]) (Result, error) {
+	progress := f.fleetProgress(drawn.Standing)
 	r := Result{
 		Status: Feasible, Cost: progress.Cost, Objective: &progress.Objective, LowerBound: progress.LowerBound,
 		Gap: progress.Gap, Routes: make([]Route, 0, len(drawn.Routes)),
@@ -51,7 +49,7 @@ func (s *fleetSearch) result(drawn plan.FleetPlan[grid.Cell]) (Result, error) {
 	}
 	used, served := make([]int, len(s.classes)), make([]bool, len(s.Stops))
 	for _, walked := range drawn.Routes {
-		route, err := s.route(walked, s.classes[walked.Vehicle][used[walked.Vehicle]])
+		route, err := f.fleetRoute(s, walked, s.classes[walked.Vehicle][used[walked.Vehicle]])
 		if err != nil {
 			return Result{}, err
 		}
@@ -76,6 +74,7 @@ func (s *fleetSearch) result(drawn plan.FleetPlan[grid.Cell]) (Result, error) {
 		}
 	}
 	r.Snapped, r.Warnings = s.snaps(r.Routes), s.warnings(true)
+	s.addHeadings(&r)
 	if s.roster.lone {
 		only := r.Routes[0]
 		r.Routes, r.Visits, r.Path, r.Waypoints = nil, only.Visits, only.Path, only.Waypoints
@@ -91,11 +90,10 @@ func (s *fleetSearch) skip(stop int) Skip {
 	return skip
 }
 
-func (s *fleetSearch) route(walked plan.FleetRoute[grid.Cell], member int) (Route, error) {
-	route, total := s.trace(walked.Path, walked.Arrivals[1:1+len(walked.Calls)])
-	if total != walked.Cost || len(route.Visits) != len(walked.Calls) {
-		return Route{}, cost.Contradiction("a path that should make %d calls at cost %d makes %d at cost %d",
-			len(walked.Calls), walked.Cost, len(route.Visits), total)
+func (f *footing[Place]) fleetRoute(s *fleetSearch, walked plan.FleetRoute[Place], member int) (Route, error) {
+	route, err := f.trace(walked.Walk, len(walked.Calls))
+	if err != nil {
+		return Route{}, err
 	}
 	route.Vehicle, route.Name, route.Finish = member, s.roster.members[member].name, cut(walked.Finish)
 	for i, call := range walked.Calls {
@@ -108,7 +106,7 @@ func (s *fleetSearch) route(walked plan.FleetRoute[grid.Cell], member int) (Rout
 		if call.AtDepot {
 			v.Stop, v.Depot, v.Name = -1, &call.Index, s.depotName(call.Index)
 		} else {
-			v.Stop, v.Name = call.Index, s.stopName(call.Index)
+			s.serve(v, call.Index)
 		}
 	}
 	return route, nil

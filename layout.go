@@ -8,7 +8,6 @@ import (
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/precedence"
-	"github.com/gridtour/gridtour/internal/space/distance"
 	"github.com/gridtour/gridtour/internal/space/site"
 )
 
@@ -39,7 +38,7 @@ func (p *Planner) accept(problem *Problem) (*layout, error) {
 // lay returns the problem with its cells: once, or once for each area in which a tied snap may put its ends.
 // Unless reach is nil, it stands in for the engine's.
 func (l *layout) lay(ctx context.Context, reach site.Reach) ([]*layout, error) {
-	request := site.Request{Start: l.Start, End: l.End, Return: l.Return, Snap: l.Snap, Reach: reach}
+	request := site.Request{Start: l.Start, AnyStart: l.AnyStart, End: l.End, Return: l.Return, Snap: l.Snap, Reach: reach}
 	request.Stops = make([]site.Target, len(l.Stops))
 	for i := range l.Stops {
 		request.Stops[i] = l.Stops[i].target()
@@ -60,17 +59,18 @@ func (l *layout) tooManyCells(stop int) error {
 		"with stop %q the stops cover more than %d cells in all, which is the limit", l.stopName(stop), site.MostCells)
 }
 
-// engine rules out overflow.
-func (l *layout) engine() (*distance.Engine, error) {
-	if cause := l.site.Overflow(len(l.Stops)); cause != "" {
-		return nil, inputError("costs", "%s", cause)
+// tooManyPlaces is for a search that needs the cost between every two places.
+func (l *layout) tooManyPlaces(places, most int) error {
+	if field := l.matrixField(); field != "" {
+		return inputError("stops", "with %s the stops may have %d places in all, not %d", field, most, places)
 	}
-	return l.site.Engine(), nil
+	return inputError("stops", "one-way cells leave some stops with no way to others, "+
+		"and then the limit on the stops' cells is %d in all, not %d", most, places)
 }
 
 // snaps lists the moves. Where one is tied, it is to the cell that a result's route takes, or else to the first.
 func (l *layout) snaps(r *Result) (moves []Snap) {
-	if l.Snap == 0 || l.cells == nil {
+	if !l.mayMove() || l.cells == nil {
 		return nil
 	}
 	add := func(move Snap, to site.Location, taken grid.Cell) {
@@ -80,7 +80,6 @@ func (l *layout) snaps(r *Result) (moves []Snap) {
 			moves = append(moves, move)
 		}
 	}
-	nowhere := grid.Cell{X: -1}
 	first, last, served := nowhere, nowhere, slices.Repeat([]grid.Cell{nowhere}, len(l.Stops))
 	if len(r.Path) > 0 {
 		first, last = r.Path[0], r.Path[len(r.Path)-1]

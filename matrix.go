@@ -51,12 +51,14 @@ func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) 
 	if err != nil {
 		return nil, err
 	}
-	if math.IsNaN(l.Start.X) {
+	if l.AnyStart {
+		return nil, inputError("any_start", "a matrix begins with the start, so give one")
+	} else if math.IsNaN(l.Start.X) {
 		return nil, noStartError()
 	} else if fault := valid.Position("start", l.Grid, l.Start); fault != nil {
 		return nil, asError(fault)
 	}
-	engine, err := l.engine()
+	traveller, err := l.traveller()
 	if err != nil {
 		return nil, err
 	}
@@ -68,17 +70,23 @@ func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) 
 	if err := l.cells.BreakTies(ctx, options.Threads); err != nil {
 		return nil, err
 	}
-	m := &Matrix{Names: []string{"start"}, Snapped: l.snaps(new(Result)), scale: l.site.Scale()}
-	places := [][]grid.Cell{l.cells.Start.Cells}
+	names, sets := []string{"start"}, [][]grid.Cell{l.cells.Start.Cells}
 	for stop := range l.Stops {
-		places = append(places, l.cells.Stops[stop].Cells)
-		m.Names = append(m.Names, l.stopName(stop))
+		sets = append(sets, l.cells.Stops[stop].Cells)
+		names = append(names, l.stopName(stop))
 	}
-	for slices.Contains(m.Names[1:], m.Names[0]) {
-		m.Names[0] = "(" + m.Names[0] + ")"
+	for slices.Contains(names[1:], names[0]) {
+		names[0] = "(" + names[0] + ")"
 	}
-	if m.costs, err = engine.SetMatrix(ctx, places, options.Threads); err != nil {
+	m, err := traveller.matrix(ctx, sets, options.Threads)
+	if err != nil {
 		return nil, err
 	}
+	m.Names, m.Snapped = names, l.snaps(new(Result))
 	return m, nil
+}
+
+func (f *footing[Place]) matrix(ctx context.Context, sets [][]grid.Cell, threads int) (*Matrix, error) {
+	costs, err := f.setMatrix(ctx, sets, threads)
+	return &Matrix{costs: costs, scale: f.scale}, err
 }

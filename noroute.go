@@ -71,7 +71,7 @@ func (s *search) servableCells(ctx context.Context) ([][]grid.Cell, error) {
 			failure.stops = append(failure.stops, Skip{Stop: stop, Name: name, Reason: fmt.Sprintf("stop %q %v", name, reason)})
 		}
 	}
-	if s.SkipUnreachable {
+	if s.SkipUnreachable && (len(s.kept) > 0 || !s.AnyStart) {
 		s.skipped = failure.stops
 	} else if len(failure.ends)+len(failure.stops) > 0 {
 		return nil, &failure

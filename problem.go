@@ -1,6 +1,8 @@
 package gridtour
 
 import (
+	"slices"
+
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/price"
@@ -21,6 +23,11 @@ type Problem struct {
 	Grid  *grid.Grid
 	Rules grid.Rules
 	Start grid.Point
+	// AnyStart, in place of Start, begins the route at whichever stop is best.
+	AnyStart bool
+	// Heading and EndHeading say how the traveller faces at the start and at the end, in degrees anticlockwise from
+	// the x axis as the map is drawn: 90 is up.
+	Heading, EndHeading *float64
 	// End is where the route must finish. With no End and no Return, it finishes at its last stop.
 	End *grid.Point
 	// Return finishes the route at the start.
@@ -37,6 +44,8 @@ type Problem struct {
 	FewestTurns bool
 	// Radius blocks every cell whose centre is within this distance of a wall's or a keep-out cell's.
 	Radius float64
+	// Size makes the traveller a square of this many cells a side, whose position is its top left cell. Zero means 1.
+	Size int
 	// KeepOut is a mask, sampled by position, whose walls may not be entered.
 	KeepOut *grid.Grid
 	// Blocked positions are walls for this problem alone. A [Planner] keeps what it knows of the map.
@@ -71,8 +80,14 @@ type Stop struct {
 	// Within lets the stop be served from any usable cell whose centre is within this straight-line distance of
 	// the centre of At's cell.
 	Within float64
+	// Sight keeps of those cells the ones with a straight line to that centre, on the map as it was read.
+	Sight bool
 	// AnyOf, if not empty, replaces At: the stop is served from any one of these that is usable.
 	AnyOf []grid.Point
+	// Nearest serves a stop that cannot be reached from the nearest cell that can, and lists it in [Result.Snapped].
+	Nearest bool
+	// Heading is how to face here, as [Problem.Heading] counts it. It costs nothing.
+	Heading *float64
 
 	// Load comes aboard here, and stays until a call at a depot.
 	Load Load
@@ -88,7 +103,7 @@ type Stop struct {
 func (p *Problem) ground() site.Ground {
 	return site.Ground{
 		Rules: p.Rules, Blocked: p.Blocked,
-		Clearance: clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree},
+		Clearance: clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree, Size: p.Size},
 		Pricing:   price.Settings{SpeedMask: p.SpeedMask, WallCost: p.WallCost, WallDistance: p.WallDistance},
 	}
 }
@@ -96,7 +111,14 @@ func (p *Problem) ground() site.Ground {
 func (p *Problem) stopName(stop int) string { return valid.StopName(p.Stops[stop].Name, stop) }
 
 func (s *Stop) fields() valid.Stop {
-	return valid.Stop{Name: s.Name, At: s.At, Within: s.Within, AnyOf: s.AnyOf}
+	return valid.Stop{Name: s.Name, At: s.At, Within: s.Within, AnyOf: s.AnyOf, Sight: s.Sight, Heading: s.Heading}
 }
 
-func (s *Stop) target() site.Target { return site.Target{At: s.At, Within: s.Within, AnyOf: s.AnyOf} }
+func (s *Stop) target() site.Target {
+	return site.Target{At: s.At, Within: s.Within, AnyOf: s.AnyOf, Sight: s.Sight, Nearest: s.Nearest}
+}
+
+// mayMove reports whether a position may be served from a cell that the problem does not give it.
+func (p *Problem) mayMove() bool {
+	return p.Snap > 0 || slices.ContainsFunc(p.Stops, func(s Stop) bool { return s.Nearest })
+}

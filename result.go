@@ -39,6 +39,9 @@ type Result struct {
 	Turns int `json:"turns"`
 	// Finish is the latest time at which a route finishes, if Objective is set.
 	Finish float64 `json:"finish,omitempty"`
+	// Heading and EndHeading are the problem's.
+	Heading    *float64 `json:"heading,omitempty"`
+	EndHeading *float64 `json:"end_heading,omitempty"`
 	// Routes stands in place of Visits, Path and Waypoints if the problem has [Problem.Vehicles], and is nil if not.
 	// It has one for each vehicle that serves a stop.
 	Routes []Route `json:"routes,omitempty"`
@@ -79,6 +82,8 @@ type Visit struct {
 	Cell  grid.Cell `json:"cell"`
 	// At is the cell's position in the map's units.
 	At grid.Point `json:"at"`
+	// Heading is the stop's own or, if it is served from afar, the way to it. Otherwise it is nil.
+	Heading *float64 `json:"heading,omitempty"`
 	// Step indexes the route's path.
 	Step int `json:"step"`
 	// Cost is the route's cost so far.
@@ -96,7 +101,7 @@ type Skip struct {
 	Reason string `json:"reason"`
 }
 
-// Snap is a position that [Problem.Snap] moved.
+// Snap is a position that [Problem.Snap] or [Stop.Nearest] moved.
 type Snap struct {
 	// What is "start", "end", "stop" or "depot". Name is a stop's or a depot's. Where vehicles start or end
 	// in different places, it is that of the first to use this one.
@@ -133,6 +138,8 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		if timed {
 			w.Number("finish", r.Finish)
 		}
+		writeHeading(w, "heading", r.Heading)
+		writeHeading(w, "end_heading", r.EndHeading)
 		if r.Routes != nil {
 			resultjson.Objects(w, "routes", r.Routes, func(route *Route) { route.write(w) })
 		} else {
@@ -187,6 +194,7 @@ func writeVisits(w *resultjson.Object, visits []Visit, timed bool) {
 		w.Text("name", v.Name)
 		w.Cell("cell", v.Cell)
 		w.Point("at", v.At)
+		writeHeading(w, "heading", v.Heading)
 		w.Whole("step", v.Step)
 		w.Number("cost", v.Cost)
 		if timed {
@@ -196,6 +204,12 @@ func writeVisits(w *resultjson.Object, visits []Visit, timed bool) {
 			w.Amounts("load", *v.Load)
 		}
 	})
+}
+
+func writeHeading(w *resultjson.Object, key string, degrees *float64) {
+	if degrees != nil {
+		w.Number(key, *degrees)
+	}
 }
 
 func writePath(w *resultjson.Object, path []grid.Cell, waypoints []grid.Point) {

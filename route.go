@@ -4,24 +4,25 @@ import (
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/plan"
+	"github.com/gridtour/gridtour/internal/space"
+	"github.com/gridtour/gridtour/internal/space/site"
 )
 
 const roughReason = "the search ended before it had found the path with the fewest turns"
 
-func (l *layout) progress(length, bound cost.Cost) Progress {
-	scale := l.site.Scale()
+func (f *footing[Place]) progress(length, bound cost.Cost) Progress {
 	return Progress{
-		Cost: scale.Length(length), Objective: scale.Length(length), LowerBound: scale.Length(bound),
+		Cost: f.scale.Length(length), Objective: f.scale.Length(length), LowerBound: f.scale.Length(bound),
 		Gap: float64(length-bound) / float64(max(length, 1)),
 	}
 }
 
-// trace walks a path step by step, so the status never rests on a cost that the path does not have.
-// The route has a visit for each arrival, which does not yet say what it is for.
-func (l *layout) trace(path []grid.Cell, arrivals []int) (r Route, total cost.Cost) {
-	scale, engine := l.site.Scale(), l.site.Engine()
-	r = Route{Steps: len(path) - 1, Path: path}
+// traceCells is [footing.trace] for a path of cells.
+func (l *layout) traceCells(scale site.Scale, walk space.Walk[grid.Cell], visits int) (Route, error) {
+	engine, path, arrivals := l.site.Engine(), walk.Path, walk.Arrivals[1:1+visits]
+	r := Route{Steps: len(path) - 1, Path: path}
 	r.Visits, r.Waypoints = make([]Visit, 0, len(arrivals)), make([]grid.Point, 0, 4*(len(arrivals)+2))
+	var total cost.Cost
 	for step, cell := range path {
 		marked := step == 0 || step == r.Steps
 		if step > 0 {
@@ -40,30 +41,41 @@ func (l *layout) trace(path []grid.Cell, arrivals []int) (r Route, total cost.Co
 		}
 	}
 	r.Cost = scale.Length(total)
-	return r, total
+	if total != walk.Cost || len(r.Visits) != visits {
+		return Route{}, cost.Contradiction("a path that should make %d visits at cost %d makes %d at cost %d",
+			visits, walk.Cost, len(r.Visits), total)
+	}
+	return r, nil
 }
 
-func (s *search) result(route plan.Route[grid.Cell]) (Result, error) {
-	traced, total := s.trace(route.Path, route.Arrivals[1:1+len(route.Stops)])
+func (f *footing[Place]) result(s *search, route plan.Route[Place]) (Result, error) {
+	if len(route.Stops)+len(s.skipped) != len(s.Stops) {
+		return Result{}, cost.Contradiction("a route that should serve %d stops serves %d", len(s.kept), len(route.Stops))
+	}
+	traced, err := f.trace(route.Walk, len(route.Stops))
+	if err != nil {
+		return Result{}, err
+	}
 	r := Result{
 		Status: Feasible, Steps: traced.Steps, Turns: traced.Turns,
 		Visits: traced.Visits, Path: traced.Path, Waypoints: traced.Waypoints, Skipped: s.skipped,
 	}
 	for i := range r.Visits {
-		stop := s.kept[route.Stops[i]]
-		r.Visits[i].Stop, r.Visits[i].Name = stop, s.stopName(stop)
+		s.serve(&r.Visits[i], s.kept[route.Stops[i]])
 	}
-	if total != route.Cost || len(r.Visits)+len(r.Skipped) != len(s.Stops) {
-		return Result{}, cost.Contradiction("a path that should serve %d stops at cost %d serves %d at cost %d",
-			len(s.kept), route.Cost, len(r.Visits), total)
-	}
-	progress := s.progress(total, route.Bound)
+	progress := f.progress(route.Cost, route.Bound)
 	r.Cost, r.LowerBound, r.Gap = progress.Cost, progress.LowerBound, progress.Gap
 	if route.Rough {
 		r.Reason = roughReason
-	} else if route.Bound == total {
+	} else if route.Bound == route.Cost {
 		r.Status = Optimal
 	}
 	r.Snapped = s.snaps(&r)
+	s.addHeadings(&r)
 	return r, nil
+}
+
+// serve says which stop a visit is for.
+func (p *Problem) serve(v *Visit, stop int) {
+	v.Stop, v.Name, v.Heading = stop, p.stopName(stop), p.facing(stop, v.Cell)
 }

@@ -36,76 +36,93 @@ func (p *Planner) Solve(ctx context.Context, problem Problem, options Options) (
 	if l.roster != nil {
 		return l.solveFleet(clock, options)
 	}
-	searches, tasks, err := l.tasks(clock.Overtime())
+	searches, err := l.searches(clock.Overtime())
 	if err != nil {
 		return searches[0].withoutRoute(err)
 	}
-	draw := func(route plan.Route[grid.Cell], err error) (Result, error) {
-		if err != nil {
-			return Result{}, err
-		}
-		return searches[route.Task].result(route)
+	traveller, err := l.traveller()
+	if err != nil {
+		return Result{}, err
 	}
-	steering := plan.Options[grid.Cell]{Gap: options.Gap, Threads: options.Threads, Seed: options.Seed}
-	if options.Progress != nil {
-		steering.Progress = func(length, bound cost.Cost, route func(context.Context) (plan.Route[grid.Cell], error)) {
-			progress := l.progress(length, bound)
-			progress.draw = func(ctx context.Context) (Result, error) { return draw(route(ctx)) }
-			options.Progress(progress)
-		}
-	}
-	result, err := draw(plan.Solve(clock, tasks, steering))
+	result, err := traveller.solve(clock, searches, options)
 	if err != nil {
 		return searches[0].withoutRoute(err)
 	}
 	return result, nil
 }
 
+func (f *footing[Place]) solve(clock *plan.Clock, searches []*search, options Options) (Result, error) {
+	tasks := make([]*plan.Task[Place], len(searches))
+	for i, s := range searches {
+		var err error
+		if tasks[i], err = f.task(s); err != nil {
+			return Result{}, err
+		}
+	}
+	draw := func(route plan.Route[Place], err error) (Result, error) {
+		if err != nil {
+			return Result{}, err
+		}
+		return f.result(searches[route.Task], route)
+	}
+	steering := plan.Options[Place]{Gap: options.Gap, Threads: options.Threads, Seed: options.Seed}
+	if options.Progress != nil {
+		steering.Progress = func(length, bound cost.Cost, route func(context.Context) (plan.Route[Place], error)) {
+			progress := f.progress(length, bound)
+			progress.draw = func(ctx context.Context) (Result, error) { return draw(route(ctx)) }
+			options.Progress(progress)
+		}
+	}
+	return draw(plan.Solve(clock, tasks, steering))
+}
+
 // search is a layout and the stops that are left to serve in it.
 type search struct {
 	*layout
-	// kept lists the stops that are not skipped.
-	kept    []int
-	skipped []Skip
+	// kept lists the stops that are not skipped, and servable the cells of each.
+	kept     []int
+	servable [][]grid.Cell
+	skipped  []Skip
+	// parted is true if one of those cells has no way to another.
+	parted bool
 }
 
-// tasks returns a search and its task for each layout. With an error, the one search is that which met it.
+// searches returns one for each layout. With an error, the one search is that which met it.
 // Tied layouts serve equally many stops, so if one has no route, none has.
-func (l *layout) tasks(ctx context.Context) (searches []*search, tasks []*plan.Task[grid.Cell], _ error) {
+func (l *layout) searches(ctx context.Context) (searches []*search, _ error) {
 	layouts, err := l.lay(ctx, nil)
 	if err != nil {
-		return []*search{{layout: l}}, nil, err
+		return []*search{{layout: l}}, err
 	}
 	for _, one := range layouts {
 		s := &search{layout: one}
-		task, err := s.task(ctx)
+		if s.servable, err = s.servableCells(ctx); err == nil {
+			s.parted, err = s.cells.Parted(ctx, s.servable)
+		}
 		if err != nil {
-			return []*search{s}, nil, err
+			return []*search{s}, err
 		}
 		searches = append(searches, s)
-		tasks = append(tasks, task)
 	}
-	return searches, tasks, nil
+	return searches, nil
 }
 
-// task states the problem in cells, without the stops that are skipped.
-func (s *search) task(ctx context.Context) (*plan.Task[grid.Cell], error) {
-	engine, err := s.engine()
-	if err != nil {
-		return nil, err
+// task states a search in places.
+func (f *footing[Place]) task(s *search) (*plan.Task[Place], error) {
+	task := &plan.Task[Place]{
+		Ground: f.ground, Starts: f.terminals(s.cells.Start.Cells), Ends: f.terminals(s.cells.End.Cells),
+		Return: s.Return, Stops: make([][]Place, len(s.kept)), Parted: s.parted, Before: s.before,
 	}
-	task := &plan.Task[grid.Cell]{
-		Ground: engine.Ground(s.FewestTurns),
-		Starts: s.cells.Start.Cells, Ends: s.cells.End.Cells, Return: s.Return, Before: s.before,
-	}
-	if task.Stops, err = s.servableCells(ctx); err != nil {
-		return nil, err
+	for i, cells := range s.servable {
+		task.Stops[i] = f.halts(cells)
 	}
 	if len(s.skipped) > 0 && len(s.before) > 0 {
 		task.Before = precedence.New(len(s.Stops), s.before).Among(s.kept)
 	}
-	task.Parted, err = s.cells.Parted(ctx, task.Stops)
-	return task, err
+	if s.AnyStart {
+		return task, f.startAnywhere(task)
+	}
+	return task, nil
 }
 
 // withoutRoute turns the errors that are answers into results. Any that it does not know stays an error.
@@ -117,8 +134,7 @@ func (s *search) withoutRoute(err error) (Result, error) {
 	} else if conflict, ok := errors.AsType[*plan.ConflictError](err); ok {
 		result.Reason = s.explainConflict(conflict.Stops)
 	} else if large, ok := errors.AsType[*plan.TooLargeError](err); ok {
-		return Result{}, inputError("stops", "one-way cells leave some stops with no way to others, "+
-			"and then the limit on the stops' cells is %d in all, not %d", large.Most, large.Places)
+		return Result{}, s.tooManyPlaces(large.Places, large.Most)
 	} else if errors.Is(err, space.ErrTooLong) {
 		return Result{}, inputError("stops", "the route is too long: the limit is %d steps", space.MostSteps)
 	} else if errors.Is(err, context.DeadlineExceeded) {

@@ -31,37 +31,42 @@ func (l *layout) solveFleet(clock *plan.Clock, options Options) (Result, error) 
 	if err != nil {
 		return s.withoutPlan(err)
 	}
-	draw := func(drawn plan.FleetPlan[grid.Cell], err error) (Result, error) {
-		if err != nil {
-			return Result{}, err
-		}
-		return s.result(drawn)
+	traveller, err := l.traveller()
+	if err != nil {
+		return Result{}, err
 	}
-	steering := plan.FleetOptions[grid.Cell]{Gap: options.Gap, Threads: options.Threads, Seed: options.Seed}
-	if options.Progress != nil {
-		steering.Progress = func(standing plan.Standing, drawn func(context.Context) (plan.FleetPlan[grid.Cell], error)) {
-			progress := s.progress(standing)
-			progress.draw = func(ctx context.Context) (Result, error) { return draw(drawn(ctx)) }
-			options.Progress(progress)
-		}
-	}
-	result, err := draw(plan.SolveFleet(clock, task, steering))
+	result, err := traveller.solveFleet(clock, s, task, options)
 	if err != nil {
 		return s.withoutPlan(err)
 	}
 	return result, nil
 }
 
-// task states the problem in cells. Vehicles that can have no route are left out of it.
+func (f *footing[Place]) solveFleet(
+	clock *plan.Clock, s *fleetSearch, inCells *plan.FleetTask[grid.Cell], options Options,
+) (Result, error) {
+	task := plan.Restate(inCells, f.terminals, f.halts)
+	task.Ground, task.UnitLength = f.ground, f.scale.UnitLength()
+	draw := func(drawn plan.FleetPlan[Place], err error) (Result, error) {
+		if err != nil {
+			return Result{}, err
+		}
+		return f.fleetResult(s, drawn)
+	}
+	steering := plan.FleetOptions[Place]{Gap: options.Gap, Threads: options.Threads, Seed: options.Seed}
+	if options.Progress != nil {
+		steering.Progress = func(standing plan.Standing, drawn func(context.Context) (plan.FleetPlan[Place], error)) {
+			progress := f.fleetProgress(standing)
+			progress.draw = func(ctx context.Context) (Result, error) { return draw(drawn(ctx)) }
+			options.Progress(progress)
+		}
+	}
+	return draw(plan.SolveFleet(clock, task, steering))
+}
+
+// task states the problem in cells, on no ground yet. Vehicles that can have no route are left out of it.
 func (s *fleetSearch) task() (*plan.FleetTask[grid.Cell], error) {
-	engine, err := s.engine()
-	if err != nil {
-		return nil, err
-	}
-	task := &plan.FleetTask[grid.Cell]{
-		Ground: engine.Ground(s.FewestTurns), UnitLength: s.site.Scale().UnitLength(),
-		Kinds: s.roster.kinds, Before: s.before, Longest: s.Objective == Longest,
-	}
+	task := &plan.FleetTask[grid.Cell]{Kinds: s.roster.kinds, Before: s.before, Longest: s.Objective == Longest}
 	classOf := s.stateVehicles(task)
 	if err := s.checkReach(); err != nil {
 		return nil, err

@@ -46,6 +46,11 @@ func (p *Problem) validateFields() error {
 	case math.IsNaN(p.Start.X) && p.usesStart():
 		return noStartError()
 	}
+	if err := p.refuseClashes(); err != nil {
+		return err
+	} else if p.AnyStart && len(p.Stops) == 0 {
+		return inputError("any_start", "there is no stop to begin at")
+	}
 	fields := p.fields()
 	if !p.usesStart() {
 		fields.Start = nil
@@ -56,6 +61,7 @@ func (p *Problem) validateFields() error {
 func (p *Problem) fields() valid.Problem {
 	return valid.Problem{
 		Grid: p.Grid, Ground: p.ground(), Snap: p.Snap, Start: &p.Start, End: p.End, Return: p.Return,
+		Heading: p.Heading, EndHeading: p.EndHeading,
 		Stops: len(p.Stops), Stop: func(i int) valid.Stop { return p.Stops[i].fields() },
 	}
 }

@@ -118,5 +118,8 @@ func (p *Problem) isFleet() bool {
 
 // usesStart reports whether any vehicle leaves from the problem's own start.
 func (p *Problem) usesStart() bool {
+	if p.AnyStart {
+		return false
+	}
 	return len(p.Vehicles) == 0 || slices.ContainsFunc(p.Vehicles, func(v Vehicle) bool { return v.Start == nil })
 }

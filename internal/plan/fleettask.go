@@ -70,3 +70,22 @@ type FleetShipment struct {
 	From, To int32
 	Load     []float64
 }
+
+// Restate returns a task in other places, given those for a terminal's and for a stop's or a depot's.
+// It has no ground yet.
+func Restate[From, To comparable](t *FleetTask[From], terminals, halts func([]From) []To) *FleetTask[To] {
+	task := &FleetTask[To]{
+		Kinds: t.Kinds, Vehicles: t.Vehicles, Shipments: t.Shipments, Before: t.Before, Longest: t.Longest,
+	}
+	for _, places := range t.Terminals {
+		task.Terminals = append(task.Terminals, terminals(places))
+	}
+	for _, s := range t.Stops {
+		task.Stops = append(task.Stops,
+			FleetStop[To]{halts(s.Places), s.Load, s.Opens, s.Closes, s.Service, s.Penalty, s.Vehicles})
+	}
+	for _, d := range t.Depots {
+		task.Depots = append(task.Depots, FleetDepot[To]{halts(d.Places), d.Service})
+	}
+	return task
+}

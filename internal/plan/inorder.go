@@ -64,6 +64,9 @@ func (s search[Place]) bestPlaces(ctx context.Context, stops []int32) (draft[Pla
 
 func (s search[Place]) bestPlacesByMatrix(ctx context.Context, stops []int32) (draft[Place], cost.Cost, error) {
 	p, places := s.number(ctx, s.Stops)
+	if len(places) > mostInMatrix {
+		return draft[Place]{}, cost.None, &TooLargeError{Places: len(places), Most: mostInMatrix}
+	}
 	m, err := s.Ground.Matrix(ctx, places, s.threads)
 	if err != nil {
 		return draft[Place]{}, cost.None, err

@@ -58,7 +58,7 @@ type Route[Place comparable] struct {
 // ConflictError proves that there is no route, where some places have no way to others.
 type ConflictError = tour.ConflictError
 
-// TooLargeError says that the stops have more places than can be ordered where they are parted.
+// TooLargeError says that the stops have more places than can be ordered by a matrix, which they need.
 type TooLargeError struct{ Places, Most int }
 
 func (e *TooLargeError) Error() string {

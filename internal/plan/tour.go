@@ -10,8 +10,8 @@ import (
 	"github.com/gridtour/gridtour/internal/space"
 )
 
-// mostParted bounds the matrix that parted stops need.
-const mostParted = 8192
+// mostInMatrix bounds the matrix where nothing can stand in for it: for parted stops, and on a ground with no regions.
+const mostInMatrix = 8192
 
 // inAnyOrder orders two or more stops.
 func (s search[Place]) inAnyOrder(ctx context.Context) error {
@@ -20,8 +20,8 @@ func (s search[Place]) inAnyOrder(ctx context.Context) error {
 	few := places <= min(max(limits.FewChoices, limits.ChoicesEach*len(s.Stops)), limits.MostChoices)
 	ground, regional := s.Ground.(space.Regional[Place])
 	switch {
-	case s.Parted && places > mostParted:
-		return &TooLargeError{Places: places, Most: mostParted}
+	case (s.Parted || !regional) && places > mostInMatrix:
+		return &TooLargeError{Places: places, Most: mostInMatrix}
 	case s.Parted || places == len(s.Stops) || few || !regional:
 		return s.amongPlaces(ctx, needed, s.mostWork)
 	}

@@ -14,23 +14,16 @@ import (
 // addFleetFlags adds the flags for loads, time and vehicles.
 func (p *problemFlags) addFleetFlags() {
 	flags, s := p.command.Flags(), &p.spec
-	number := func(shape string, to **float64) parsed {
-		return parsed{shape, func(text string) error {
-			value, err := parseNumber(text)
-			*to = &value
-			return err
-		}}
-	}
 	flags.Var(parsed{"N", p.setVehicles}, "vehicles", "share the stops among this many equal vehicles")
 	flags.Var(parsed{"N[,N]", p.setCapacity}, "capacity", "the most that a vehicle holds, of each kind of load")
-	flags.Var(number("COST", &s.Range), "range", "the most cost between calls at a depot: a battery")
+	flags.Var(optionalNumber("COST", &s.Range), "range", "the most cost between calls at a depot: a battery")
 	flags.Var(parsed{"[NAME=]X,Y[+TIME]", p.addDepot}, "depot",
 		"where a vehicle may unload and recharge, and how long that takes; repeat for more")
-	flags.Var(number("COST", &s.MaxCost), "max-cost", "the most cost for a vehicle's whole route")
+	flags.Var(optionalNumber("COST", &s.MaxCost), "max-cost", "the most cost for a vehicle's whole route")
 	flags.Var(parsed{"COST", p.setSpeed}, "speed", "the cost covered in one unit of time (default 1)")
 	flags.Var(parsed{"TIME,TIME", p.setWindow}, "window",
 		"when vehicles leave, and by when they finish. A time such as 14:30 stands for seconds")
-	flags.Var(number("COST", &s.FixedCost), "fixed-cost", "what it costs to use a vehicle at all")
+	flags.Var(optionalNumber("COST", &s.FixedCost), "fixed-cost", "what it costs to use a vehicle at all")
 	flags.Var(parsed{"A,B[=LOAD]", p.addShipment}, "shipment",
 		"one vehicle carries a load from the stop named A to B; repeat for more")
 	flags.StringVar((*string)(&s.Objective), "objective", "",

@@ -47,7 +47,7 @@ func addProblemFlags(command *cobra.Command) *problemFlags {
 	flags.BoolVar(&s.Return, "return", false, "finish at the start")
 	flags.Var(parsed{"[NAME=]X,Y", p.addStop}, "stop",
 		"a stop, in place of the problem's or the map's; repeat for more. X,Y~R is served from within R, "+
-			"and X,Y/X,Y from either place")
+			"X,Y/X,Y from either place, and X,Y@H facing H degrees")
 	flags.StringVar(&p.stopsFile, "stops", "",
 		"read stops from `FILE`: a table, JSON, or Nav2 waypoints or poses. --stop adds to them")
 	addStopColumnFlags(flags, &p.stopColumns)
@@ -56,6 +56,7 @@ func addProblemFlags(command *cobra.Command) *problemFlags {
 	flags.Var(parsed{"A,B", p.addBefore}, "before",
 		"serve the stop named A before B, in place of the problem's rules; repeat for more")
 	flags.BoolVar(&s.FewestTurns, "fewest-turns", false, "among the cheapest paths, take one with the fewest turns")
+	p.addGroundFlags()
 	p.addFleetFlags()
 	return p
 }
@@ -88,6 +89,7 @@ func addMapFlags(command *cobra.Command) *problemFlags {
 	flags.Float64Var(&s.WallDistance, "wall-distance", 0, "the `DISTANCE` from a wall at which --wall-cost ends")
 	flags.Var(parsed{"X,Y", p.addBlocked}, "blocked", "take a position as a wall; repeat for more")
 	flags.Float64Var(&s.Radius, "radius", 0, "keep this `DISTANCE` from walls and keep-out zones")
+	flags.IntVar(&s.Size, "size", 0, "the traveller is a square of `N` cells a side, placed by its top left cell")
 	flags.Var(parsed{"blocked|free", s.SetUnknown}, "unknown",
 		"what an occupancy map's unknown cells are (default blocked)")
 	for i, kind := range problemspec.MaskKinds {
@@ -168,6 +170,12 @@ func (p *problemFlags) addStop(text string) (err error) {
 	var stop gridtour.Stop
 	if i := strings.LastIndexByte(text, '='); i >= 0 {
 		stop.Name, text = text[:i], text[i+1:]
+	}
+	text, heading, faced := strings.Cut(text, "@")
+	if faced {
+		if err := optionalNumber("", &stop.Heading).Set(heading); err != nil {
+			return err
+		}
 	}
 	text, within, ranged := strings.Cut(text, "~")
 	if ranged {

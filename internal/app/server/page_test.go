@@ -152,7 +152,7 @@ func badFilesAreExplained(p *tab) {
 		},
 		{"errand.json", `{"map": "attic.txt"}`, "errand.json needs the map attic.txt; open them together"},
 		{"errand.json", `{"rows": ["S*"], "stop": []}`, `errand.json: stop: unknown field; did you mean "stops"?`},
-		{"carts.json", `{"rows": ["S*"], "vehicles": 2}`, "carts.json has vehicles, and this page cannot show loads, time or vehicles; use gridtour solve"},
+		{"carts.json", `{"rows": ["S*"], "vehicles": 2}`, "carts.json has vehicles, which this page cannot show; use gridtour solve"},
 	} {
 		p.open(c[0], c[1])
 		p.shows("#notice p", c[2])

@@ -23,7 +23,7 @@ func InputError(faults ...*valid.Fault) error {
 func Ground(p *gridtour.Problem) site.Ground {
 	return site.Ground{
 		Rules: p.Rules, Blocked: p.Blocked,
-		Clearance: clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree},
+		Clearance: clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree, Size: p.Size},
 		Pricing:   price.Settings{SpeedMask: p.SpeedMask, WallCost: p.WallCost, WallDistance: p.WallDistance},
 	}
 }

@@ -21,7 +21,8 @@ const everyField = `{"map": "m.yaml", "start": [1, 2], "end": [3, 4], "return": 
 	"capacity": [4, 5], "range": 0, "max_cost": 9, "window": ["14:30", null], "speed": 2, "fixed_cost": 3,
 	"depots": [[2, 0], {"name": "dock", "at": [0, 2], "service": "0:05"}], "objective": "longest",
 	"shipments": [{"from": 7, "to": "c", "load": 2}], "walls": "1", "free": "0",
-	"blocked": [[2, 2]], "speed_mask": "s.yaml", "wall_cost": 4, "wall_distance": 1.5}`
+	"blocked": [[2, 2]], "speed_mask": "s.yaml", "wall_cost": 4, "wall_distance": 1.5,
+	"any_start": false, "heading": 90, "end_heading": -45, "size": 2}`
 
 func spec(t *testing.T, text string) Spec {
 	t.Helper()
@@ -45,6 +46,7 @@ func TestEveryFieldIsReadAndLaidOver(t *testing.T) {
 			Costs: map[grid.Terrain]int{'é': 3}, Prices: map[grid.Terrain]float64{'=': 0.5},
 		},
 		Blocked: []grid.Point{{X: 2, Y: 2}}, WallCost: 4, WallDistance: 1.5,
+		Heading: new(90.0), EndHeading: new(-45.0), Size: 2,
 		FewestTurns: true, SkipUnreachable: true, Radius: 0.2, UnknownFree: true, Snap: 0.3,
 		Limits: gridtour.Limits{
 			Capacity: gridtour.Load{4, 5}, Range: new(0.0), MaxCost: new(9.0), Speed: 2, FixedCost: new(3.0),

@@ -2,6 +2,7 @@ package problemspec
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -105,6 +106,8 @@ func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 	default:
 		if i := slices.IndexFunc(MaskKinds[:], func(k MaskKind) bool { return k.Field == field }); i >= 0 {
 			s.Masks[i].Name = r.Text()
+		} else if field&groundFields != 0 {
+			s.readGroundField(r, field)
 		} else if field&fleetFields != 0 {
 			s.readFleetField(r, field)
 		} else {
@@ -130,6 +133,10 @@ func (s *Spec) Check(field Field) error {
 		return fmt.Errorf("%v is not from 1 to 2", s.Rules.DiagonalCost)
 	case field == Speed && s.Speed == 0:
 		return fmt.Errorf("%v is not a speed above 0", s.Speed)
+	case field == Size && s.Size == 0:
+		return fmt.Errorf("%d is not a count of 1 or more cells", s.Size)
+	case field&(Start|AnyStart) != 0 && s.Has(Start) && s.AnyStart:
+		return errors.New("give start or any_start, not both")
 	case field&(Map|Rows) != 0 && s.Has(Map) && s.Has(Rows):
 		return fmt.Errorf("give %s or %s, not both", Names[0], Names[1])
 	}
@@ -184,6 +191,12 @@ func ReadStop(r *jsondoc.Reader) (stop gridtour.Stop) {
 			placed = true
 		case "within":
 			stop.Within = r.Number()
+		case "sight":
+			stop.Sight = r.Bool()
+		case "nearest":
+			stop.Nearest = r.Bool()
+		case "heading":
+			stop.Heading = new(r.Number())
 		case "any_of":
 			r.List(gridtour.MaxStops, func(int) { stop.AnyOf = append(stop.AnyOf, readPoint(r)) })
 			if stop.AnyOf == nil {
@@ -191,8 +204,10 @@ func ReadStop(r *jsondoc.Reader) (stop gridtour.Stop) {
 			}
 		default:
 			if !readStopDemand(r, string(key), &stop) {
-				failUnknown(r, string(key),
-					[]string{"name", "at", "within", "any_of", "load", "service", "window", "penalty", "vehicles"})
+				failUnknown(r, string(key), []string{
+					"name", "at", "within", "sight", "any_of", "nearest", "heading",
+					"load", "service", "window", "penalty", "vehicles",
+				})
 			}
 		}
 	})

@@ -40,6 +40,10 @@ const (
 	SpeedMask
 	WallCost
 	WallDistance
+	AnyStart
+	Heading
+	EndHeading
+	Size
 	Vehicles
 	Capacity
 	Range
@@ -57,6 +61,7 @@ var Names = [...]string{
 	"map", "rows", "start", "end", "return", "stops", "ordered", "any_order", "before", "moves", "corners",
 	"diagonal_cost", "costs", "fewest_turns", "skip_unreachable", "radius", "unknown", "keepout", "snap",
 	"walls", "free", "blocked", "speed_mask", "wall_cost", "wall_distance",
+	"any_start", "heading", "end_heading", "size",
 	"vehicles", "capacity", "range", "max_cost", "window", "speed", "fixed_cost", "depots", "shipments", "objective",
 }
 
@@ -126,6 +131,7 @@ func (s *Spec) Over(base Spec) Spec {
 	take(s, Blocked, &base.Blocked, s.Blocked)
 	take(s, WallCost, &base.WallCost, s.WallCost)
 	take(s, WallDistance, &base.WallDistance, s.WallDistance)
+	s.groundOver(&base)
 	s.fleetOver(&base)
 	base.Sheets, base.Labels = slices.Concat(s.Sheets, base.Sheets), s.Labels || base.Labels
 	for i, mask := range s.Masks {

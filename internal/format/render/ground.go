@@ -78,7 +78,7 @@ func (g ground) shade(c grid.Cell) shade {
 		return keepOutShade
 	case clearance.Unknown:
 		return unknownShade
-	case clearance.TooNear:
+	case clearance.TooNear, clearance.TooTight:
 		return clearanceShade
 	}
 	terrain := g.Map.At(c)

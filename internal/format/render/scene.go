@@ -31,6 +31,7 @@ func (s *Scene) layout() *page {
 	for _, one := range walked {
 		p.drawRoute(one)
 	}
+	p.drawHeadings(s, m.height/2)
 	p.drawNames(m)
 	p.noteCrowdedSites(it.sites)
 	p.drawMarkers(m)

@@ -69,6 +69,12 @@ func newItinerary(s *Scene) itinerary {
 			starts[route.Vehicle], ends[route.Vehicle] = route.Path[0], route.Path[len(route.Path)-1]
 		}
 	}
+	if problem.AnyStart {
+		starts[0] = grid.Cell{X: -1}
+		if len(result.Path) > 0 {
+			starts[0] = result.Path[0]
+		}
+	}
 	for i, v := range vehicles {
 		if problem.Grid.Contains(starts[i]) {
 			at(starts[i]).start = true

@@ -131,7 +131,11 @@ func (p *page) explainShades(g ground, tiles *image.Paletted) {
 	explain(unknownShade, "unknown")
 	explain(openUnknownShade, "unknown, taken as free")
 	explain(keepOutShade, "keep-out zone")
-	explain(clearanceShade, "clearance "+p.measure(p.problem.Radius))
+	if size := p.problem.Size; size > 1 {
+		explain(clearanceShade, "no room for size "+strconv.Itoa(size))
+	} else {
+		explain(clearanceShade, "clearance "+p.measure(p.problem.Radius))
+	}
 	explain(blockedShade, "blocked")
 	if len(g.bargains) > 0 {
 		explain(bargainShade, "cost "+span(g.bargains[0], g.bargains[len(g.bargains)-1]))

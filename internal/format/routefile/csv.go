@@ -1,6 +1,7 @@
 package routefile
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"slices"
@@ -21,13 +22,14 @@ func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientat
 	routes := fleetview.Routes(&result)
 	fleet := fleetColumns{present: result.Objective != nil, kinds: max(1, fleetview.Kinds(&problem))}
 	rows := [][]string{append([]string{"order", "name", "x", "y", "step", "cost", "skipped"}, fleet.headings()...)}
-	hasYaw := slices.ContainsFunc(orientations, pose.Orientation.Given)
+	hasYaw := slices.ContainsFunc(orientations, pose.Orientation.Given) ||
+		slices.ContainsFunc(problem.Stops, func(s gridtour.Stop) bool { return s.Heading != nil || s.Sight })
 	if hasYaw {
 		rows[0] = append(rows[0], "yaw")
 	}
-	add := func(stop int, more []string, row ...string) {
+	add := func(stop int, heading *float64, more []string, row ...string) {
 		row = append(row, more...)
-		if q := orientationOf(stop, orientations); q.Given() {
+		if q := cmp.Or(orientationOf(stop, orientations), facing(heading)); hasYaw && q.Given() {
 			row = append(row, Rounded(q.Yaw(), 9))
 		} else if hasYaw {
 			row = append(row, "")
@@ -37,7 +39,8 @@ func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientat
 	for _, route := range routes {
 		for i, v := range route.Visits {
 			at := problem.Grid.Centre(v.Cell)
-			add(v.Stop, fleet.cells(&route, v), strconv.Itoa(i+1), table.Inert(v.Name), coordinate(at.X), coordinate(at.Y),
+			add(v.Stop, v.Heading, fleet.cells(&route, v), strconv.Itoa(i+1),
+				table.Inert(v.Name), coordinate(at.X), coordinate(at.Y),
 				strconv.Itoa(v.Step), decimal(v.Cost), "")
 		}
 	}
@@ -46,7 +49,8 @@ func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientat
 		if places := problem.Stops[s.Stop].AnyOf; len(places) > 0 {
 			at = places[0]
 		}
-		add(s.Stop, fleet.blank(), "", table.Inert(s.Name), coordinate(at.X), coordinate(at.Y), "", "", s.Reason)
+		add(s.Stop, problem.Stops[s.Stop].Heading, fleet.blank(),
+			"", table.Inert(s.Name), coordinate(at.X), coordinate(at.Y), "", "", s.Reason)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
@@ -63,5 +67,13 @@ func Rounded(value float64, decimals int) string {
 }
 
 func coordinate(value float64) string { return Rounded(value, 9) }
+
+// posed writes a position, and a heading if there is one.
+func posed(p grid.Point, degrees *float64) string {
+	if degrees == nil {
+		return position(p)
+	}
+	return position(p) + " facing " + Rounded(*degrees, 1) + "°"
+}
 
 func position(p grid.Point) string { return Rounded(p.X, 3) + "," + Rounded(p.Y, 3) }

@@ -187,7 +187,7 @@ func (s *fleetSummary) visits(route *gridtour.Route) {
 		s.row("vehicle " + textio.Printable(route.Name))
 	}
 	columns("#", "stop", "at", "cost", "time", "aboard")
-	columns("", "(start)", position(g.Centre(route.Path[0])), "0", s.time(vehicle.Leaves), "-")
+	columns("", "(start)", posed(g.Centre(route.Path[0]), s.Problem.Heading), "0", s.time(vehicle.Leaves), "-")
 	served := 0
 	for i, v := range route.Visits {
 		number, name := "", "("+textio.Printable(v.Name)+")"
@@ -196,12 +196,14 @@ func (s *fleetSummary) visits(route *gridtour.Route) {
 			number, name = fmt.Sprint(served), textio.Printable(v.Name)
 		}
 		if s.mostRows == 0 || i < s.mostRows-1 || i == len(route.Visits)-1 {
-			columns(number, name, position(g.Centre(v.Cell)), Rounded(v.Cost, 3), s.time(v.Time), amounts(aboard(v)))
+			columns(number, name, posed(g.Centre(v.Cell), v.Heading),
+				Rounded(v.Cost, 3), s.time(v.Time), amounts(aboard(v)))
 		} else if i == s.mostRows-1 {
 			columns("...", "(--format csv lists all)", "-", "-", "-", "-")
 		}
 	}
 	if vehicle.Return || vehicle.End != nil {
-		columns("", "(end)", position(g.Centre(route.Path[route.Steps])), Rounded(route.Cost, 3), s.time(route.Finish), "")
+		columns("", "(end)", posed(g.Centre(route.Path[route.Steps]), s.Problem.EndHeading),
+			Rounded(route.Cost, 3), s.time(route.Finish), "")
 	}
 }

@@ -123,6 +123,8 @@ func readVisit(r *jsondoc.Reader) (v gridtour.Visit) {
 			numbered = true
 		case "at":
 			v.At = readPoint(r)
+		case "heading":
+			v.Heading = new(r.Number())
 		case "time":
 			v.Time = r.Number()
 		case "load":

@@ -2,6 +2,7 @@ package routefile
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -76,6 +77,9 @@ func Nav2Path(w io.Writer, problem gridtour.Problem, result gridtour.Result, ori
 	poses := make([]stance, len(result.Path))
 	for step := range poses {
 		poses[step] = poseAt(problem.Grid, result.Path, step, nil)
+	}
+	if len(poses) > 0 {
+		poses[0].facing = cmp.Or(facing(problem.Heading), poses[0].facing)
 	}
 	for _, goal := range goals(problem, result, orientations) {
 		poses[goal.step] = goal

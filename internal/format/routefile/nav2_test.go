@@ -45,7 +45,7 @@ func TestWaypoints(t *testing.T) {
   waypoint1:
     name: "2"
     pose: [1.5, 2.5, 0.0]
-    orientation: [0.7071067812, 0.0, 0.0, 0.7071067812]
+    orientation: [0.0, 0.0, 0.0, 1.0]
   waypoint2:
     pose: [0.1, 0.2, 0.0]
     orientation: [0.0, 0.0, 0.0, 1.0]

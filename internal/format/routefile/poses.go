@@ -1,10 +1,12 @@
 package routefile
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/angle"
 	"github.com/gridtour/gridtour/internal/format/pose"
 )
 
@@ -29,9 +31,7 @@ func goals(problem gridtour.Problem, result gridtour.Result, orientations []pose
 			given = []grid.Point{stop.At}
 		}
 		p := poseAt(problem.Grid, result.Path, v.Step, given)
-		if q := orientationOf(v.Stop, orientations); q.Given() {
-			p.facing = q
-		}
+		p.facing = cmp.Or(orientationOf(v.Stop, orientations), facing(v.Heading), facing(stop.Heading), p.facing)
 		poses = append(poses, p)
 	}
 	end := problem.End
@@ -39,7 +39,9 @@ func goals(problem gridtour.Problem, result gridtour.Result, orientations []pose
 		end = &problem.Start
 	}
 	if end != nil && len(result.Path) > 0 {
-		poses = append(poses, poseAt(problem.Grid, result.Path, len(result.Path)-1, []grid.Point{*end}))
+		p := poseAt(problem.Grid, result.Path, len(result.Path)-1, []grid.Point{*end})
+		p.facing = cmp.Or(facing(problem.EndHeading), p.facing)
+		poses = append(poses, p)
 	}
 	return poses
 }
@@ -63,6 +65,14 @@ func poseAt(g *grid.Grid, path []grid.Cell, step int, given []grid.Point) stance
 		p.facing = pose.Heading(math.Atan2(float64(from.Y-to.Y), float64(to.X-from.X)) + frame.Yaw)
 	}
 	return p
+}
+
+// facing is the zero value if no heading is given.
+func facing(degrees *float64) pose.Orientation {
+	if degrees == nil {
+		return pose.Orientation{}
+	}
+	return pose.Heading(angle.Radians(*degrees))
 }
 
 func orientationOf(stop int, orientations []pose.Orientation) pose.Orientation {

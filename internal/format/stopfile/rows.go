@@ -18,6 +18,7 @@ type rowReader struct {
 	err                 error
 	position            table.Position
 	name, within, frame int
+	sight, nearest      int
 	facing              facingColumns
 	demands             demandColumns
 }
@@ -28,6 +29,7 @@ func readRows(t *table.Table, given Columns, spell func(row table.Row, column in
 	t.Reserve(given.Name, given.Within, given.Yaw)
 	r.position, r.err = t.FindPosition(given.Position)
 	r.within = r.find(table.Called("within", "within m").NamedBy("--within-column", given.Within))
+	r.sight, r.nearest = r.find(table.Called("sight")), r.find(table.Called("nearest"))
 	r.frame = r.find(table.Called("frame id", "header frame id", "field header frame id"))
 	r.findQuaternion(given)
 	r.findYaw(given)
@@ -68,6 +70,18 @@ func (r *rowReader) number(row table.Row, column int, what string, absent float6
 	value, err := r.Number(row, column, what)
 	r.err = cmp.Or(r.err, err)
 	return value
+}
+
+// truth takes an empty cell as false.
+func (r *rowReader) truth(row table.Row, column int, what string) bool {
+	switch text := row.Text(column); strings.ToLower(text) {
+	case "true", "yes", "y", "1", "x":
+		return true
+	case "false", "no", "n", "0", "":
+	default:
+		r.err = cmp.Or[error](r.err, textio.Errorf(r.Name, row.Line, "%s is %s; write yes or no", what, textio.Excerpt(text)))
+	}
+	return false
 }
 
 // findLooseName takes the first column that is headed like a name, and tells all the stops apart.
@@ -145,6 +159,7 @@ func (r *rowReader) readStop(row table.Row) (stop gridtour.Stop) {
 		r.list.warn(row.Line, thirdIsHeight)
 	}
 	stop.Within = r.number(row, r.within, "within", 0)
+	stop.Sight, stop.Nearest = r.truth(row, r.sight, "sight"), r.truth(row, r.nearest, "nearest")
 	r.readDemands(row, &stop)
 	return stop
 }

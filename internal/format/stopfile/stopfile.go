@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/base/angle"
 	"github.com/gridtour/gridtour/internal/format/pose"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/syntax/jsondoc"
@@ -95,6 +96,9 @@ const (
 )
 
 func (l *List) add(line int, stop gridtour.Stop, facing pose.Orientation) {
+	if facing.Given() {
+		stop.Heading = new(angle.Degrees(facing.Yaw()))
+	}
 	l.Stops = append(l.Stops, stop)
 	l.Lines = append(l.Lines, line)
 	l.Orientations = append(l.Orientations, facing)

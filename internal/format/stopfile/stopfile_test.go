@@ -137,6 +137,12 @@ func TestRoutesReadBack(t *testing.T) {
 			t.Fatal(err)
 		}
 		list, err := Parse("standard input", file.Bytes(), Columns{})
+		for i, stop := range list.Stops {
+			if math.Abs(math.Remainder(*stop.Heading*degree-facings[i].Yaw(), 2*math.Pi)) > 1e-7 {
+				t.Errorf("stop %d has the heading %v", i, *stop.Heading)
+			}
+			list.Stops[i].Heading = nil
+		}
 		sameYaw := func(a, b pose.Orientation) bool { return math.Abs(a.Yaw()-b.Yaw()) < 1e-8 }
 		if fmt.Sprint(list.Stops) != fmt.Sprint(problem.Stops) || list.Warnings != nil ||
 			!slices.EqualFunc(list.Orientations, facings, sameYaw) {

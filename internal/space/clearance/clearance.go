@@ -18,6 +18,8 @@ type Settings struct {
 	// KeepOut is a mask whose walls are sampled by position. It has a frame if and only if the map has.
 	KeepOut     *grid.Grid
 	UnknownFree bool
+	// Size, if above 1, is the side in cells of a square that must be clear. Its position is its top left cell.
+	Size int
 }
 
 // Obstacle says why a cell cannot be used.
@@ -33,6 +35,8 @@ const (
 	Unknown
 	// TooNear is within the radius of a wall or a keep-out zone.
 	TooNear
+	// TooTight is a clear cell at which a square of the size does not fit.
+	TooTight
 )
 
 // Layers is a map and what the settings leave of it.
@@ -41,7 +45,9 @@ type Layers struct {
 	// Usable has the map's terrain and frame, and is free only where the settings allow.
 	Usable *grid.Grid
 	// Pyramid is that of the usable cells, built when it is first needed.
-	Pyramid  func() bitmap.Pyramid
+	Pyramid func() bitmap.Pyramid
+	// roomy is what would be usable at size 1.
+	roomy    *bitmap.Bitmap
 	keptOut  *bitmap.Bitmap
 	blocked  []grid.Cell // in reading order
 	settings Settings
@@ -49,7 +55,7 @@ type Layers struct {
 
 // Apply takes time linear in the cells.
 func Apply(g *grid.Grid, s Settings) *Layers {
-	l := &Layers{Map: g, Usable: g, settings: s}
+	l := &Layers{Map: g, Usable: g, roomy: (*raster.Raster)(g).Open(), settings: s}
 	l.Pyramid = sync.OnceValue(l.newPyramid)
 	if s == (Settings{}) {
 		return l
@@ -65,8 +71,14 @@ func Apply(g *grid.Grid, s Settings) *Layers {
 		}
 		usable.Words[i] &^= word
 	}
-	l.Usable = (*grid.Grid)(r.WithOpen(usable))
+	l.fit(usable)
 	return l
+}
+
+// fit sets the usable cells from those that are clear.
+func (l *Layers) fit(roomy *bitmap.Bitmap) {
+	l.roomy = roomy
+	l.Usable = (*grid.Grid)((*raster.Raster)(l.Map).WithOpen(squares(roomy, l.settings.Size)))
 }
 
 func (l *Layers) newPyramid() bitmap.Pyramid {
@@ -94,9 +106,9 @@ func (l *Layers) Block(cells []grid.Cell) *Layers {
 	next := *l
 	next.blocked, next.Pyramid = slices.Concat(l.blocked, cells), sync.OnceValue(next.newPyramid)
 	slices.SortFunc(next.blocked, ReadingOrder)
-	usable := (*raster.Raster)(l.Usable).Open().Clone()
+	usable := l.roomy.Clone()
 	clearDiscs(usable, cells, l.settings.Radius/l.Map.CellSize())
-	next.Usable = (*grid.Grid)((*raster.Raster)(l.Usable).WithOpen(usable))
+	next.fit(usable)
 	return &next
 }
 
@@ -118,6 +130,8 @@ func (l *Layers) At(c grid.Cell) Obstacle {
 		return KeptOut
 	case l.Map.At(c) == grid.Unknown && !l.settings.UnknownFree:
 		return Unknown
+	case l.roomy.Has(l.roomy.Spot(c.X, c.Y)):
+		return TooTight
 	}
 	return TooNear
 }

@@ -16,6 +16,21 @@ import (
 func (l *Layers) Nearest(
 	ctx context.Context, among bitmap.Pyramid, at grid.Point, within float64, suits func(grid.Cell) bool,
 ) (cells []grid.Cell, distance float64) {
+	home, _ := l.Map.Locate(at)
+	x, y := inCells(l.Map, at, home)
+	return l.nearest(ctx, among, at, within, func(c grid.Cell) bool { return suits(c) && l.inSight(home, x, y, c) })
+}
+
+// NearestThroughWalls is [Layers.Nearest] for cells that need not be in sight.
+func (l *Layers) NearestThroughWalls(
+	ctx context.Context, among bitmap.Pyramid, at grid.Point, within float64,
+) (cells []grid.Cell, distance float64) {
+	return l.nearest(ctx, among, at, within, func(grid.Cell) bool { return true })
+}
+
+func (l *Layers) nearest(
+	ctx context.Context, among bitmap.Pyramid, at grid.Point, within float64, suits func(grid.Cell) bool,
+) (cells []grid.Cell, distance float64) {
 	const pollPeriod = 256
 	home, _ := l.Map.Locate(at)
 	x, y := inCells(l.Map, at, home)
@@ -26,7 +41,7 @@ func (l *Layers) Nearest(
 			return nil, 0
 		}
 		cell := grid.Cell{X: found.X, Y: found.Y}
-		if !suits(cell) || !l.inSight(home, x, y, cell) {
+		if !suits(cell) {
 			continue
 		}
 		if cells == nil {

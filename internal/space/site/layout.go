@@ -14,6 +14,8 @@ import (
 // Request is a problem's positions, each of which is on the map.
 type Request struct {
 	Start grid.Point
+	// AnyStart takes, in place of Start, a cell of some stop in the area from which a route does best.
+	AnyStart bool
 	// End is nil if the route returns, or ends at its last stop.
 	End    *grid.Point
 	Return bool
@@ -32,6 +34,8 @@ type Target struct {
 	At     grid.Point
 	Within float64
 	AnyOf  []grid.Point
+	// Sight keeps only the cells that see At. Nearest falls back on the nearest cells that the route can go to.
+	Sight, Nearest bool
 }
 
 // Positions returns AnyOf, or At alone.
@@ -60,6 +64,8 @@ type Layout struct {
 	// bounds and loosened are found when they are first needed.
 	bounds   *bounds
 	loosened []loosened
+	// transparent is the cells that do not block sight, once that is needed.
+	transparent *bitmap.Bitmap
 	// looked counts the cells that searches for the nearest have looked at, and hinted those that were for hints.
 	looked, hinted int
 }
@@ -80,6 +86,7 @@ func (e *TooManyCellsError) Error() string {
 func (s *Site) Lay(ctx context.Context, r Request) ([]*Layout, error) {
 	l := &Layout{Site: s, Request: r, Stops: make([]Location, len(r.Stops))}
 	singles, room := make([]grid.Cell, len(r.Stops)+2), MostCells
+	settled := r.Snap == 0 && !r.AnyStart
 	for stop := range r.Stops {
 		if r.Stops[stop].Within > 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -88,15 +95,23 @@ func (s *Site) Lay(ctx context.Context, r Request) ([]*Layout, error) {
 		if !fits {
 			return nil, &TooManyCellsError{stop}
 		}
-		l.Stops[stop].Cells = cells
+		if r.Stops[stop].Sight {
+			centre, _ := l.Map.Locate(r.Stops[stop].At)
+			if cells = slices.Clone(l.inSight(ctx, centre, cells)); ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+		}
+		l.Stops[stop].Cells, settled = cells, settled && !r.Stops[stop].Nearest
 		room -= len(cells)
 	}
 	ends := singles[len(r.Stops):]
-	l.Start.Cells, _ = l.usableCells(&Target{At: r.Start}, ends[:0:1], 1)
+	if !r.AnyStart {
+		l.Start.Cells, _ = l.usableCells(&Target{At: r.Start}, ends[:0:1], 1)
+	}
 	if r.End != nil {
 		l.End.Cells, _ = l.usableCells(&Target{At: *r.End}, ends[1:1], 1)
 	}
-	if r.Snap == 0 {
+	if settled {
 		return []*Layout{l}, nil
 	}
 	return l.snapped(ctx)

@@ -41,7 +41,7 @@ type Reason struct {
 
 // ExplainStart returns nil unless the start is blocked.
 func (l *Layout) ExplainStart(ctx context.Context) *Reason {
-	if len(l.Start.Cells) > 0 {
+	if len(l.Start.Cells) > 0 || l.Request.AnyStart {
 		return nil
 	}
 	return l.blocked(Target{At: l.Request.Start}, func(within float64) (Location, error) {
@@ -136,7 +136,7 @@ func (l *Layout) loosen(ctx context.Context) error {
 		case BlockedCells:
 			ground.Blocked = nil
 		case TooNarrow:
-			ground.Clearance.Radius = 0
+			ground.Clearance.Radius, ground.Clearance.Size = 0, min(ground.Clearance.Size, 1)
 		case KeptOut:
 			ground.Clearance.KeepOut = nil
 		default:

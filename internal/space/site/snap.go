@@ -14,14 +14,17 @@ import (
 // those can go. It returns a layout for each pair of areas in which the start and the end do equally well.
 func (l *Layout) snapped(ctx context.Context) (layouts []*Layout, err error) {
 	starts := []Location{l.Start}
-	if len(l.Start.Cells) == 0 {
-		if starts, err = l.nearestStarts(ctx, l.Request.Snap); err != nil {
-			return nil, err
-		}
+	if l.Request.AnyStart {
+		starts, err = l.freeStarts(ctx)
+	} else if len(l.Start.Cells) == 0 && l.Request.Snap > 0 {
+		starts, err = l.nearestStarts(ctx, l.Request.Snap)
+	}
+	if err != nil {
+		return nil, err
 	}
 	for _, start := range starts {
 		ends := []Location{l.End}
-		if l.Request.End != nil && len(l.End.Cells) == 0 {
+		if l.Request.End != nil && len(l.End.Cells) == 0 && l.Request.Snap > 0 {
 			if ends, err = l.between(start, l.End).nearestEnds(ctx, l.Request.Snap); err != nil {
 				return nil, err
 			}
@@ -44,8 +47,11 @@ func (l *Layout) between(start, end Location) *Layout {
 func (l *Layout) snapStops(ctx context.Context) (err error) {
 	l.Stops = slices.Clone(l.Stops)
 	for stop := 0; err == nil && stop < len(l.Stops); stop++ {
-		if len(l.Stops[stop].Cells) == 0 {
+		if len(l.Stops[stop].Cells) == 0 && l.Request.Snap > 0 {
 			l.Stops[stop], err = l.nearestForStop(ctx, stop, l.Request.Snap)
+		}
+		if err == nil && l.Request.Stops[stop].Nearest {
+			err = l.approach(ctx, stop)
 		}
 	}
 	return err
@@ -84,13 +90,22 @@ func (l *Layout) nearestWithin(ctx context.Context, b *bounds, positions []grid.
 // nearest returns the cells that suit and are nearest to any of some positions, in plain sight of it.
 func (l *Layout) nearest(
 	ctx context.Context, among bitmap.Pyramid, positions []grid.Point, within float64, suits func(grid.Cell) bool,
-) (best Location) {
+) Location {
 	counted := func(c grid.Cell) bool {
 		l.looked++
 		return suits(c)
 	}
+	return nearestOf(positions, within, func(at grid.Point, within float64) ([]grid.Cell, float64) {
+		return l.Layers().Nearest(ctx, among, at, within, counted)
+	})
+}
+
+// nearestOf keeps the nearest of what a search finds for each of some positions.
+func nearestOf(
+	positions []grid.Point, within float64, search func(at grid.Point, within float64) ([]grid.Cell, float64),
+) (best Location) {
 	for _, position := range positions {
-		cells, distance := l.Layers().Nearest(ctx, among, position, within, counted)
+		cells, distance := search(position, within)
 		if len(cells) > 0 && (len(best.Cells) == 0 || distance*clearance.Slack < best.Distance) {
 			best, within = Location{Distance: distance}, distance
 		}
@@ -106,22 +121,25 @@ func (l *Layout) nearest(
 
 // nearestStarts prefers a cell from which the end can be reached, and then one that serves more stops.
 func (l *Layout) nearestStarts(ctx context.Context, within float64) ([]Location, error) {
-	endWorth := 0
+	full := len(l.Stops)
 	if l.Request.End != nil {
-		endWorth = len(l.Stops) + 1
+		full += len(l.Stops) + 1
 	}
-	useOf := func(start grid.Cell) (int, error) {
-		b, err := l.boundsFrom(ctx, start, l.End.Cells)
-		if err != nil {
-			return 0, err
-		}
-		use := l.servedWithin(ctx, b)
-		if l.Request.End != nil && l.serves(ctx, b, l.End.Cells, &Target{At: *l.Request.End}) {
-			use += endWorth
-		}
-		return use, nil
+	useOf := func(start grid.Cell) (int, error) { return l.useOfStart(ctx, start) }
+	return l.mostUseful(ctx, l.Request.Start, within, anywhere, full, useOf)
+}
+
+// useOfStart counts the stops that can be served, and the end as more than all of them.
+func (l *Layout) useOfStart(ctx context.Context, start grid.Cell) (int, error) {
+	b, err := l.boundsFrom(ctx, start, l.End.Cells)
+	if err != nil {
+		return 0, err
 	}
-	return l.mostUseful(ctx, l.Request.Start, within, anywhere, endWorth+len(l.Stops), useOf)
+	use := l.servedWithin(ctx, b)
+	if l.Request.End != nil && l.serves(ctx, b, l.End.Cells, &Target{At: *l.Request.End}) {
+		use += len(l.Stops) + 1
+	}
+	return use, nil
 }
 
 // nearestEnds takes only a cell that the start reaches, and prefers one that more stops reach.
@@ -157,7 +175,7 @@ func (l *Layout) serves(ctx context.Context, b *bounds, cells []grid.Cell, t *Ta
 	if len(cells) == 0 && l.Request.Snap > 0 && ctx.Err() == nil {
 		cells = l.nearestWithin(ctx, b, t.Positions(), l.Request.Snap).Cells
 	}
-	return slices.ContainsFunc(cells, b.has)
+	return t.Nearest || slices.ContainsFunc(cells, b.has)
 }
 
 // mostUseful looks at the areas in sight of a position, nearest first, until one has the full use. Of the nearest

@@ -21,12 +21,16 @@ func (r *Reason) String() string {
 	case r.Cause == NoWayOn:
 		return where + "can be reached, but one-way cells leave no way from it to the end"
 	}
-	where += "cannot be reached from the start: "
+	if l.Request.AnyStart {
+		where += "cannot be reached from the best stop to begin at: "
+	} else {
+		where += "cannot be reached from the start: "
+	}
 	switch r.Cause {
 	case BlockedCells:
 		return where + "blocked cells shut it off"
 	case TooNarrow:
-		return where + "every way there is too narrow for the radius (" + l.length(l.Clearance.Radius) + ")"
+		return where + "every way there is too narrow for " + l.girth()
 	case KeptOut:
 		return where + "keepout zones shut it off"
 	case UnknownCells:
@@ -45,6 +49,9 @@ func (r *Reason) blockedText() string {
 		text += ", and its other places are blocked too"
 	} else if r.Target.Within > 0 {
 		text += ", and no cell within " + l.length(r.Target.Within) + " is usable"
+		if r.Target.Sight {
+			text += " and in sight of it"
+		}
 	}
 	switch {
 	case r.Looked == 0:
@@ -72,6 +79,8 @@ func (s *Site) Describe(obstacle clearance.Obstacle) string {
 		return "in a keepout zone"
 	case clearance.Unknown:
 		return "on an unknown cell"
+	case clearance.TooTight:
+		return fmt.Sprintf("where a traveller of size %d does not fit", s.Clearance.Size)
 	case clearance.TooNear:
 		text := "within the radius (" + s.length(s.Clearance.Radius) + ") of a wall"
 		if s.Clearance.KeepOut != nil {
@@ -81,6 +90,17 @@ func (s *Site) Describe(obstacle clearance.Obstacle) string {
 	default:
 		return "on a wall"
 	}
+}
+
+func (s *Site) girth() string {
+	radius, size := "the radius ("+s.length(s.Clearance.Radius)+")", fmt.Sprintf("the size (%d)", s.Clearance.Size)
+	switch {
+	case s.Clearance.Size <= 1:
+		return radius
+	case s.Clearance.Radius == 0:
+		return size
+	}
+	return size + " and " + radius
 }
 
 func (s *Site) length(distance float64) string {

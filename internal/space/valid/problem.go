@@ -17,8 +17,9 @@ type Problem struct {
 	Ground site.Ground
 	Snap   float64
 	// Start is nil if it is yet to be given.
-	Start, End *grid.Point
-	Return     bool
+	Start, End          *grid.Point
+	Return              bool
+	Heading, EndHeading *float64
 	// Stops is a count, and Stop returns each of them.
 	Stops int
 	Stop  func(index int) Stop
@@ -26,10 +27,12 @@ type Problem struct {
 
 // Stop has the fields of a gridtour.Stop that name it and place it.
 type Stop struct {
-	Name   string
-	At     grid.Point
-	Within float64
-	AnyOf  []grid.Point
+	Name    string
+	At      grid.Point
+	Within  float64
+	AnyOf   []grid.Point
+	Sight   bool
+	Heading *float64
 }
 
 // StopName is a stop's own name or, if that is empty, its number counted from 1.
@@ -50,7 +53,7 @@ func (p *Problem) Fields() *Fault {
 	}
 	fault := cmp.Or(Ground(p.Grid, p.Ground), distance("snap", p.Snap),
 		p.position("start", p.Start), p.position("end", p.End))
-	if fault != nil {
+	if fault = cmp.Or(fault, heading("heading", p.Heading), heading("end_heading", p.EndHeading)); fault != nil {
 		return fault
 	}
 	for i := range p.Stops {
@@ -70,8 +73,10 @@ func (p *Problem) position(field string, at *grid.Point) *Fault {
 
 func (p *Problem) stop(index int) *Fault {
 	s := p.Stop(index)
-	if fault := distance("within", s.Within); fault != nil {
+	if fault := cmp.Or(distance("within", s.Within), heading("heading", s.Heading)); fault != nil {
 		return fault
+	} else if s.Sight && s.Within == 0 {
+		return Faultf("sight", "stop %q needs within, to say from how far it may be seen", StopName(s.Name, index))
 	}
 	field, positions := "at", []grid.Point{s.At}
 	if len(s.AnyOf) > 0 {

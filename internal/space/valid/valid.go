@@ -26,7 +26,8 @@ func Options(gap float64, threads int) *Fault {
 // Ground checks the fields that say where one may go on a map, and at what cost.
 func Ground(g *grid.Grid, ground site.Ground) *Fault {
 	fault := cmp.Or(distance("radius", ground.Clearance.Radius), mask("keepout", g, ground.Clearance.KeepOut),
-		rules(ground.Rules), mask("speed_mask", g, ground.Pricing.SpeedMask), wallCost(ground.Pricing))
+		rules(ground.Rules), mask("speed_mask", g, ground.Pricing.SpeedMask), wallCost(ground.Pricing),
+		size(ground.Clearance.Size))
 	if fault != nil {
 		return fault
 	}
@@ -49,6 +50,20 @@ func wallCost(s price.Settings) *Fault {
 		return Faultf("wall_cost", "%v is not 0, or from 0.1 to %d", s.WallCost, dearest)
 	case s.WallCost != 0 && s.WallDistance == 0:
 		return Faultf("wall_cost", "it needs a wall_distance, at which it has fallen to 0")
+	}
+	return nil
+}
+
+func size(side int) *Fault {
+	if side < 0 {
+		return Faultf("size", "%d is not a count of 1 or more cells", side)
+	}
+	return nil
+}
+
+func heading(field string, degrees *float64) *Fault {
+	if degrees != nil && !(math.Abs(*degrees) <= 360) {
+		return Faultf(field, "%v is not from -360 to 360 degrees", *degrees)
 	}
 	return nil
 }

@@ -70,14 +70,17 @@ async function readProblem(file) {
   }
 }
 
-const FLEET_FIELDS = ["vehicles", "capacity", "range", "max_cost", "window", "speed", "fixed_cost", "depots", "shipments", "objective"];
-const FLEET_STOP_FIELDS = ["load", "service", "window", "penalty", "vehicles"];
+const UNSHOWN_FIELDS = [
+  "vehicles", "capacity", "range", "max_cost", "window", "speed", "fixed_cost", "depots", "shipments", "objective",
+  "any_start", "size", "heading", "end_heading",
+];
+const UNSHOWN_STOP_FIELDS = ["load", "service", "window", "penalty", "vehicles", "sight", "nearest", "heading"];
 
-/** The first field about loads, time or vehicles, which the page cannot show. @param {ProblemFile} file */
-function fleetFieldOf(file) {
+/** The first field that the page cannot show. @param {ProblemFile} file */
+function unshownFieldOf(file) {
   const stops = Array.isArray(file.stops) ? file.stops : [];
   const has = (/** @type {unknown} */ owner, /** @type {string} */ field) => field in Object(owner);
-  return FLEET_FIELDS.find((field) => has(file, field)) ?? FLEET_STOP_FIELDS.find((field) => stops.some((stop) => has(stop, field)));
+  return UNSHOWN_FIELDS.find((field) => has(file, field)) ?? UNSHOWN_STOP_FIELDS.find((field) => stops.some((stop) => has(stop, field)));
 }
 
 /**
@@ -90,9 +93,9 @@ export async function loadFiles(files, findOpen) {
   const [problemFile, another] = files.filter((file) => /\.json$/i.test(file.name));
   if (another) throw new Error(`${problemFile.name} and ${another.name} are both problems; open one at a time`);
   const file = problemFile ? await readProblem(problemFile) : {};
-  const fleetField = fleetFieldOf(file);
-  if (fleetField) {
-    throw new Error(`${problemFile.name} has ${fleetField}, and this page cannot show loads, time or vehicles; use gridtour solve`);
+  const unshown = unshownFieldOf(file);
+  if (unshown) {
+    throw new Error(`${problemFile.name} has ${unshown}, which this page cannot show; use gridtour solve`);
   }
   /** @type {Source[]} */
   const sources = [];
