@@ -79,6 +79,7 @@ linters:
             - $gostd
             - github.com/gridtour/gridtour/grid
             - github.com/gridtour/gridtour/internal/syntax
+            - github.com/klauspost/compress/zstd
             - github.com/thedatashed/xlsxreader
             - go.yaml.in/yaml/v3
             - golang.org/x/text

@@ -8,6 +8,8 @@ require (
 )
 
 require (
+	github.com/klauspost/compress v1.20.5 // indirect
+	github.com/thedatashed/xlsxreader v1.2.8 // indirect
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
 	golang.org/x/image v0.49.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect

@@ -7,7 +7,7 @@ import (
 	"github.com/gridtour/gridtour/internal/base/raster"
 )
 
-// Frame places a map in the world as ROS does: y grows upwards, so the top row of
+// Frame places a map in the world as ROS does: unless YDown is set, y grows upwards, so the top row of
 // cells is the farthest from the origin.
 type Frame struct {
 	// Resolution is a cell's side in metres.
@@ -16,6 +16,9 @@ type Frame struct {
 	Origin Point
 	// Yaw turns the map anticlockwise about Origin, in radians.
 	Yaw float64
+	// YDown makes y grow downwards, as Valetudo's does. Origin is then the outer corner of the top left cell,
+	// and Yaw must be 0.
+	YDown bool
 }
 
 // WithFrame returns the same cells placed in the world. Its positions and costs are in metres.
@@ -27,15 +30,21 @@ func (g *Grid) WithFrame(f Frame) (*Grid, error) {
 	if !(math.Abs(f.Origin.X) <= farthest && math.Abs(f.Origin.Y) <= farthest && math.Abs(f.Yaw) <= farthest) {
 		return nil, errors.New("the origin must be three numbers no larger than 1e12")
 	}
+	if f.YDown && f.Yaw != 0 {
+		return nil, errors.New("a map whose y grows downwards cannot have a yaw")
+	}
 	placed := *g.raster()
-	placed.SetFrame(raster.Frame{Resolution: f.Resolution, OriginX: f.Origin.X, OriginY: f.Origin.Y, Yaw: f.Yaw})
+	placed.SetFrame(raster.Frame{
+		Resolution: f.Resolution, OriginX: f.Origin.X, OriginY: f.Origin.Y, Yaw: f.Yaw, YDown: f.YDown,
+	})
 	return (*Grid)(&placed), nil
 }
 
 // Frame returns the map's place in the world, and false if its positions are cells.
 func (g *Grid) Frame() (Frame, bool) {
 	f := g.raster().Frame()
-	return Frame{Resolution: f.Resolution, Origin: Point{f.OriginX, f.OriginY}, Yaw: f.Yaw}, f.Resolution != 0
+	origin := Point{f.OriginX, f.OriginY}
+	return Frame{Resolution: f.Resolution, Origin: origin, Yaw: f.Yaw, YDown: f.YDown}, f.Resolution != 0
 }
 
 // CellSize is a cell's side in the map's units.
@@ -53,6 +62,9 @@ func (g *Grid) Centre(c Cell) Point {
 		return Point{float64(c.X), float64(c.Y)}
 	}
 	right, up := (float64(c.X)+0.5)*f.Resolution, (float64(g.Height()-c.Y)-0.5)*f.Resolution
+	if f.YDown {
+		return Point{f.Origin.X + right, f.Origin.Y + (float64(c.Y)+0.5)*f.Resolution}
+	}
 	sin, cos := math.Sincos(f.Yaw)
 	return Point{f.Origin.X + right*cos - up*sin, f.Origin.Y + right*sin + up*cos}
 }
@@ -79,7 +91,10 @@ func (g *Grid) Locate(p Point) (Cell, bool) {
 		dx, dy := p.X-f.Origin.X, p.Y-f.Origin.Y
 		sin, cos := math.Sincos(f.Yaw)
 		x = math.Floor((dx*cos+dy*sin)/f.Resolution + nudge)
-		y = float64(g.Height()-1) - math.Floor((dy*cos-dx*sin)/f.Resolution+nudge)
+		y = math.Floor((dy*cos-dx*sin)/f.Resolution + nudge)
+		if !f.YDown {
+			y = float64(g.Height()-1) - y
+		}
 	}
 	if !(x >= 0 && y >= 0 && x < float64(g.Width()) && y < float64(g.Height())) {
 		return Cell{}, false

@@ -103,3 +103,17 @@ func TestWithLeavesTheOriginalAlone(t *testing.T) {
 		t.Error("a cell off the map is taken")
 	}
 }
+
+func TestAFrameWhoseYGrowsDownwards(t *testing.T) {
+	cells, _ := grid.New(4, 3, func(grid.Cell) grid.Terrain { return grid.Floor })
+	g, _ := cells.WithFrame(grid.Frame{Resolution: 0.5, Origin: grid.Point{X: 10, Y: 20}, YDown: true})
+	if centre := g.Centre(grid.Cell{X: 1, Y: 0}); centre != (grid.Point{X: 10.75, Y: 20.25}) {
+		t.Errorf("the centre is %v", centre)
+	}
+	if cell, inside := g.Locate(grid.Point{X: 10, Y: 21}); !inside || cell != (grid.Cell{X: 0, Y: 2}) {
+		t.Errorf("the cell is %v", cell)
+	}
+	if _, err := cells.WithFrame(grid.Frame{Resolution: 1, Yaw: 1, YDown: true}); err == nil {
+		t.Error("a yaw was taken")
+	}
+}

@@ -60,7 +60,7 @@ type drawing struct {
 
 // draw reads rows in the usual notation that each have at least width characters.
 func (s source) draw(format Format, rows []row, width int) (*Map, error) {
-	r, err := s.newRaster(0, width, len(rows))
+	r, err := s.newRaster(width, len(rows))
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ func fuzz(f *testing.F, name string, seeds ...string) {
 			t.Errorf("the map has %d cells", cells)
 		}
 		for _, stop := range m.Stops {
-			if cell, inside := m.Grid.Locate(stop.At); !inside || !m.Grid.Free(cell) {
+			if cell, inside := m.Grid.Locate(stop.At); !inside || !m.Grid.Free(cell) && m.Format != Tiled {
 				t.Errorf("stop %v is not on a free cell", stop)
 			}
 		}
@@ -64,4 +64,17 @@ func FuzzPNGAndBMP(f *testing.F) {
 		seeds = append(seeds, encodePNG(f, img), encodeBMP(f, img))
 	}
 	fuzz(f, "m.png", seeds...)
+}
+
+func FuzzTiled(f *testing.F) {
+	var seeds []string
+	for _, c := range tiledWalls {
+		seeds = append(seeds, c.file)
+	}
+	fuzz(f, "m.tmx", seeds...)
+}
+
+func FuzzValetudo(f *testing.F) {
+	fuzz(f, "m.json", vacuumMap("#aa?/.bb#", dock("5,5"), entity("no_go_area", "0,0,9,0,9,9"),
+		entity("virtual_wall", "0,0,29,29")))
 }

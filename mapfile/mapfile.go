@@ -1,4 +1,5 @@
-// Package mapfile reads maps: text maps, Moving AI maps, CSV and .xlsx floor plans, ROS occupancy maps and bare images.
+// Package mapfile reads maps: text maps, Moving AI maps, CSV and .xlsx floor plans, ROS occupancy maps, bare images,
+// and the maps of the Tiled editor and of Valetudo robots.
 package mapfile
 
 import (
@@ -28,6 +29,8 @@ const (
 	XLSX     Format = "xlsx"
 	ROS      Format = "ros"
 	Image    Format = "image"
+	Tiled    Format = "tiled"
+	Valetudo Format = "valetudo"
 )
 
 // Map is a grid and what its file draws on it.
@@ -42,6 +45,7 @@ type Map struct {
 	// Start and End are nil unless drawn.
 	Start, End *grid.Point
 	// Stops are in reading order. A digit is its stop's name, and the others are *1, *2 and so on.
+	// A Tiled map's are its named points, and a Valetudo map's its rooms, in the file's order.
 	Stops []gridtour.Stop
 	// Before chains the digits in ascending order.
 	Before [][2]string
@@ -49,6 +53,8 @@ type Map struct {
 	Labels []Label
 	// Sheet is the title of the one that was read, and empty unless the file is a workbook.
 	Sheet string
+	// WallLayers names the layers and groups of a Tiled map that were taken for walls.
+	WallLayers []string
 	// Warnings tell of things in the file that may not mean what its author thinks.
 	Warnings []string
 
@@ -85,6 +91,7 @@ func Load(path string) (*Map, error) {
 type Options struct {
 	// ReadFile returns the image that a ROS map names, given the name as written or, if that fails, a likelier
 	// form of it, such as one without folders. If it is nil, ROS maps are refused.
+	// It also returns the tilesets and templates that a Tiled map names, by their paths from the map.
 	ReadFile func(name string) ([]byte, error)
 	// MaxCells, if not zero, refuses a larger map before memory is set aside for it.
 	MaxCells int
@@ -96,6 +103,10 @@ type Options struct {
 	Sheets []string
 	// Labels lets a floor plan's cells hold text, for [Map.Labels]. A plan that states its scale always may.
 	Labels bool
+	// WallLayers names the layers or groups of a Tiled map whose tiles and objects are walls, in any letter case.
+	// With none, the walls are the layers named like "collision" or "wall", and whatever has the property collides.
+	// Other formats ignore them. One that the map lacks is a [gridtour.InputError].
+	WallLayers []string
 }
 
 // Beside returns an [Options.ReadFile] that looks for relative names in the folder of path.

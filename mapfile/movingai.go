@@ -45,7 +45,7 @@ func (s source) readMovingAI(text []byte) (*Map, error) {
 	if len(rows) < height {
 		return nil, textio.Errorf(s.name, 0, "the header says %d rows, but there are only %d", height, len(rows))
 	}
-	r, err := s.newRaster(0, width, height)
+	r, err := s.newRaster(width, height)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/syntax/table"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
+	"github.com/gridtour/gridtour/internal/syntax/tiled"
+	"github.com/gridtour/gridtour/internal/syntax/valetudo"
 	"github.com/gridtour/gridtour/internal/syntax/workbook"
 )
 
@@ -31,6 +33,11 @@ func Parse(name string, data []byte, options Options) (*Map, error) {
 	if err := table.RefuseWorkbook(name, data); err != nil {
 		return nil, err
 	}
+	if valetudo.IsPacked(data) {
+		if data, err = valetudo.Unpack(name, data); err != nil {
+			return nil, err
+		}
+	}
 	text, err := textio.Decode(name, data)
 	if err != nil {
 		return nil, err
@@ -44,6 +51,13 @@ func (s source) readDecoded(text []byte) (*Map, error) {
 	switch head := text[:min(len(text), sniffed)]; {
 	case extension == ".csv" || extension == ".tsv":
 		return s.readFloorPlan(text)
+	case valetudo.Is(text):
+		return s.readValetudo(text)
+	case extension == ".tmx" || extension == ".tmj" || tiled.Is(text):
+		return s.readTiled(text)
+	case extension == ".json" && bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")):
+		return nil, textio.Errorf(s.name, 0, "this JSON is neither a Tiled map, which has tilewidth and layers, "+
+			"nor a Valetudo map, which has pixelSize and layers")
 	case extension == ".yaml" || extension == ".yml" || looksLikeROS(head):
 		return s.readROS(text)
 	case looksLikeMovingAI(head):
@@ -100,9 +114,9 @@ func newSource(name string, options Options) (source, error) {
 	return source{name, options, n}, err
 }
 
-// newRaster refuses a size that is past a limit, blaming the given line.
-func (s source) newRaster(line, width, height int) (*raster.Raster, error) {
-	if err := s.checkSize(line, width, height); err != nil {
+// newRaster refuses a size that is past a limit.
+func (s source) newRaster(width, height int) (*raster.Raster, error) {
+	if err := s.checkSize(0, width, height); err != nil {
 		return nil, err
 	}
 	return raster.New(width, height), nil

@@ -122,6 +122,7 @@ func TestMaxCellsHoldsForEveryFormat(t *testing.T) {
 	for name, content := range map[string]string{
 		"m.txt": "...\n...", "m.map": movingAIHeader + "...\n...", "m.csv": ",,\n,,", "m.pgm": pgm, "m.yaml": rosYAML(),
 		"m.png": encodePNG(t, greys(3, 2)), "m.bmp": encodeBMP(t, greys(3, 2)),
+		"m.tmx": tmx("", `"4"`, `"2"`), "m.json": vacuumMap(".../..."),
 	} {
 		options := withImage(pgm)
 		options.MaxCells = 6

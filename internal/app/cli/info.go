@@ -66,11 +66,17 @@ func writeInfo(w io.Writer, info mapinfo.Info) error {
 	if info.Origin != nil {
 		fmt.Fprintf(table, ", %g a cell; origin %v, yaw %g", info.Resolution, *info.Origin, info.Yaw)
 	}
+	if info.YDown {
+		fmt.Fprint(table, "; y grows downwards")
+	}
 	low, high := info.Extent[0], info.Extent[1]
 	fmt.Fprintf(table, "\nextent\tx %.9g to %.9g, y %.9g to %.9g\n", low.X, high.X, low.Y, high.Y)
 	fmt.Fprintf(table, "cells\t%d free, %d occupied, %d unknown\n", info.Free, info.Occupied, info.Unknown)
 	for _, symbol := range slices.Sorted(maps.Keys(info.Terrains)) {
 		fmt.Fprintf(table, "\t%d of the free are %q\n", info.Terrains[symbol], symbol)
+	}
+	for _, name := range info.WallLayers {
+		fmt.Fprintf(table, "\tthe layer %q is wall\n", name)
 	}
 	fmt.Fprintf(table, "usable\t%d, in %s; the largest has %d\n",
 		info.Usable, routefile.Count(info.Areas, "connected area"), info.LargestArea)
@@ -82,6 +88,9 @@ func writeInfo(w io.Writer, info mapinfo.Info) error {
 	}
 	if info.Stops > 0 {
 		fmt.Fprintf(table, "stops\t%d drawn\n", info.Stops)
+	}
+	for _, place := range info.Places {
+		fmt.Fprintf(table, "\t%q at %v\n", place.Name, place.At)
 	}
 	return table.Flush()
 }

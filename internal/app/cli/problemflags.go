@@ -101,7 +101,7 @@ func addMapFlags(command *cobra.Command) *problemFlags {
 	return p
 }
 
-// addNotationFlags adds --walls, --free and --sheet. A repeat adds to the characters.
+// addNotationFlags adds the flags that say how a map is read. A repeat adds to the list.
 func addNotationFlags(command *cobra.Command, s *problemspec.Spec) {
 	addingTo := func(symbols *string) parsed {
 		return parsed{"CHARS", func(more string) error {
@@ -111,6 +111,8 @@ func addNotationFlags(command *cobra.Command, s *problemspec.Spec) {
 	}
 	command.Flags().Var(addingTo(&s.Walls), "walls", "read these characters of a text map or floor plan as walls")
 	command.Flags().Var(addingTo(&s.Free), "free", "read these characters of a text map or floor plan as plain floor")
+	command.Flags().StringArrayVar(&s.WallLayers, "wall-layer", nil,
+		"read a Tiled map's layer `NAME` as walls; repeat for more (default: by layers' names and tiles' properties)")
 	addSheetFlag(command, &s.Sheets)
 }
 
@@ -126,8 +128,8 @@ func completeFrom(command *cobra.Command, flag string, values ...string) {
 
 // flagOf is the flag for a field of a problem.
 func flagOf(field string) string {
-	if field == "costs" || field == "depots" || field == "shipments" {
-		return strings.TrimSuffix(field, "s")
+	if field == "costs" || field == "depots" || field == "shipments" || field == "wall_layers" {
+		field = strings.TrimSuffix(field, "s")
 	}
 	return strings.ReplaceAll(field, "_", "-")
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -27,7 +26,8 @@ func (c *console) solveCommand() *cobra.Command {
 
 In a text map . is floor, # a wall, S the start, E the end, * a stop, 1-9 stops
 to serve in that order, and < > ^ v one-way floor. Positions are X,Y: cells from
-0 at the top left, or metres on a ROS map. The nav2 formats need a ROS map.
+0 at the top left, or metres on a ROS or Valetudo map. The nav2 formats need a
+ROS map, and valetudo-goals a Valetudo map.
 
 With --vehicles, a Nav2 file is written for each: FILE-NAME.yaml. Stops get their
 loads, service times and windows from a problem file or from --stops.
@@ -45,7 +45,8 @@ The time limit, --gap and Ctrl-C all end the search with the best route so far.`
 	outputs := addOutputFlags(command,
 		format{"text", []string{".txt"}}, format{"json", []string{".json"}}, format{"csv", []string{".csv"}},
 		format{"svg", []string{".svg"}}, format{"png", []string{".png"}},
-		format{"nav2-waypoints", yaml}, format{"nav2-goal", yaml}, format{"nav2-path", yaml})
+		format{"nav2-waypoints", yaml}, format{"nav2-goal", yaml}, format{"nav2-path", yaml},
+		format{routefile.ValetudoFormat, []string{".jsonl"}})
 	command.RunE = func(command *cobra.Command, args []string) error {
 		in, err := c.load(inputPath(args), flags)
 		if err != nil {
@@ -55,8 +56,8 @@ The time limit, --gap and Ctrl-C all end the search with the best route so far.`
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(planned, func(o output) bool { return strings.HasPrefix(o.format, "nav2-") }) {
-			if err := routefile.CheckNav2(in.Floor.Grid); err != nil {
+		for _, o := range planned {
+			if err := routefile.CheckFormat(o.format, in.Floor.Grid); err != nil {
 				return in.blame(err)
 			}
 		}
@@ -114,7 +115,7 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 }
 
 func (c *console) writeRoute(w io.Writer, o output, scene render.Scene, orientations []pose.Orientation) error {
-	if strings.HasPrefix(o.format, "nav2-") {
+	if routefile.ForOneRobot(o.format) {
 		vehicle := fleetview.Vehicles(&scene.Problem)[o.vehicle]
 		scene.Problem, scene.Result = fleetview.Alone(scene.Problem, scene.Result, o.vehicle, vehicle)
 	}
@@ -131,6 +132,8 @@ func (c *console) writeRoute(w io.Writer, o output, scene render.Scene, orientat
 		return routefile.Nav2Waypoints(w, scene.Problem, scene.Result, orientations)
 	case "nav2-goal":
 		return routefile.Nav2Goal(w, scene.Problem, scene.Result, orientations)
+	case routefile.ValetudoFormat:
+		return routefile.ValetudoGoals(w, scene.Problem, scene.Result)
 	case "nav2-path":
 		return routefile.Nav2Path(w, scene.Problem, scene.Result, orientations)
 	}

@@ -7,18 +7,19 @@ import (
 	"unicode"
 
 	"github.com/gridtour/gridtour/internal/format/fleetview"
+	"github.com/gridtour/gridtour/internal/format/routefile"
 )
 
-// perVehicle replaces each Nav2 output by one for each of several vehicles, with the vehicle's name before the
+// perVehicle replaces each robot's file by one for each of several vehicles, with the vehicle's name before the
 // extension. A vehicle that turns out to be unused gets a file too, so that none is left from an earlier plan.
 func perVehicle(outputs []output, vehicles []fleetview.Vehicle, inputs []string) (all []output, _ error) {
 	for _, o := range outputs {
-		if !strings.HasPrefix(o.format, "nav2-") || len(vehicles) == 1 {
+		if !routefile.ForOneRobot(o.format) || len(vehicles) == 1 {
 			all = append(all, o)
 			continue
 		}
 		if o.path == "" {
-			return nil, exitWith(exitBadInput, "--format %s: each of the %d vehicles needs a file of its own; add -o FILE.yaml",
+			return nil, exitWith(exitBadInput, "--format %s: each of the %d vehicles needs a file of its own; add -o FILE",
 				o.format, len(vehicles))
 		}
 		extension := filepath.Ext(o.path)

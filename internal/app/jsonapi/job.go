@@ -31,7 +31,7 @@ func parseJob(file string, line int, text []byte) (id []byte, spec problemspec.S
 			}
 		case "map", "rows":
 			r.Fail("a job cannot have a map of its own: every job runs on the batch's map")
-		case "walls", "free":
+		case "walls", "free", "wall_layers":
 			r.Fail("the map is read once for all jobs: give this as a flag, or in the batch's problem file")
 		default:
 			spec.ReadField(r, key)

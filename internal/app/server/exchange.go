@@ -65,7 +65,7 @@ func (x *exchange) query(known ...string) (url.Values, error) {
 		case !slices.Contains(known, name):
 			return nil, refuse(http.StatusBadRequest, "%s: unknown parameter; the parameters are %s",
 				textio.Excerpt(name), strings.Join(known, ", "))
-		case len(values[name]) > 1:
+		case len(values[name]) > 1 && name != wallLayerParameter:
 			return nil, refuse(http.StatusBadRequest, "%s: the parameter is given twice", name)
 		}
 	}

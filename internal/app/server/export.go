@@ -38,6 +38,10 @@ func exportFormats() map[string]exportFormat {
 		"nav2-waypoints": nav2Format(routefile.Nav2Waypoints),
 		"nav2-goal":      nav2Format(routefile.Nav2Goal),
 		"nav2-path":      nav2Format(routefile.Nav2Path),
+
+		routefile.ValetudoFormat: {"application/jsonl", func(w io.Writer, s render.Scene) error {
+			return routefile.ValetudoGoals(w, s.Problem, s.Result)
+		}},
 	}
 }
 
@@ -84,8 +88,8 @@ func (s *Server) export(x *exchange) error {
 func forVehicle(s render.Scene, format, name string) (render.Scene, error) {
 	vehicles := fleetview.Vehicles(&s.Problem)
 	index := slices.IndexFunc(vehicles, func(v fleetview.Vehicle) bool { return v.Name == name })
-	if !strings.HasPrefix(format, "nav2-") {
-		return s, refuse(http.StatusBadRequest, "vehicle: only a Nav2 file is for one vehicle; %s shows them all", format)
+	if !routefile.ForOneRobot(format) {
+		return s, refuse(http.StatusBadRequest, "vehicle: only a robot's file is for one vehicle; %s shows them all", format)
 	} else if index < 0 {
 		return s, refuse(http.StatusBadRequest, "vehicle: none is named %s", textio.Excerpt(name))
 	}

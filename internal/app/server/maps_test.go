@@ -25,6 +25,23 @@ func blankPNG(t *testing.T, side int) string {
 	return file.String()
 }
 
+const levelTMX = `<map width="3" height="2" tilewidth="1" tileheight="1"><tileset firstgid="1" source="../set.tsx"/>
+<layer name="a"><data encoding="csv">0,1,0,0,0,0</data></layer>
+<objectgroup name="b"><object name="start"/><object name="gem" x="2"/></objectgroup></map>`
+
+const levelTSX = `<tileset><tile id="0"><properties><property name="collides" value="true"/></properties></tile></tileset>`
+
+func TestUploadOfATiledMap(t *testing.T) {
+	s := start(t, nil)
+	s.upload("set.tsx", levelTSX, "level.tmx", levelTMX).expect(t, http.StatusOK, `"occupied":1`)
+	s.upload("level.tmx", levelTMX).expect(t, http.StatusOK, "set.tsx: the form has no file of this name")
+	named := s.request(http.MethodPost, "/v1/maps?wall_layer=a&wall_layer=b",
+		"--b\r\nContent-Disposition: form-data; name=file; filename=level.tmx\r\n\r\n"+levelTMX+"\r\n--b--")
+	named.Header.Set("Content-Type", "multipart/form-data; boundary=b")
+	s.do(named).expect(t, http.StatusOK, `"wall_layers":["a","b"]`)
+	s.post("/v1/solve", `{"map": "hall", "wall_layers": ["a"]}`).expect(t, http.StatusBadRequest, "wall_layers")
+}
+
 func TestUpload(t *testing.T) {
 	s := start(t, func(c *Config) { c.Limits.Cells = 100 })
 	for _, c := range []struct {

@@ -21,6 +21,7 @@ func TestPage(t *testing.T) {
 	for name, test := range map[string]func(*tab){
 		"examples": examplesAreSolved, "pointer": pointerPlansARoute, "keyboard": keyboardPlansARoute,
 		"markup in names": namesStayText, "robot map": robotMapIsEditedAndSaved, "bad files": badFilesAreExplained,
+		"vacuum map": vacuumMapIsEditedAndSaved, "game map": gameMapIsOpenedWithItsTileset,
 	} {
 		t.Run(name, func(t *testing.T) { test(openTab(t, browser, 1200, 800)) })
 	}
@@ -145,10 +146,28 @@ func robotMapIsEditedAndSaved(p *tab) {
 	}
 }
 
+func vacuumMapIsEditedAndSaved(p *tab) {
+	p.open("home.json", `{"pixelSize": 100, "entities": [{"type": "charger_location", "points": [50, 50]}], "layers": [
+		{"type": "floor", "compressedPixels": [0,0,2, 0,1,3]},
+		{"type": "segment", "metaData": {"name": "Bath"}, "pixels": [2, 0]}]}`)
+	p.proves(2, "Start|Bath")
+	p.click("[data-tool=wall]")
+	p.clickCell(1, 0)
+	p.proves(4, "Start|Bath")
+	if goals := p.download("valetudo-goals"); !bytes.Contains(goals, []byte(`{"x":250,"y":50}`)) {
+		p.t.Errorf("the goals are\n%s", goals)
+	}
+}
+
+func gameMapIsOpenedWithItsTileset(p *tab) {
+	p.open("set.tsx", levelTSX, "level.tmx", levelTMX)
+	p.proves(4, "Start|gem")
+}
+
 func badFilesAreExplained(p *tab) {
 	for _, c := range [][3]string{
 		{
-			"depot.yaml", depotYAML, "depot.yaml, line 1: image: depot.pgm: the form has no file of this name; upload the image together with its YAML",
+			"depot.yaml", depotYAML, "depot.yaml, line 1: image: depot.pgm: the form has no file of this name; upload it together with the map that names it",
 		},
 		{"errand.json", `{"map": "attic.txt"}`, "errand.json needs the map attic.txt; open them together"},
 		{"errand.json", `{"rows": ["S*"], "stop": []}`, `errand.json: stop: unknown field; did you mean "stops"?`},

@@ -10,9 +10,11 @@ import (
 	"mime/multipart"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/gridtour/gridtour/internal/syntax/jsondoc"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 	"github.com/gridtour/gridtour/internal/syntax/workbook"
 	"github.com/gridtour/gridtour/mapfile"
@@ -24,13 +26,19 @@ type formFile struct {
 	data []byte
 }
 
+// wallLayerParameter is the only one that may repeat.
+const wallLayerParameter = "wall_layer"
+
+// mostFormFiles has room for a Tiled map's tilesets and templates.
+const mostFormFiles = 256
+
 func (s *Server) uploadMap(x *exchange) error {
-	query, err := x.query("walls", "free", "sheet")
+	query, err := x.query("walls", "free", "sheet", wallLayerParameter)
 	if err != nil {
 		return err
 	}
 	options := mapfile.Options{MaxCells: s.limits.Cells, Walls: query.Get("walls"), Free: query.Get("free")}
-	options.Sheets = query["sheet"]
+	options.Sheets, options.WallLayers = query["sheet"], query[wallLayerParameter]
 	m, err := withSlot(x.r.Context(), s.limiter, func(int) (*loadedMap, error) {
 		files, err := readForm(x.r.Header.Get("Content-Type"), x.body)
 		if err != nil {
@@ -58,16 +66,17 @@ func (s *Server) uploadMap(x *exchange) error {
 	return sendJSON(x, http.StatusOK, m)
 }
 
-// readForm returns one file, or a YAML and then one more. It works in memory, where net/http's form would spill
+// readForm returns a map and then the files that it names. It works in memory, where net/http's form would spill
 // to disk.
 func readForm(contentType string, body []byte) (files []formFile, err error) {
-	const wanted = "send one map's files as multipart/form-data: one file, or a ROS map's YAML and its image"
+	const wanted = "send one map's files as multipart/form-data: one file, a ROS map's YAML and its image, " +
+		"or a Tiled map and its tilesets"
 	kind, parameters, _ := mime.ParseMediaType(contentType)
 	if kind != "multipart/form-data" {
 		return nil, refuse(http.StatusBadRequest, "the request is not a form; %s", wanted)
 	}
 	form := multipart.NewReader(bytes.NewReader(body), parameters["boundary"])
-	for len(files) <= 2 {
+	for {
 		part, err := form.NextPart()
 		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a form that is cut short
 			break
@@ -83,6 +92,9 @@ func readForm(contentType string, body []byte) (files []formFile, err error) {
 			return nil, refuse(http.StatusBadRequest, "the form's field %s has no file name; %s",
 				textio.Excerpt(part.FormName()), wanted)
 		}
+		if len(files) == mostFormFiles {
+			return nil, refuse(http.StatusBadRequest, "the form has too many files: the limit is %d", mostFormFiles)
+		}
 		files = append(files, formFile{baseName(part.FileName()), data})
 	}
 	switch {
@@ -93,6 +105,9 @@ func readForm(contentType string, body []byte) (files []formFile, err error) {
 	case len(files) == 2 && isYAML(files[1].name) && !isYAML(files[0].name):
 		return []formFile{files[1], files[0]}, nil
 	}
+	if others := slices.DeleteFunc(slices.Clone(files), isTiledPart); len(others) == 1 {
+		return append(others, slices.DeleteFunc(files, func(f formFile) bool { return !isTiledPart(f) })...), nil
+	}
 	return nil, refuse(http.StatusBadRequest, "the form has files of more than one map; %s", wanted)
 }
 
@@ -101,17 +116,27 @@ func isYAML(name string) bool {
 	return extension == ".yaml" || extension == ".yml"
 }
 
+// isTiledPart holds for a tileset or a template. Either may be called .json, as a map may.
+func isTiledPart(file formFile) bool {
+	extension := strings.ToLower(path.Ext(file.name))
+	has := func(key string) bool { return jsondoc.HasKey(file.data, key) }
+	return slices.Contains([]string{".tsx", ".tsj", ".tx", ".tj"}, extension) ||
+		extension == ".json" && !has("layers") && (has("tilewidth") || has("object"))
+}
+
 // baseName takes either system's separators.
 func baseName(name string) string { return name[strings.LastIndexAny(name, `/\`)+1:] }
 
-// parseUpload looks for a YAML's image only in the form, by its name without folders.
+// parseUpload looks for the files that a map names only in the form, by their names without folders.
 func parseUpload(files []formFile, options mapfile.Options) (*mapfile.Map, error) {
-	options.ReadFile = func(image string) ([]byte, error) {
-		if len(files) == 2 && files[1].name == baseName(image) {
-			return files[1].data, nil
+	options.ReadFile = func(name string) ([]byte, error) {
+		for _, file := range files[1:] {
+			if file.name == baseName(name) {
+				return file.data, nil
+			}
 		}
-		return nil, textio.Errorf(clipped(baseName(image)), 0,
-			"the form has no file of this name; upload the image together with its YAML")
+		return nil, textio.Errorf(clipped(baseName(name)), 0,
+			"the form has no file of this name; upload it together with the map that names it")
 	}
 	return mapfile.Parse(files[0].name, files[0].data, options)
 }
@@ -130,6 +155,9 @@ func uploadName(files []formFile, options mapfile.Options) string {
 	}
 	for _, sheet := range options.Sheets {
 		fmt.Fprintf(digest, "sheet %q\n", sheet)
+	}
+	for _, layer := range options.WallLayers {
+		fmt.Fprintf(digest, "wall layer %q\n", layer)
 	}
 	stem := []rune(strings.TrimSuffix(files[0].name, path.Ext(files[0].name)))
 	stem = stem[:min(len(stem), longestStem)]

@@ -24,6 +24,7 @@ type Frame struct {
 	Resolution       float64
 	OriginX, OriginY float64
 	Yaw              float64
+	YDown            bool
 }
 
 // Raster is a map's cells. It must not change once it is shared.

@@ -23,6 +23,8 @@ type Info struct {
 	Resolution float64     `json:"resolution,omitempty"`
 	Origin     *grid.Point `json:"origin,omitempty"`
 	Yaw        float64     `json:"yaw,omitempty"`
+	// YDown says that y grows downwards on a map in metres.
+	YDown bool `json:"y_down,omitempty"`
 	// Extent is the least and the greatest position.
 	Extent [2]grid.Point `json:"extent"`
 	Moves  int           `json:"moves"`
@@ -38,11 +40,22 @@ type Info struct {
 	Areas       int `json:"areas"`
 	LargestArea int `json:"largest_area"`
 	// Start, End and Stops are what the map draws.
-	Start    *grid.Point `json:"start,omitempty"`
-	End      *grid.Point `json:"end,omitempty"`
-	Stops    int         `json:"stops"`
-	Warnings []string    `json:"warnings,omitempty"`
+	Start *grid.Point `json:"start,omitempty"`
+	End   *grid.Point `json:"end,omitempty"`
+	Stops int         `json:"stops"`
+	// Places lists the first stops of a map that names its own, and WallLayers is a Tiled map's.
+	Places     []Place  `json:"places,omitempty"`
+	WallLayers []string `json:"wall_layers,omitempty"`
+	Warnings   []string `json:"warnings,omitempty"`
 }
+
+// Place is a room or a named point.
+type Place struct {
+	Name string     `json:"name"`
+	At   grid.Point `json:"at"`
+}
+
+const mostPlaces = 255
 
 // Describe looks at a map under a problem's rules for moving and standing. The zero problem will do.
 func Describe(m *mapfile.Map, p gridtour.Problem) Info {
@@ -50,6 +63,7 @@ func Describe(m *mapfile.Map, p gridtour.Problem) Info {
 	info := Info{
 		Format: m.Format, Width: g.Width(), Height: g.Height(), Units: "cells", Moves: m.Moves, Free: r.Open().Count(),
 		Start: m.Start, End: m.End, Stops: len(m.Stops), Warnings: m.Warnings, Terrains: map[string]int{},
+		WallLayers: m.WallLayers,
 	}
 	low, high := g.Extent()
 	for i, p := range [2]grid.Point{low, high} {
@@ -57,6 +71,12 @@ func Describe(m *mapfile.Map, p gridtour.Problem) Info {
 	}
 	if frame, placed := g.Frame(); placed {
 		info.Units, info.Resolution, info.Origin, info.Yaw = "metres", frame.Resolution, &frame.Origin, frame.Yaw
+		info.YDown = frame.YDown
+	}
+	if m.Format == mapfile.Tiled || m.Format == mapfile.Valetudo {
+		for _, stop := range m.Stops[:min(len(m.Stops), mostPlaces)] {
+			info.Places = append(info.Places, Place{stop.Name, stop.At})
+		}
 	}
 	var counts [256]int
 	for _, kind := range r.Kinds() {

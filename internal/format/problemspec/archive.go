@@ -68,11 +68,11 @@ func OpenArchive(name string, data []byte) (*Archive, error) {
 	return a, a.chooseMain()
 }
 
-// chooseMain takes the only problem, or else the only ROS map, or else the only file.
+// chooseMain takes the only problem, or else the only ROS or Tiled map, or else the only file.
 func (a *Archive) chooseMain() error {
 	const mostListed = 8
 	choices := slices.Sorted(maps.Keys(a.files))
-	for _, extensions := range [][]string{{".json"}, {".yaml", ".yml"}} {
+	for _, extensions := range [][]string{{".json"}, {".yaml", ".yml"}, {".tmx", ".tmj"}} {
 		matching := slices.DeleteFunc(slices.Clone(choices), func(inner string) bool {
 			return !slices.Contains(extensions, strings.ToLower(path.Ext(inner)))
 		})

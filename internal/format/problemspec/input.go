@@ -9,6 +9,8 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
+	"github.com/gridtour/gridtour/internal/syntax/tiled"
+	"github.com/gridtour/gridtour/internal/syntax/valetudo"
 	"github.com/gridtour/gridtour/mapfile"
 )
 
@@ -49,10 +51,8 @@ func (in *Input) Read(path string, data []byte) (err error) {
 			return err
 		}
 	}
-	// YAML may begin with a brace too.
-	extension := strings.ToLower(filepath.Ext(path))
 	switch {
-	case extension == ".json" || Looks(data) && extension != ".yaml" && extension != ".yml":
+	case isProblem(path, data):
 		in.Spec, err = Parse(in.Name, data)
 		in.Spec.MapName = Beside(path, in.Spec.MapName)
 		for i, mask := range in.Spec.Masks {
@@ -64,6 +64,16 @@ func (in *Input) Read(path string, data []byte) (err error) {
 	}
 	in.Floor, err = in.filesFor(Map).ParseMap(in.Name, data, in.Overrides.MapOptions())
 	return err
+}
+
+// isProblem tells a problem from a map, which may be JSON too, or YAML that begins with a brace.
+func isProblem(path string, data []byte) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	if extension != ".json" && !Looks(data) || slices.Contains([]string{".yaml", ".yml", ".tmj"}, extension) {
+		return false
+	}
+	text, _ := textio.Decode(path, data) // either reader reports a fault
+	return !tiled.Is(text) && !valetudo.Is(text) && !valetudo.IsPacked(data)
 }
 
 // LoadMaps lays the overrides over Spec, loads the map and the masks, and sets Warnings.

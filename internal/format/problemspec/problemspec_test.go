@@ -21,7 +21,7 @@ const everyField = `{"map": "m.yaml", "start": [1, 2], "end": [3, 4], "return": 
 	"capacity": [4, 5], "range": 0, "max_cost": 9, "window": ["14:30", null], "speed": 2, "fixed_cost": 3,
 	"depots": [[2, 0], {"name": "dock", "at": [0, 2], "service": "0:05"}], "objective": "longest",
 	"shipments": [{"from": 7, "to": "c", "load": 2}], "walls": "1", "free": "0",
-	"blocked": [[2, 2]], "speed_mask": "s.yaml", "wall_cost": 4, "wall_distance": 1.5,
+	"blocked": [[2, 2]], "speed_mask": "s.yaml", "wall_cost": 4, "wall_distance": 1.5, "wall_layers": ["a", "b"],
 	"any_start": false, "heading": 90, "end_heading": -45, "size": 2}`
 
 func spec(t *testing.T, text string) Spec {
@@ -58,7 +58,7 @@ func TestEveryFieldIsReadAndLaidOver(t *testing.T) {
 		}},
 		Depots:    []gridtour.Depot{{At: grid.Point{X: 2}}, {Name: "dock", At: grid.Point{Y: 2}, Service: 300}},
 		Shipments: []gridtour.Shipment{{From: "7", To: "c", Load: gridtour.Load{2}}}, Objective: gridtour.Longest,
-	}, Walls: "1", Free: "0", Clock: true}
+	}, Walls: "1", Free: "0", WallLayers: []string{"a", "b"}, Clock: true}
 	got, none := spec(t, everyField), Spec{}
 	for _, s := range []Spec{got, got.Over(none), none.Over(got)} {
 		if !reflect.DeepEqual(s, want) {

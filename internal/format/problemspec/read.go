@@ -18,6 +18,8 @@ import (
 // mostBlocked bounds the blocked positions of one problem.
 const mostBlocked = 1_000_000
 
+const mostWallLayers = 10_000
+
 // Looks reports whether a file's content begins as a problem does.
 func Looks(data []byte) bool {
 	// These are the bytes of blanks and byte order marks, in any encoding.
@@ -101,6 +103,8 @@ func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 		s.WallDistance = r.Number()
 	case Walls:
 		s.Walls = r.Text()
+	case WallLayers:
+		r.List(mostWallLayers, func(int) { s.WallLayers = append(s.WallLayers, r.Text()) })
 	case Free:
 		s.Free = r.Text()
 	default:

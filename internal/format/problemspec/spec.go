@@ -40,6 +40,7 @@ const (
 	SpeedMask
 	WallCost
 	WallDistance
+	WallLayers
 	AnyStart
 	Heading
 	EndHeading
@@ -60,7 +61,7 @@ const (
 var Names = [...]string{
 	"map", "rows", "start", "end", "return", "stops", "ordered", "any_order", "before", "moves", "corners",
 	"diagonal_cost", "costs", "fewest_turns", "skip_unreachable", "radius", "unknown", "keepout", "snap",
-	"walls", "free", "blocked", "speed_mask", "wall_cost", "wall_distance",
+	"walls", "free", "blocked", "speed_mask", "wall_cost", "wall_distance", "wall_layers",
 	"any_start", "heading", "end_heading", "size",
 	"vehicles", "capacity", "range", "max_cost", "window", "speed", "fixed_cost", "depots", "shipments", "objective",
 }
@@ -87,6 +88,7 @@ type Spec struct {
 	Rows        []string
 	AnyOrder    bool
 	Walls, Free string
+	WallLayers  []string
 	// Sheets and Labels are for [mapfile.Options]. Only a command sets them.
 	Sheets []string
 	Labels bool
@@ -96,7 +98,7 @@ type Spec struct {
 
 // MapOptions are those for reading the map and the mask.
 func (s *Spec) MapOptions() mapfile.Options {
-	return mapfile.Options{Walls: s.Walls, Free: s.Free, Sheets: s.Sheets, Labels: s.Labels}
+	return mapfile.Options{Walls: s.Walls, Free: s.Free, WallLayers: s.WallLayers, Sheets: s.Sheets, Labels: s.Labels}
 }
 
 // Has reports whether any of some fields is given.
@@ -128,6 +130,7 @@ func (s *Spec) Over(base Spec) Spec {
 	take(s, Snap, &base.Snap, s.Snap)
 	take(s, Walls, &base.Walls, s.Walls)
 	take(s, Free, &base.Free, s.Free)
+	take(s, WallLayers, &base.WallLayers, s.WallLayers)
 	take(s, Blocked, &base.Blocked, s.Blocked)
 	take(s, WallCost, &base.WallCost, s.WallCost)
 	take(s, WallDistance, &base.WallDistance, s.WallDistance)

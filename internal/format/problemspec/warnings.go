@@ -35,6 +35,10 @@ func (s *Spec) Warnings(m *mapfile.Map) (warnings []string) {
 			fmt.Sprintf("walls and free are for text maps and floor plans, and change nothing in the format %s",
 				m.Format))
 	}
+	if len(s.WallLayers) > 0 && m.Format != mapfile.Tiled {
+		warnings = append(warnings,
+			fmt.Sprintf("wall_layers is for Tiled maps, and changes nothing in the format %s", m.Format))
+	}
 	if s.EndHeading != nil && s.End == nil && m.End == nil && !s.Return && len(s.Vehicles) == 0 {
 		warnings = append(warnings, "end_heading changes nothing without an end or return; give the last stop a heading")
 	}

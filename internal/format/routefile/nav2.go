@@ -13,9 +13,14 @@ import (
 	"github.com/gridtour/gridtour/internal/format/pose"
 )
 
-// CheckNav2 returns a [gridtour.InputError] for a map in cells, whose positions mean nothing to Nav2.
+// CheckNav2 returns a [gridtour.InputError] for a map whose positions mean nothing to Nav2.
 func CheckNav2(g *grid.Grid) error {
-	if _, placed := g.Frame(); !placed {
+	if frame, placed := g.Frame(); frame.YDown {
+		return &gridtour.InputError{
+			Field: "output",
+			Cause: "Nav2 needs y upwards, but a Valetudo map has it downwards; choose the format " + ValetudoFormat,
+		}
+	} else if !placed {
 		return &gridtour.InputError{
 			Field: "output",
 			Cause: "Nav2 needs positions in metres, but this map is in cells; give a ROS map's YAML file, " +

@@ -64,6 +64,9 @@ func inCells(g *grid.Grid, at grid.Point, cell grid.Cell) (x, y float64) {
 	if frame, placed := g.Frame(); placed {
 		sin, cos := math.Sincos(frame.Yaw)
 		right, down = (right*cos+down*sin)/frame.Resolution, (right*sin-down*cos)/frame.Resolution
+		if frame.YDown {
+			down = -down
+		}
 	}
 	return float64(cell.X) + max(-0.5, min(right, 0.5)), float64(cell.Y) + max(-0.5, min(down, 0.5))
 }

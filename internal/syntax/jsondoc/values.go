@@ -1,6 +1,7 @@
 package jsondoc
 
 import (
+	"bytes"
 	"strconv"
 
 	"github.com/gridtour/gridtour/internal/syntax/clocktime"
@@ -82,4 +83,15 @@ func Pair[T any](r *Reader, shape string, read func() T) (pair [2]T) {
 		r.Fail("expected %s, but the list has %d items", shape, count)
 	}
 	return pair
+}
+
+// HasKey reports whether some text, which need not be valid JSON, has a key at any depth.
+func HasKey(text []byte, key string) bool {
+	for quoted, found := []byte(`"`+key+`"`), true; found; {
+		_, text, found = bytes.Cut(text, quoted)
+		if bytes.HasPrefix(bytes.TrimLeft(text, " \t\r\n"), []byte(":")) {
+			return true
+		}
+	}
+	return false
 }

@@ -38,8 +38,10 @@ export async function listMaps() {
 }
 
 /** @param {File[]} files @param {Notation} notation @returns {Promise<LoadedMap>} */
-export async function uploadMap(files, { walls = "", free = "" } = {}) {
-  const query = walls || free ? `?${new URLSearchParams({ walls, free })}` : "";
+export async function uploadMap(files, { walls = "", free = "", wall_layers: layers = [] } = {}) {
+  const parameters = new URLSearchParams(walls || free ? { walls, free } : {});
+  for (const layer of [layers].flat()) parameters.append("wall_layer", layer);
+  const query = parameters.size ? `?${parameters}` : "";
   const form = new FormData();
   for (const file of files) form.append("file", file);
   return (await call(`v1/maps${query}`, { method: "POST", body: form })).json();

@@ -52,7 +52,7 @@ async function download(format) {
   const stem = stemOf(plan.floor);
   if (format === "json") return save(new Blob([resultText(route)], { type: "application/json" }), `${stem}-result.json`);
   const file = await withMaps(plan, (maps) => exportRoute(format, { ...maps, ...plan.problem }, route));
-  save(file, format === "nav2-waypoints" ? `${stem}-waypoints.yaml` : `${stem}-route.${format}`);
+  save(file, `${stem}-${{ "nav2-waypoints": "waypoints.yaml", "valetudo-goals": "goals.jsonl" }[format] ?? `route.${format}`}`);
 }
 
 export function startDownloads() {
@@ -64,6 +64,8 @@ export function startDownloads() {
       const { plan, search } = state;
       const solved = search.plan === plan && search.fresh && search.route;
       button.disabled = format === "problem" ? !plan.problem.start : !solved || (format === "nav2-waypoints" && !plan.floor.frame);
+      const otherRobots = plan.floor.frame?.y_down ? "nav2-waypoints" : "valetudo-goals";
+      button.hidden = format === otherRobots;
     });
   }
   let labelled = state.plan;

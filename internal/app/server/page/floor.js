@@ -94,8 +94,8 @@ export class Floor {
   /** A cell's centre, to a hundredth of a cell or better. @param {Cell} cell @returns {Point} */
   centre([x, y]) {
     if (!this.frame) return [x, y];
-    const { resolution, origin, yaw } = this.frame;
-    const [right, up] = [(x + 0.5) * resolution, (this.height - y - 0.5) * resolution];
+    const { resolution, origin, yaw, y_down: yDown } = this.frame;
+    const [right, up] = [(x + 0.5) * resolution, (yDown ? y + 0.5 : this.height - y - 0.5) * resolution];
     const decimals = Math.max(0, 2 + Math.ceil(-Math.log10(resolution)));
     const rounded = (/** @type {number} */ value) => Number(value.toFixed(decimals));
     return [rounded(origin[0] + right * Math.cos(yaw) - up * Math.sin(yaw)), rounded(origin[1] + right * Math.sin(yaw) + up * Math.cos(yaw))];
@@ -105,10 +105,11 @@ export class Floor {
   locate([x, y]) {
     if (!this.frame) return [Math.round(x), Math.round(y)];
     const nudge = 1e-9;
-    const { resolution, origin, yaw } = this.frame;
+    const { resolution, origin, yaw, y_down: yDown } = this.frame;
     const [dx, dy] = [x - origin[0], y - origin[1]];
     const [right, up] = [dx * Math.cos(yaw) + dy * Math.sin(yaw), dy * Math.cos(yaw) - dx * Math.sin(yaw)];
-    return [Math.floor(right / resolution + nudge), this.height - 1 - Math.floor(up / resolution + nudge)];
+    const row = Math.floor(up / resolution + nudge);
+    return [Math.floor(right / resolution + nudge), yDown ? row : this.height - 1 - row];
   }
 }
 

@@ -16,9 +16,9 @@ const stemOf = (path) => baseOf(path).replace(/\.[^.]*$/, "");
 
 /** @param {LoadedMap} map @param {string} title @returns {Promise<Source>} */
 export async function loadMap(map, title) {
-  const { resolution, origin, yaw = 0, moves, warnings = [] } = map.info;
+  const { resolution, origin, yaw = 0, y_down, moves, warnings = [] } = map.info;
   const cells = await getCells({ map: map.name });
-  const floor = Floor.fromCells(title, cells, resolution && origin ? { resolution, origin, yaw } : null);
+  const floor = Floor.fromCells(title, cells, resolution && origin ? { resolution, origin, yaw, y_down } : null);
   // No field of a problem takes away an end that the map draws, so such a map is sent again without its marks.
   if (!cells.drawn.end) adopt(floor, map);
   else if (map.uploaded) deleteMap(map.name);
@@ -33,7 +33,7 @@ export async function loadMap(map, title) {
  * @returns {Plan}
  */
 export function planOn({ floor, drawn, moves }, file = { skip_unreachable: true }, mask = null) {
-  const { map: _map, rows: _rows, keepout: _keepout, walls: _walls, free: _free, any_order: anyOrder, stops: listed, ...fields } = file;
+  const { map: _map, rows: _rows, keepout: _keepout, walls: _walls, free: _free, wall_layers: _layers, any_order: anyOrder, stops: listed, ...fields } = file;
   const stops = (listed ?? drawn.stops ?? []).map((stop, index) =>
     Array.isArray(stop) ? { name: String(index + 1), at: stop } : { ...stop, name: String(stop.name ?? "") || String(index + 1) },
   );
@@ -47,9 +47,29 @@ export function planOn({ floor, drawn, moves }, file = { skip_unreachable: true 
   return { floor, mask, problem };
 }
 
-/** Puts each YAML together with the image that it mentions. @param {File[]} files */
-async function groupsOf(files) {
+/** Tells the JSON of Tiled and Valetudo by keys that no problem has. @param {File} file */
+async function kindOf(file) {
+  if (/\.tm[xj]$/i.test(file.name)) return "tiled";
+  if (/\.t(s?[xj])$/i.test(file.name)) return "part";
+  if (!/\.json$/i.test(file.name)) return "map";
+  const text = await file.text();
+  if (/"pixelSize"\s*:/.test(text)) return "map";
+  if (!/"(tilewidth|object)"\s*:/.test(text)) return "problem";
+  return /"layers"\s*:/.test(text) ? "tiled" : "part";
+}
+
+/**
+ * Puts each YAML together with the image that it mentions, and each Tiled map with all tilesets and templates.
+ * @param {File[]} files
+ * @param {Map<File, string>} kinds
+ */
+async function groupsOf(files, kinds) {
   const groups = new Map(files.map((file) => [file, [file]]));
+  const parts = files.filter((file) => kinds.get(file) === "part");
+  for (const map of files.filter((file) => kinds.get(file) === "tiled")) {
+    groups.set(map, [map, ...parts]);
+    for (const part of parts) groups.delete(part);
+  }
   for (const yaml of files.filter((file) => /\.ya?ml$/i.test(file.name))) {
     const line = (await yaml.slice(0, 1 << 16).text()).match(/^\s*image\s*:.*$/m)?.[0] ?? "";
     const mentioned = files.filter((file) => file !== yaml && line.includes(file.name));
@@ -90,7 +110,10 @@ function unshownFieldOf(file) {
  * @returns {Promise<{sources: Source[], problem?: {title: string, plan: Plan, warnings: string[]}}>}
  */
 export async function loadFiles(files, findOpen) {
-  const [problemFile, another] = files.filter((file) => /\.json$/i.test(file.name));
+  /** @type {Map<File, string>} */
+  const kinds = new Map();
+  for (const file of files) kinds.set(file, await kindOf(file));
+  const [problemFile, another] = files.filter((file) => kinds.get(file) === "problem");
   if (another) throw new Error(`${problemFile.name} and ${another.name} are both problems; open one at a time`);
   const file = problemFile ? await readProblem(problemFile) : {};
   const unshown = unshownFieldOf(file);
@@ -99,7 +122,7 @@ export async function loadFiles(files, findOpen) {
   }
   /** @type {Source[]} */
   const sources = [];
-  for (const group of await groupsOf(files.filter((file) => file !== problemFile))) {
+  for (const group of await groupsOf(files.filter((file) => file !== problemFile), kinds)) {
     sources.push(await loadMap(await uploadMap(group, file), stemOf(group[0].name)));
   }
   if (!problemFile) return { sources };
@@ -108,7 +131,7 @@ export async function loadFiles(files, findOpen) {
   const named = async (/** @type {string} */ path) => {
     // A map that is open already was read without this problem's walls and free.
     const stem = stemOf(String(path));
-    const source = sources.find(({ floor }) => floor.name === stem) ?? (file.walls || file.free ? undefined : await findOpen(stem));
+    const source = sources.find(({ floor }) => floor.name === stem) ?? (file.walls || file.free || file.wall_layers ? undefined : await findOpen(stem));
     if (!source) throw new Error(`${problemFile.name} needs the map ${baseOf(String(path))}; open them together`);
     return source;
   };

@@ -35,6 +35,7 @@ export function filesOf(floor, stem = stemOf(floor)) {
     const header = `type octile\nheight ${floor.height}\nwidth ${floor.width}\nmap\n`;
     return [new File([header, rowsOf(floor).join("\n").replaceAll("#", "@"), "\n"], `${stem}.map`)];
   }
+  if (floor.frame?.y_down) return [new File([valetudoText(floor)], `${stem}.valetudo`)];
   const image = new File([`P5\n${floor.width} ${floor.height}\n255\n`, greysOf(floor)], `${stem}.pgm`);
   if (!floor.frame) return [image];
   const { resolution, origin, yaw } = floor.frame;
@@ -48,6 +49,25 @@ export function filesOf(floor, stem = stemOf(floor)) {
     "free_thresh: 0.196",
   ];
   return [new File([description.join("\n"), "\n"], `${stem}.yaml`), image];
+}
+
+/** @param {Floor} floor */
+function valetudoText({ width, height, cellSize, terrain }) {
+  /** @param {string} type @param {number} wanted */
+  const layer = (type, wanted) => {
+    const compressedPixels = [];
+    for (let y = 0; y < height; y++) {
+      for (let x = 0; x < width; x++) {
+        const first = x;
+        while (x < width && terrain[y * width + x] === wanted) x++;
+        if (x > first) compressedPixels.push(first, y, x - first);
+      }
+    }
+    return { type, compressedPixels };
+  };
+  const pixelSize = Number((100 * cellSize).toPrecision(12));
+  const size = { x: width * pixelSize, y: height * pixelSize };
+  return JSON.stringify({ metaData: { version: 2 }, size, pixelSize, layers: [layer("floor", FLOOR), layer("wall", WALL)], entities: [] });
 }
 
 /** The greys are those of ROS's map saver. @param {Floor} floor */

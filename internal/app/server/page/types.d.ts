@@ -41,6 +41,7 @@ interface MapFields {
 interface Notation {
   walls?: string;
   free?: string;
+  wall_layers?: string[];
 }
 
 interface ProblemFile extends Partial<Omit<Problem, "stops">>, MapFields, Notation {
@@ -81,6 +82,8 @@ interface Frame {
   resolution: number;
   origin: Point;
   yaw: number;
+  /** As on a Valetudo map, whose origin and yaw are 0. */
+  y_down?: boolean;
 }
 
 interface LoadedMap {
