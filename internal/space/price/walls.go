@@ -27,7 +27,7 @@ func (g *ground) reach() int {
 // layWallPrices is an exact distance transform in linear time (Felzenszwalb and Huttenlocher 2012).
 // It first leaves in BySpot how many rows away the nearest solid cell of each column is.
 func (f *Field) layWallPrices(solid *bitmap.Bitmap) {
-	const far = math.MaxUint32 - raster.MaxSide
+	const far = 4 * raster.MaxSide // past any reach
 	row := func(y int) []uint32 { return f.BySpot[solid.Spot(0, y):][:solid.Width] }
 	none := slices.Repeat([]uint32{far}, solid.Width)
 	for y, above := 0, none; y < solid.Height; y++ {
