@@ -32,6 +32,8 @@ type Distance struct {
 	// Landmarks are placed once single searches have expanded SurveyPasses times the map's spots, if it has no more
 	// than MostSurveyed.
 	SurveyPasses, MostSurveyed int
+	// A single search gives way to one in all directions once it has expanded AimedPasses times the map's spots.
+	AimedPasses int
 }
 
 // Dissection shapes the elimination of a grid's cells.
@@ -137,7 +139,7 @@ type FleetProof struct {
 var usual = Set{
 	Distance{
 		FewestTiled: 30_000, NodesPerTile: 8000, NodesPerPart: 2048, PairHeadStart: 20e3, FewPairs: 25,
-		FewestDissected: 6, SearchShare: 1, SurveyPasses: 4, MostSurveyed: 5e6,
+		FewestDissected: 6, SearchShare: 1, SurveyPasses: 4, MostSurveyed: 5e6, AimedPasses: 2,
 	},
 	Dissection{
 		MostInLeaf: 24, LeastShared: 1 << 14, PivotsAtOnce: 32, MostLoose: 1 << 14, MostFrontBytes: 520 << 20,

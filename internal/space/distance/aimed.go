@@ -4,9 +4,11 @@ import (
 	"context"
 	"math/bits"
 
+	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/bitmap"
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/kernel"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 )
 
 // aim bounds the cost from any spot to a goal from below.
@@ -48,7 +50,8 @@ func (m *metric) needlessAfter() (needless [8]uint8) {
 //
 // A spot is expanded again if its mark falls, so the bound need not be consistent, nor the buckets narrow. The search
 // goes on until every spot of every cheapest path has its exact mark. So what trace makes of the marks does not depend
-// on which landmarks there happen to be.
+// on which landmarks there happen to be. Where prices lie far apart, the landmarks' unit is many cheap steps, and whole
+// areas can be expanded again and again. Plain search then takes over.
 func (p *plainSearch) pair(ctx context.Context, from, to bitmap.Spot) cost.Cost {
 	const bucketsPerStep = 4
 	cheapest := cost.Cost(p.prices.Cheapest)
@@ -59,8 +62,16 @@ func (p *plainSearch) pair(ctx context.Context, from, to bitmap.Spot) cost.Cost 
 	p.begin(ctx, false)
 	p.queue.reset(a.straight / bucketsPerStep)
 	p.seed(from, 0)
-	before, polled := p.settled, p.settled
+	before, polled, most := p.settled, p.settled, threshold.Of(ctx).AimedPasses*len(p.marks)
 	for p.marks[to] == 0 || p.queue.floor() <= p.marks[to] {
+		if p.settled-before > most {
+			p.beginAt(ctx, []grid.Cell{p.cell(from)}, false)
+			p.settleAll([]grid.Cell{p.cell(to)})
+			if ctx.Err() != nil {
+				return cost.None
+			}
+			break
+		}
 		waiting := (*p.queue.lowest())[p.head:]
 		if len(waiting) == 0 {
 			p.head = 0

@@ -77,6 +77,7 @@ func TestDissectionWidensItsLanesAtTheirLimits(t *testing.T) {
 func TestLandmarksChangeNoPathAndOutlastOnlyHarmlessChanges(t *testing.T) {
 	eager := threshold.With(t.Context(), func(s *threshold.Set) { s.SurveyPasses = 0 })
 	never := threshold.With(t.Context(), func(s *threshold.Set) { s.MostSurveyed = 0 })
+	unaimed := threshold.With(never, func(s *threshold.Set) { s.AimedPasses = 0 })
 	kept := 0
 	oracle.Trials(t, 300, func(random *rand.Rand) {
 		s := drawGround(random, oracle.Pick(random, 8, 25, 70))
@@ -89,7 +90,7 @@ func TestLandmarksChangeNoPathAndOutlastOnlyHarmlessChanges(t *testing.T) {
 					return want.Between(a, b)
 				}
 				c := searcher.plain.pair(eager, from, to)
-				if fresh.plain.pair(never, from, to) != cost.None &&
+				if other := fresh.plain.pair(oracle.Pick(random, never, never, unaimed), from, to); other != c || c != cost.None &&
 					!slices.Equal(searcher.plain.trace(nil, to), fresh.plain.trace(nil, to)) {
 					t.Errorf("landmarks change the path from %v to %v", s.cells[a], s.cells[b])
 				}

@@ -29,6 +29,7 @@ type bucketQueue struct {
 	filled   [ringBuckets / 64]uint64
 	far      minheap.Heap // of buckets, and indexes into farItems
 	farItems []queued
+	vacant   []int32 // indexes into farItems
 	// spare holds the storage of emptied buckets. That which was used last, and is still in the cache, is taken first.
 	spare [][]queued
 }
@@ -40,7 +41,8 @@ func (q *bucketQueue) reset(width cost.Cost) {
 			q.empty(uint8(64*i + bits.TrailingZeros64(word)))
 		}
 	}
-	q.now, q.shift, q.far, q.farItems = 0, uint8(bits.Len64(uint64(max(width, 1)))-1), q.far[:0], q.farItems[:0]
+	q.now, q.shift = 0, uint8(bits.Len64(uint64(max(width, 1)))-1)
+	q.far, q.farItems, q.vacant = q.far[:0], q.farItems[:0], q.vacant[:0]
 }
 
 // push takes a key below the lowest bucket to be in it.
@@ -68,8 +70,14 @@ func (q *bucketQueue) empty(slot uint8) {
 }
 
 func (q *bucketQueue) pushFar(bucket int64, item queued) {
-	q.far.Push(bucket, int32(len(q.farItems)))
-	q.farItems = append(q.farItems, item)
+	index := int32(len(q.farItems))
+	if last := len(q.vacant) - 1; last >= 0 {
+		index, q.vacant = q.vacant[last], q.vacant[:last]
+		q.farItems[index] = item
+	} else {
+		q.farItems = append(q.farItems, item)
+	}
+	q.far.Push(bucket, index)
 }
 
 // lowest is the lowest bucket's items. More may join them until advance is called.
@@ -92,9 +100,7 @@ func (q *bucketQueue) advance() bool {
 	for len(q.far) > 0 && q.far[0].Key-q.now < ringBuckets {
 		top := q.far.Pop()
 		q.push(cost.Cost(top.Key<<q.shift), q.farItems[top.Value])
-	}
-	if len(q.far) == 0 {
-		q.farItems = q.farItems[:0]
+		q.vacant = append(q.vacant, top.Value)
 	}
 	return true
 }
