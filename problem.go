@@ -50,7 +50,8 @@ type Problem struct {
 	KeepOut *grid.Grid
 	// Blocked positions are walls for this problem alone. A [Planner] keeps what it knows of the map.
 	Blocked []grid.Point
-	// SpeedMask is sampled by position. Where it has a [grid.Slowed] terrain of v percent, a cell's price is
+	// SpeedMask is sampled by position: give it the SpeedMask of a map that is read from a file, not its Grid.
+	// Where it has a [grid.Slowed] terrain of v percent, a cell's price is
 	// 100 / (100 - v), to two decimals, whatever its own terrain.
 	SpeedMask *grid.Grid
 	// WallCost is added to a cell's price, so that routes prefer the middle of a corridor. It falls evenly from the

@@ -83,7 +83,7 @@ func New(width, height int, terrain func(Cell) Terrain) (*Grid, error) {
 }
 
 // With returns a grid in which some cells have other terrains. It copies one bit for each cell, and a byte more
-// unless all that changes is plain floor and wall.
+// unless all that changes is plain floor and wall. Terrains that it removes still count towards the limit of 255.
 func (g *Grid) With(changes map[Cell]Terrain) (*Grid, error) {
 	r, repainted := g.raster().WithOpen(g.raster().Open().Clone()), false
 	for _, c := range slices.SortedFunc(maps.Keys(changes), func(a, b Cell) int { return cmp.Or(a.Y-b.Y, a.X-b.X) }) {

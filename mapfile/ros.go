@@ -175,6 +175,7 @@ func (h *rosHeader) warnings(freed int) []string {
 	case h.free > h.occupied:
 		warn("free_thresh %g is above occupied_thresh %g; the cells between them are free", h.free, h.occupied)
 	case freed == 0 || h.negate:
+	case h.mode == scale && h.free == 0 && h.occupied == 1: // Nav2's recipe for a mask, in which every grey is a value
 	case h.mode == scale:
 		warn("in scale mode the grey that usually means unknown is floor (cells: %d); to keep them unknown, "+
 			"use mode trinary with free_thresh %g", freed, usualFree)

@@ -66,7 +66,7 @@ func (p *problemFlags) addStartFlags() {
 	flags.Var(parsed{"X,Y", func(v string) (err error) { s.Start, err = parsePoint(v); return err }}, "start",
 		"where the route starts")
 	flags.BoolVar(&s.SkipUnreachable, "skip-unreachable", false, "leave out, and list, what cannot be reached")
-	flags.Float64Var(&s.Snap, "snap", 0, "move a blocked position to the nearest usable cell within `DISTANCE`")
+	flags.Float64Var(&s.Snap, "snap", 0, "move an unusable start, end or stop to the nearest usable cell within `DISTANCE`")
 }
 
 // addMapFlags adds the flags that say where and how one may move.
@@ -87,7 +87,7 @@ func addMapFlags(command *cobra.Command) *problemFlags {
 	flags.Float64Var(&s.WallCost, "wall-cost", 0,
 		"add a `PRICE` near walls, which falls evenly to 0 at --wall-distance: routes then keep to the middle")
 	flags.Float64Var(&s.WallDistance, "wall-distance", 0, "the `DISTANCE` from a wall at which --wall-cost ends")
-	flags.Var(parsed{"X,Y", p.addBlocked}, "blocked", "take a position as a wall; repeat for more")
+	flags.Var(parsed{"X,Y", p.addBlocked}, "blocked", "take one cell as a wall; repeat for more; replaces the problem's")
 	flags.Float64Var(&s.Radius, "radius", 0, "keep this `DISTANCE` from walls and keep-out zones")
 	flags.IntVar(&s.Size, "size", 0, "the traveller is a square of `N` cells a side, placed by its top left cell")
 	flags.Var(parsed{"blocked|free", s.SetUnknown}, "unknown",

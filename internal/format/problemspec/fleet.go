@@ -202,11 +202,18 @@ func readStopDemand(r *jsondoc.Reader, key string, stop *gridtour.Stop) bool {
 	return true
 }
 
-func (s *Spec) fleetWarnings() []string {
-	charged := func(l gridtour.Limits) bool { return l.FixedCost != nil && *l.FixedCost > 0 }
-	if s.Objective == gridtour.Longest &&
-		(charged(s.Limits) || slices.ContainsFunc(s.Vehicles, func(v gridtour.Vehicle) bool { return charged(v.Limits) })) {
-		return []string{"fixed_cost plays no part with the objective longest"}
+func (s *Spec) fleetWarnings() (warnings []string) {
+	some := func(holds func(gridtour.Limits) bool) bool {
+		return holds(s.Limits) || slices.ContainsFunc(s.Vehicles, func(v gridtour.Vehicle) bool { return holds(v.Limits) })
 	}
-	return nil
+	charged := func(l gridtour.Limits) bool { return l.FixedCost != nil && *l.FixedCost > 0 }
+	if s.Objective == gridtour.Longest && some(charged) {
+		warnings = append(warnings, "fixed_cost plays no part with the objective longest")
+	}
+	metered := func(l gridtour.Limits) bool { return l.Range != nil || l.Window != nil || l.Speed != 0 }
+	timed := func(stop gridtour.Stop) bool { return stop.Window != nil }
+	if s.WallCost > 0 && (some(metered) || slices.ContainsFunc(s.Stops, timed)) {
+		warnings = append(warnings, "wall_cost is part of the cost, so it takes time and range too")
+	}
+	return warnings
 }

@@ -27,7 +27,7 @@ func (s *Spec) Warnings(m *mapfile.Map) (warnings []string) {
 	}
 	if s.WallDistance > 0 && s.WallCost == 0 {
 		warnings = append(warnings, "wall_distance changes nothing without a wall_cost")
-	} else if s.WallCost > 0 && s.WallDistance <= max(m.Grid.CellSize(), s.Radius) {
+	} else if s.WallCost > 0 && s.WallDistance > 0 && s.WallDistance <= max(m.Grid.CellSize(), s.Radius) {
 		warnings = append(warnings, "wall_cost changes nothing, since no usable cell is nearer a wall than wall_distance")
 	}
 	if s.Walls+s.Free != "" && m.Format != mapfile.Text && m.Format != mapfile.CSV {
@@ -71,7 +71,7 @@ func reviewSpeedMask(name string, m *mapfile.Map, floor *grid.Grid) []string {
 	switch subject := "the speed mask " + name; {
 	case placed != maskPlaced: // the problem will be refused
 	case m.SpeedMask == nil:
-		return []string{subject + " slows nothing: it has no value from 1 to 99; it needs mode: scale or raw, and greys"}
+		return []string{subject + " slows nothing: it has no value from 1 to 99, as greys give in mode scale or raw"}
 	case !anyCell(floor, slowed):
 		return []string{subject + " slows nothing: none of its values from 1 to 99 lies on the map's floor; " +
 			"check its origin and resolution"}
