@@ -62,6 +62,11 @@ func (p *floorPlan) finish(format Format) (*Map, error) {
 
 // separatorOf prefers a separator that is not declared as a wall or as floor.
 func (s source) separatorOf(text table.Text, data []byte) byte {
+	if s.Labels {
+		// Names may have separators between them too, but not in every one of the first rows.
+		const rows = 50
+		text = text.Head(rows)
+	}
 	likeliest := text.Separator(raster.MaxSide)
 	if !s.notation.has(rune(likeliest)) {
 		return likeliest

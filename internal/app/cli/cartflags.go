@@ -23,7 +23,7 @@ func (f *picksFlags) addCartFlags(command *cobra.Command) {
 		"the most of a column of the orders, summed over a cart's lines; repeat for more")
 	flags.StringVar(&s.QuantityColumn, "quantity-column", "",
 		"the `HEADING` of the orders file's quantities, if it is not a usual one")
-	flags.StringVar(&f.columns.Item, "item-column", "",
+	flags.StringVar(&f.sources.Columns.Item, "item-column", "",
 		"pick each line from the best bin that has its item under this `HEADING`")
 	flags.Var(parsed{"X,Y", func(text string) (err error) {
 		s.End = new(grid.Point)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/format/floorplan"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/space/valid"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
@@ -69,7 +70,12 @@ func (c *console) load(path string, flags *problemFlags) (*input, error) {
 	} else if in.stops.file != "" {
 		in.files = append(in.files, flags.stopsFile)
 	}
-	if path != "" || !flagged.Has(problemspec.Map|problemspec.Rows) {
+	if flags.drawn != nil {
+		in.Name = floorplan.Name
+		if err := in.Read("", flags.drawn); err != nil {
+			return nil, in.blame(err)
+		}
+	} else if path != "" || !flagged.Has(problemspec.Map|problemspec.Rows) {
 		if err := c.readInput(in, path); err != nil {
 			return nil, err
 		}

@@ -92,8 +92,8 @@ func (o *outputFlags) plan(inputs []string, summary string) (outputs []output, e
 		}
 	}
 	printed = cmp.Or(sentToStdout, printed)
-	if _, _, onTerminal := terminalSize(o.command.OutOrStdout()); onTerminal && printed == "png" {
-		return nil, exitWith(exitBadInput, "--format png: a terminal cannot show that; add -o FILE.png")
+	if _, _, onTerminal := terminalSize(o.command.OutOrStdout()); onTerminal && (printed == "png" || printed == "xlsx") {
+		return nil, exitWith(exitBadInput, "--format %s: a terminal cannot show that; add -o FILE.%[1]s", printed)
 	} else if printed != "" {
 		outputs = append(outputs, output{format: printed})
 	}

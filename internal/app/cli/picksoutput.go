@@ -20,6 +20,9 @@ import (
 // The formats of outputs that are the heat map.
 const heatSVG, heatPNG = "heat svg", "heat png"
 
+// savedCSV is the format of a .csv file that --format does not ask to be plain.
+const savedCSV = "saved csv"
+
 func showsTrip(o output) bool { return o.format == "svg" || o.format == "png" }
 
 // planOutputs adds --heat to the other outputs, and makes every picture the heat map if no trip is named.
@@ -31,9 +34,12 @@ func (f *picksFlags) planOutputs(flags *outputFlags, inputs []string) ([]output,
 	for i, o := range outputs {
 		if showsTrip(o) && f.trip == 0 {
 			outputs[i].format = "heat " + o.format
+		} else if o.format == "csv" && o.path != "" && !strings.EqualFold(flags.format, "csv") {
+			outputs[i].format = savedCSV
 		}
 	}
-	if f.trip > 0 && !slices.ContainsFunc(outputs, func(o output) bool { return showsTrip(o) || o.format == "text" }) {
+	heedsTrip := func(o output) bool { return showsTrip(o) || o.format == "text" || o.format == "html" }
+	if f.trip > 0 && !slices.ContainsFunc(outputs, heedsTrip) {
 		return nil, exitWith(exitBadInput,
 			"--trip chooses what a picture or the text shows, and neither is asked for; add -o trip.png")
 	}
@@ -87,7 +93,7 @@ func (c *console) writePicks(ctx context.Context, plan *picking.Plan, own *picks
 	}
 	trip, noTrip := own.chosenTrip(ctx, plan)
 	if noTrip != nil {
-		outputs = slices.DeleteFunc(outputs, showsTrip)
+		outputs = slices.DeleteFunc(outputs, func(o output) bool { return showsTrip(o) || o.format == "html" })
 	}
 	return errors.Join(c.write(outputs, func(w io.Writer, o output) error {
 		switch o.format {
@@ -95,6 +101,18 @@ func (c *console) writePicks(ctx context.Context, plan *picking.Plan, own *picks
 			return plan.WriteJSON(w, own.cellSize)
 		case "csv":
 			return plan.WriteCSV(w)
+		case savedCSV:
+			if code := plan.FragileCode(); code != "" {
+				c.tell("note: a spreadsheet that opens %s will change %s; for one, write .xlsx or give --format excel-csv",
+					o.path, textio.Excerpt(code))
+			}
+			return plan.WriteSpreadsheetCSV(w, false)
+		case "excel-csv":
+			return plan.WriteSpreadsheetCSV(w, true)
+		case "xlsx":
+			return plan.WriteXLSX(w)
+		case "html":
+			return plan.WriteHTML(ctx, w, own.trip)
 		case "text":
 			return c.writePicksText(w, o, plan, trip, own.cellSize)
 		case heatSVG:

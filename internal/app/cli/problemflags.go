@@ -23,6 +23,8 @@ type problemFlags struct {
 	stopColumns stopfile.Columns
 	// moreTables says that the command reads others, and so checks --sheet itself.
 	moreTables bool
+	// drawn, if not nil, is a text map that stands for INPUT.
+	drawn []byte
 }
 
 // parsed is a flag whose value a function reads.

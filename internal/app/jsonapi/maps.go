@@ -34,6 +34,9 @@ func NewMap(name string, floor *mapfile.Map, planner func() *gridtour.Planner) *
 	return &Map{Name: name, Floor: floor, planner: planner, maskWarnings: lru.New[maskUse, func() []string](mostMasks)}
 }
 
+// Planner is the one to use for a search.
+func (m *Map) Planner() *gridtour.Planner { return m.planner() }
+
 func (m *Map) warningsOf(kind int, mask problemspec.Mask) []string {
 	if mask.Map == nil {
 		return nil

@@ -1,12 +1,11 @@
 package picking
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/space/valid"
 	"github.com/gridtour/gridtour/internal/syntax/table"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
@@ -16,7 +15,9 @@ type Bins struct {
 	// Warnings tell of columns that may bear on the routes, but are not read.
 	Warnings []string
 	file     string
-	byKey    map[string]*bin
+	// all are in the sequence in which they were read.
+	all   []*bin
+	byKey map[string]*bin
 	// table, if the bins came from one, has their names in nameColumn.
 	table      *table.Table
 	nameColumn int
@@ -28,7 +29,17 @@ func (bins *Bins) named(name string) *bin { return bins.byKey[nameKey(name)] }
 type bin struct {
 	name string
 	at   grid.Point
+	// file and line are those that give its position.
+	file string
 	line int
+	// sides are directions in the map's units, and access positions. Either says from where the bin is picked.
+	sides, access []grid.Point
+	// drawn is the cells of the plan that have its name.
+	drawn []grid.Cell
+	// listed is the bin as the table has it, if it does. That is the bin itself unless it is drawn.
+	listed *bin
+	// from is the positions from which it is picked, once it is on a map. If nil, that is its cell and those beside it.
+	from []grid.Point
 }
 
 func binHeadings() table.Names {
@@ -39,77 +50,139 @@ func binHeadings() table.Names {
 
 // BinColumns are the headings in a bins file that the user has named. One that is empty is told from the usual names.
 type BinColumns struct {
-	Name     string
-	Position table.PositionHeadings
+	Name, Side string
+	Position   table.PositionHeadings
+	// Unit, if not 0, is the metres in one unit of the positions.
+	Unit float64
+	Selection
+}
+
+// Selection is the part of a file to read.
+type Selection struct {
 	// Sheets are preferred, if the file is a workbook.
 	Sheets []string
+	// Only keeps the rows that pass, of a table that has the column.
+	Only []table.Filter
+}
+
+func (s Selection) parse(name string, data []byte, layouts ...table.Layout) (*table.Table, error) {
+	t, err := table.File{Name: name, Data: data, Sheets: s.Sheets}.Parse(layouts...)
+	if err != nil {
+		return nil, err
+	} else if !t.HasHeader() {
+		return t, t.Missing(layouts[0])
+	}
+	return t, t.Keep(s.Only)
+}
+
+// floorWarnings tells of columns that put rows in different warehouses or on different floors.
+func floorWarnings(t *table.Table) []string {
+	warnings := t.TakeFloors()
+	for i := range warnings {
+		warnings[i] += ", with --only HEADING=VALUE"
+	}
+	return warnings
+}
+
+func (given BinColumns) names() table.Column {
+	return table.Called(append(binHeadings(), "name", "label", "labels")...).
+		OrEndingIn("location", "bin", "slot", "shelf", "rack", "id", "code", "name", "label", "no", "number").
+		NamedBy("--name-column", given.Name)
 }
 
 // ReadBins reads a table with the columns bin, x and y, whose positions must be on the map.
 func ReadBins(name string, data []byte, given BinColumns, g *grid.Grid) (*Bins, error) {
-	names := table.Called(append(binHeadings(), "name", "label", "labels")...).
-		OrEndingIn("location", "bin", "slot", "shelf", "rack", "id", "code", "name", "label", "no", "number").
-		NamedBy("--name-column", given.Name)
-	layouts := given.Position.Layouts(names)
-	t, err := table.File{Name: name, Data: data, Sheets: given.Sheets}.Parse(layouts...)
+	t, err := given.parse(name, data, given.Position.Layouts(given.names())...)
 	if err != nil {
 		return nil, err
 	}
-	if !t.HasHeader() {
-		return nil, t.Missing(layouts[0])
-	}
-	t.Reserve(given.Name)
-	position, err := t.FindPosition(given.Position)
-	if err != nil {
-		return nil, err
-	}
-	bins := &Bins{file: t.Name, byKey: make(map[string]*bin, len(t.Rows)), Warnings: t.TakeFloors()}
-	columns, err := t.Need(table.Layout{names})
-	if err != nil {
-		return nil, err
-	}
-	bins.table, bins.nameColumn = t, columns[0]
-	bins.warnOfAccess(t)
 	_, inMetres := g.Frame()
-	if err := t.CheckUnits(inMetres, position.X, position.Y); err != nil {
+	bins := new(Bins)
+	if err := bins.readTable(t, given, inMetres); err != nil {
 		return nil, err
 	}
+	return bins, bins.placeOn(g)
+}
+
+// readTable adds a table's bins to any that a plan draws. It needs positions only if there are none of those.
+func (bins *Bins) readTable(t *table.Table, given BinColumns, inMetres bool) error {
+	t.Reserve(given.Name, given.Side)
+	position, err := t.FindPosition(given.Position)
+	positioned := err == nil
+	if !positioned && (bins.all == nil || given.Position != table.PositionHeadings{} || t.HasPosition()) {
+		return err
+	}
+	floors := floorWarnings(t)
+	access, err := findAccess(t, given.Side, inMetres)
+	if err != nil {
+		return err
+	}
+	columns, err := t.Need(table.Layout{given.names()})
+	if err != nil {
+		return err
+	}
+	bins.file, bins.table, bins.nameColumn = t.Name, t, columns[0]
+	if positioned {
+		if err := checkUnits(t, position, given.Unit, inMetres); err != nil {
+			return err
+		}
+		if given.Position == (table.PositionHeadings{}) {
+			bins.Warnings = append(bins.Warnings, t.ComparePositions(position)...)
+		}
+	}
+	bins.Warnings = append(append(bins.Warnings, floors...), access.warnings(t)...)
 	for _, row := range t.Rows {
-		b := &bin{name: row.Text(columns[0]), line: row.Line}
+		b := &bin{name: row.Text(columns[0]), file: t.Name, line: row.Line}
 		if b.name == "" {
-			return nil, textio.Errorf(t.Name, row.Line, "the bin has no name")
+			return textio.Errorf(t.Name, row.Line, "the bin has no name")
+		} else if !positioned && bins.named(b.name) == nil {
+			continue
+		} else if !positioned {
+			b.at = bins.named(b.name).at
+		} else if b.at, err = pointOf(t, row, position, given.Unit); err != nil {
+			return err
 		}
-		if b.at.X, b.at.Y, _, err = t.Point(row, position); err != nil {
-			return nil, err
+		known := bins.add(b)
+		known.listed = cmp.Or(known.listed, b)
+		if first := known.listed; first.at != b.at {
+			return textio.Errorf(t.Name, b.line, "bin %s is at %v here, but at %v on line %d%s", textio.Excerpt(b.name),
+				b.at, first.at, first.line, strings.Join(append([]string{""}, floors...), "; and "))
 		}
-		if err := bins.add(b, g); err != nil {
-			return nil, err
+		if err := access.read(t, row, known, given.Unit); err != nil {
+			return err
 		}
-	}
-	return bins, nil
-}
-
-// warnOfAccess tells of columns that say from where a bin is picked.
-func (bins *Bins) warnOfAccess(t *table.Table) {
-	access := table.Called("within", "access", "facing", "yaw", "theta", "orientation").OrEndingIn("side", "face")
-	columns := slices.DeleteFunc(t.Unread(), func(column int) bool { return !access.Matches(t.Header.Cells[column]) })
-	if len(columns) > 0 {
-		bins.Warnings = append(bins.Warnings, textio.Errorf(t.Name, t.Header.Line,
-			"ignored: %s; a bin is picked from any free cell beside it", t.Header.Quote(columns)).Error())
-	}
-}
-
-func (bins *Bins) add(b *bin, g *grid.Grid) error {
-	if fault := valid.Position("bin", g, b.at); fault != nil {
-		return textio.Errorf(bins.file, b.line, "bin %s: %s", textio.Excerpt(b.name), fault.Cause)
-	}
-	if first := bins.named(b.name); first == nil {
-		bins.byKey[nameKey(b.name)] = b
-	} else if first.at != b.at {
-		return textio.Errorf(bins.file, b.line, "bin %s is at %v here, but at %v on line %d",
-			textio.Excerpt(b.name), b.at, first.at, first.line)
 	}
 	return nil
+}
+
+func checkUnits(t *table.Table, position table.Position, unit float64, inMetres bool) error {
+	if unit != 0 && !inMetres {
+		return textio.Errorf("--unit", 0, "this map is in cells, and so are its bins; for metres, give --cell-size")
+	} else if unit != 0 {
+		return nil
+	}
+	err := t.CheckUnits(inMetres, position.X, position.Y)
+	if err != nil && inMetres {
+		return fmt.Errorf("%w, or give --unit", err)
+	}
+	return err
+}
+
+func pointOf(t *table.Table, row table.Row, columns table.Position, unit float64) (grid.Point, error) {
+	x, y, _, err := t.Point(row, columns)
+	return grid.Point{X: x * cmp.Or(unit, 1), Y: y * cmp.Or(unit, 1)}, err
+}
+
+// add returns the first bin of the same name, which may be b.
+func (bins *Bins) add(b *bin) *bin {
+	if bins.byKey == nil {
+		bins.byKey = map[string]*bin{}
+	}
+	if first := bins.named(b.name); first != nil {
+		return first
+	}
+	bins.byKey[nameKey(b.name)], bins.all = b, append(bins.all, b)
+	return b
 }
 
 // explainUnknown says why a line's bin was not found.
@@ -132,6 +205,3 @@ func (bins *Bins) lookalike(name string) (found *bin) {
 	}
 	return found
 }
-
-// Sheet is the title of the one that was read, if any.
-func (bins *Bins) Sheet() string { return bins.table.Sheet }

@@ -29,7 +29,7 @@ func TestBinTablesAsExported(t *testing.T) {
 func TestDoubtsAboutBinsAreTold(t *testing.T) {
 	for text, want := range map[string]string{
 		"bin,x,y,floor\nA,1,0,1\nB,1,0,2": `line 3: "floor" is "2" here`,
-		"bin,x,y,pick_side\nA,1,0,N":      `ignored: "pick_side"`,
+		"bin,x,y,pick_side\nA,1,0,L":      `ignored: "pick_side"`,
 		"zone_id,rack_id,x,y\n1,A,1,0":    `"zone_id", "rack_id"; name the one that is meant with --name-column`,
 		"bin,x_mm,y_mm\nA,1,0":            "is in mm",
 	} {

@@ -2,6 +2,7 @@ package picking
 
 import (
 	"context"
+	"slices"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
@@ -45,13 +46,23 @@ func newFloor(p gridtour.Problem, end *grid.Point) (*floor, error) {
 // reach is how far from a bin it can be picked: from its cell or one beside it.
 func (f *floor) reach() float64 { return f.site.Map.CellSize() }
 
+func (f *floor) target(b *bin) site.Target {
+	switch len(b.from) {
+	case 0:
+		return site.Target{At: b.at, Within: f.reach()}
+	case 1:
+		return site.Target{At: b.from[0]}
+	}
+	return site.Target{At: b.at, AnyOf: b.from}
+}
+
 // lay finds the cells of the start and of some bins. A snap leaves each with one.
 // All trips share one start, so of tied layouts, which serve equally many bins, it takes the first.
 func (f *floor) lay(ctx context.Context, bins []*bin, threads int) (*site.Layout, error) {
 	p := &f.roundTrip
 	request := site.Request{Start: p.Start, End: p.End, Return: p.Return, Snap: p.Snap}
 	for _, b := range bins {
-		request.Stops = append(request.Stops, site.Target{At: b.at, Within: f.reach()})
+		request.Stops = append(request.Stops, f.target(b))
 	}
 	layouts, err := f.site.Lay(ctx, request)
 	if err != nil {
@@ -102,9 +113,9 @@ func (f *floor) locate(ctx context.Context, l *site.Layout, index int, b *bin) (
 		return 0, reason, err
 	}
 	f.noteSnap(gridtour.Snap{What: "stop", Name: b.name}, l.Stops[index])
-	var key spotKey
-	key.count = copy(key.cells[:], cells)
-	if _, known := f.spotOf[key]; !known {
+	key := spotKey{count: len(cells)}
+	copy(key.cells[:], cells)
+	if spot, known := f.spotOf[key]; !known || !slices.Equal(f.spots[spot], cells) {
 		f.spotOf[key] = int32(len(f.spots))
 		f.spots = append(f.spots, cells)
 	}

@@ -89,7 +89,7 @@ func (r *run) locateBins(ctx context.Context) ([]*source, error) {
 		}
 		spots[i] = spot
 		if reason != nil {
-			reasons[i] = fmt.Sprintf("bin %q %v (%s, line %d)", b.name, reason, r.Bins.file, b.line)
+			reasons[i] = fmt.Sprintf("bin %q %v (%s, line %d)", b.name, reason, b.file, b.line)
 		}
 	}
 	for i, s := range located {

@@ -15,8 +15,7 @@ type Columns struct {
 	Item string
 	// Waves are those under which the orders of a cart must all agree.
 	Waves []string
-	// Sheets are preferred, if the file is a workbook.
-	Sheets []string
+	Selection
 }
 
 // Orders is an orders file: a line for each thing to pick.
@@ -31,6 +30,8 @@ type Orders struct {
 	hasWaves bool
 	// itemHeading is empty unless lines are picked by item.
 	itemHeading string
+	// names are the columns of the order, the bin and the item, or -1.
+	names []int
 }
 
 type line struct {
@@ -61,12 +62,9 @@ func ReadOrders(name string, data []byte, given Columns) (*Orders, error) {
 			layout = append(layout, table.Column{}.NamedBy("--wave-column", heading))
 		}
 	}
-	t, err := table.File{Name: name, Data: data, Sheets: given.Sheets}.Parse(layout)
+	t, err := given.parse(name, data, layout)
 	if err != nil {
 		return nil, err
-	}
-	if !t.HasHeader() {
-		return nil, t.Missing(layout)
 	}
 	columns, err := t.Need(layout)
 	if err != nil {
@@ -80,7 +78,8 @@ func ReadOrders(name string, data []byte, given Columns) (*Orders, error) {
 		}
 	}
 	o := &Orders{file: t.Name, table: t, header: t.Header, lines: make([]line, len(t.Rows)), hasWaves: len(columns) > 2}
-	o.Warnings, o.itemHeading = t.TakeFloors(), given.Item
+	o.Warnings, o.itemHeading = floorWarnings(t), given.Item
+	o.names = []int{columns[0], columns[1], itemColumn}
 	orders, bins, waves := spellings{}, spellings{}, spellings{}
 	for i, row := range t.Rows {
 		order, bin := orders.unify(row.Text(columns[0])), bins.unify(row.Text(columns[1]))
@@ -126,6 +125,3 @@ func (o *Orders) check(orderHeading string) error {
 	}
 	return nil
 }
-
-// Sheet is the title of the one that was read, if any.
-func (o *Orders) Sheet() string { return o.table.Sheet }

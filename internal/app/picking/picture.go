@@ -3,7 +3,6 @@ package picking
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
@@ -56,11 +55,7 @@ func (p *Plan) Scene(ctx context.Context, index int) (render.Scene, error) {
 		b := p.run.Bins.named(pick.Bin)
 		scene.Problem.Stops = append(scene.Problem.Stops, gridtour.Stop{Name: b.name, At: b.at, Within: p.run.reach()})
 	}
-	orders := strings.Join(t.Orders[:min(len(t.Orders), mostNamed)], ", ")
-	if len(t.Orders) > mostNamed {
-		orders += fmt.Sprintf(" and %d more", len(t.Orders)-mostNamed)
-	}
-	scene.Title = fmt.Sprintf("Trip %d of %d: %s", index+1, len(p.Trips), orders)
+	scene.Title = fmt.Sprintf("Trip %d of %d: %s", index+1, len(p.Trips), nameSome(t.Orders, mostNamed))
 	return scene, nil
 }
 

@@ -31,7 +31,7 @@ func exportFormats() map[string]exportFormat {
 	return map[string]exportFormat{
 		"svg": {"image/svg+xml", render.SVG},
 		"png": {"image/png", render.PNG},
-		"csv": {"text/csv; charset=utf-8", func(w io.Writer, s render.Scene) error {
+		"csv": {csvType, func(w io.Writer, s render.Scene) error {
 			return routefile.CSV(w, s.Problem, s.Result, nil)
 		}},
 

@@ -2,7 +2,6 @@ package server
 
 import (
 	"net/http"
-	"strconv"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/internal/app/jsonapi"
@@ -70,9 +69,7 @@ func (s *Server) newRequest(x *exchange) jsonapi.Request {
 			if err := s.checkStops(x.stops); err != nil {
 				return err
 			}
-			for _, warning := range warnings {
-				x.w.Header().Add(warningHeader, strconv.QuoteToASCII(clipped(warning)))
-			}
+			x.warn(warnings...)
 			return nil
 		},
 	}

@@ -25,6 +25,8 @@ type Scene struct {
 	Result  gridtour.Result
 	// Title may be empty.
 	Title string
+	// Caption, if not empty, replaces the figures of the result.
+	Caption string
 	// CellSize, if not 0, gives the caption in metres on a map in cells.
 	CellSize float64
 	// Clock writes times as 14:30, and not as numbers.

@@ -40,6 +40,9 @@ func (s *Scene) layout() *page {
 }
 
 func (s *Scene) caption() string {
+	if s.Caption != "" {
+		return s.Caption
+	}
 	r := &s.Result
 	noun, figures := "route", []string{"cost " + walk(&s.Problem, s.CellSize, r.Cost)}
 	if r.Objective != nil {

@@ -35,6 +35,11 @@ func (h PositionHeadings) Layouts(others ...Column) (layouts []Layout) {
 	return layouts
 }
 
+// HasPosition reports whether the header has the usual headings of a position.
+func (t *Table) HasPosition() bool {
+	return slices.ContainsFunc(PositionHeadings{}.Layouts(), func(l Layout) bool { return l.absent(t.Header) < 0 })
+}
+
 // Position is the columns that hold x and y. Y is -1 if X holds both.
 type Position struct{ X, Y int }
 

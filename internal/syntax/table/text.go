@@ -62,6 +62,16 @@ func Decode(name string, data []byte) (Text, error) {
 	return Text{name: name, body: body, separators: usualSeparators}, err
 }
 
+// Head is the first lines alone.
+func (t Text) Head(lines int) Text {
+	rest := t.body
+	for range lines {
+		_, rest, _ = textio.CutLine(rest)
+	}
+	t.body = t.body[:len(t.body)-len(rest)]
+	return t
+}
+
 // sample returns the first rows that are not empty, up to any fault.
 func (t Text) sample(separator byte, mostFields int) (rows []Row) {
 	t.body = t.body[:min(len(t.body), sampleBytes)]

@@ -61,3 +61,15 @@ func (t *Table) TakeFloors() (warnings []string) {
 	}
 	return warnings
 }
+
+// Release undoes [Table.Take].
+func (t *Table) Release(columns ...int) {
+	t.taken = slices.DeleteFunc(t.taken, func(column int) bool { return slices.Contains(columns, column) })
+}
+
+// Afresh returns the same rows with no column taken, for a second reader.
+func (t *Table) Afresh() *Table {
+	again := *t
+	again.taken = nil
+	return &again
+}

@@ -122,12 +122,12 @@ func (p *Page) check() error {
 }
 
 func (p *Page) write(out *bufio.Writer) {
-	fmt.Fprint(out, `<worksheet xmlns="` + mainSpace + `">`)
+	fmt.Fprint(out, `<worksheet xmlns="`+mainSpace+`">`)
 	if p.Drawing {
 		fmt.Fprintf(out, `<sheetFormatPr defaultRowHeight="21" customHeight="1"/>`+
 			`<cols><col min="1" max="%d" width="4" style="%d" customWidth="1"/></cols>`, MaxColumns, drawingStyle)
 	} else {
-		fmt.Fprint(out, `<sheetViews><sheetView workbookViewId="0">` +
+		fmt.Fprint(out, `<sheetViews><sheetView workbookViewId="0">`+
 			`<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>`)
 		p.writeWidths(out)
 	}
