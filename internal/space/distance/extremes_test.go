@@ -138,3 +138,76 @@ func TestVersionsOfAMapShareLandmarksAtTheSameTime(t *testing.T) {
 		group.Wait()
 	})
 }
+
+// A few steps fill a lane here, so a sum is lost in each place where one can be.
+func TestDissectionLosesNoPathToAFullLane(t *testing.T) {
+	oracle.Trials(t, 4000, func(random *rand.Rand) {
+		s := sample{grid: oracle.Map(random, 1+random.IntN(24), 1+random.IntN(2), oracle.Pick(random, "~%", "~~%%>"))}
+		s.rules = grid.Rules{Moves: oracle.Pick(random, 4, 4, 8), Prices: map[grid.Terrain]float64{}}
+		full := map[int]int{4: 1 << 16, 8: 1 << 31 / 8119}[s.rules.Moves]
+		most := full / oracle.Pick(random, 1, 2, 4, 8, 8, 16) * 5 / 4
+		for _, terrain := range "~%." {
+			s.rules.Prices[grid.Terrain(terrain)] = float64(1+random.IntN(most)) / 100
+		}
+		s.Engine, s.cells = New(s.grid, s.rules), oracle.FreeCells(random, s.grid, 2)
+		ctx := threshold.With(oracle.Thresholds(t.Context(), random), func(s *threshold.Set) {
+			s.NarrowestLanes, s.MostFrontBytes = true, 1<<30
+		})
+		got, sets := cost.NewMatrix(1, 1), singletons(s.cells)
+		_, err := s.dissectRows(ctx, got, sets[:1], sets[1:], false, 1)
+		if want := s.plainTwin(t).Between(0, 1); err != nil || got.Values[0] != want {
+			t.Fatalf("%v costs %d, %v, not %d, under %+v on\n%s", s.cells, got.Values[0], err, want, s.rules, oracle.Rows(s.grid))
+		}
+	})
+}
+
+func TestDissectionInPartsMatchesPlainSearch(t *testing.T) {
+	parted := 0
+	oracle.Trials(t, 12, func(random *rand.Rand) {
+		s := drawGround(random, 16)
+		s.cells = oracle.FreeCells(random, s.grid, 100+random.IntN(50))
+		want, sets, count := s.plainTwin(t), singletons(s.cells), len(s.cells)
+		whole, _ := s.dissection().Work(t.Context(), count, count)
+		for bytes := 1 << 21; bytes > 1<<14; bytes /= 2 {
+			ctx, got := threshold.With(t.Context(), func(s *threshold.Set) {
+				s.MostFrontBytes, s.SearchShare, s.LeastShared = bytes, 0, 0
+			}), cost.NewMatrix(count, count)
+			if err := s.cellRows(ctx, got, sets, sets, false, 1+random.IntN(3)); err != nil {
+				t.Fatal(err)
+			}
+			s.requireEqual(t, "in parts", want, got.Between)
+			if work, fits := s.dissection().Work(ctx, count, count); fits && work > whole {
+				parted++
+			}
+		}
+	})
+	if parted < 12 {
+		t.Errorf("only %d matrices went through in parts", parted)
+	}
+}
+
+func TestLandmarksThatAreCutShortAreNotKept(t *testing.T) {
+	s := speckled(rand.New(rand.NewPCG(0, 0)), 100, 1, 2, 9)
+	p, want := &s.borrow().plain, s.plainTwin(t)
+	for polls := int64(0); s.latest.Load() == nil; polls += 5 {
+		ctx := oracle.StopAt(withLandmarks(t.Context()), polls)
+		if p.usableLandmarks(ctx, s.spot(s.cells[0])); ctx.Count() > polls && s.latest.Load() != nil {
+			t.Fatalf("landmarks that ended at poll %d are kept", polls)
+		}
+	}
+	s.requireEqual(t, "aimed", want, func(a, b int) cost.Cost {
+		return p.pair(t.Context(), s.spot(s.cells[a]), s.spot(s.cells[b]))
+	})
+}
+
+func TestAReachThatIsCutShortIsNotKept(t *testing.T) {
+	const height = 2 * pollPeriod
+	g, _ := grid.New(1, height, func(grid.Cell) grid.Terrain { return 'v' })
+	e := New(g, grid.Rules{})
+	if _, err := e.Reach(oracle.StopAt(t.Context(), 0), grid.Cell{}, false); !polled.Ended(err) {
+		t.Errorf("got %v", err)
+	}
+	if area, err := e.Reach(t.Context(), grid.Cell{}, false); err != nil || !area.Has(grid.Cell{Y: height - 1}) {
+		t.Errorf("the far end is out of reach: %v", err)
+	}
+}
