@@ -46,24 +46,36 @@ func ReadAll(name string, r io.Reader, limit int) ([]byte, error) {
 			size = int(info.Size())
 		}
 	}
-	data, err := readSized(io.LimitReader(r, int64(limit)+1), size)
-	if err != nil {
-		return nil, Unreadable(name, err)
+	// Pieces are joined only once they are known to fit, so an endless stream is never copied.
+	const largestPiece = 16 << 20
+	var pieces [][]byte
+	r = io.LimitReader(r, int64(limit)+1)
+	for total, room := 0, size+bytes.MinRead; ; room = min(total, largestPiece) {
+		piece, ended, err := fill(r, make([]byte, room))
+		pieces, total = append(pieces, piece), total+len(piece)
+		switch {
+		case err != nil:
+			return nil, Unreadable(name, err)
+		case total > limit:
+			return nil, TooLarge(name, limit)
+		case ended && len(pieces) == 1:
+			return piece, nil
+		case ended:
+			return bytes.Join(pieces, nil), nil
+		}
 	}
-	if len(data) > limit {
-		return nil, TooLarge(name, limit)
-	}
-	return data, nil
 }
 
-// readSized allocates once where the size is known, which is where it is not 0.
-func readSized(r io.Reader, size int) ([]byte, error) {
-	if size == 0 {
-		return io.ReadAll(r)
+// fill is [io.ReadFull], but keeps the end of a stream apart from one that was cut short.
+func fill(r io.Reader, buffer []byte) (filled []byte, ended bool, err error) {
+	count := 0
+	for n := 0; count < len(buffer) && err == nil; count += n {
+		n, err = r.Read(buffer[count:])
 	}
-	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err := buffer.ReadFrom(r)
-	return buffer.Bytes(), err
+	if errors.Is(err, io.EOF) {
+		return buffer[:count], true, nil
+	}
+	return buffer[:count], false, err
 }
 
 // TooLarge is the error for a file that is past its limit.
