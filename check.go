@@ -23,6 +23,11 @@ func Check(problem Problem, result Result) error {
 		return err
 	}
 	c := &checker{layout: l, result: &result, referee: l.newReferee()}
+	if l.AnyAngle {
+		if err := c.giveLinesPaths(); err != nil {
+			return err
+		}
+	}
 	if l.roster != nil {
 		return c.fleet()
 	}
@@ -146,6 +151,9 @@ func beginsAt(path, starts []grid.Cell) error {
 }
 
 func (c *checker) walk() error {
+	if c.AnyAngle {
+		return c.walkLine()
+	}
 	path := c.result.Path
 	c.running = make([]float64, len(path))
 	for step, cell := range path {
@@ -321,7 +329,7 @@ func (c *checker) bound(figure string, given, walked float64) error {
 
 // waypoints checks what a robot would follow, if the result has any.
 func (c *checker) waypoints() error {
-	if len(c.result.Waypoints) == 0 {
+	if len(c.result.Waypoints) == 0 || c.AnyAngle {
 		return nil
 	}
 	steps := append([]int{0, len(c.result.Path) - 1}, c.corners...)

@@ -1,5 +1,13 @@
 package gridtour
 
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/raster"
+)
+
 // clash is two fields that cannot go together.
 type clash struct {
 	field, other string
@@ -10,6 +18,12 @@ type clash struct {
 func (p *Problem) refuseClashes() error {
 	for _, c := range [...]clash{
 		{"any_start", "loads, time or vehicles", p.AnyStart && p.isFleet()},
+		{"any_angle", "costs", p.AnyAngle && len(p.Rules.Costs)+len(p.Rules.Prices) > 0},
+		{"any_angle", "speed_mask", p.AnyAngle && p.SpeedMask != nil},
+		{"any_angle", "wall_cost", p.AnyAngle && p.WallCost != 0},
+		{"any_angle", "one-way cells", p.AnyAngle && hasArrows(p.Grid)},
+		{"any_angle", "corners other than strict", p.AnyAngle && cmp.Or(p.Rules.Corners, grid.Strict) != grid.Strict},
+		{"any_angle", "fewest_turns", p.AnyAngle && p.FewestTurns},
 	} {
 		if c.holds {
 			return inputError(c.field, "it cannot be combined with %s", c.other)
@@ -18,9 +32,19 @@ func (p *Problem) refuseClashes() error {
 	return nil
 }
 
+func hasArrows(g *grid.Grid) bool {
+	return slices.ContainsFunc((*raster.Raster)(g).Symbols(), func(symbol rune) bool {
+		dx, dy := grid.Terrain(symbol).Arrow()
+		return dx != dy
+	})
+}
+
 // matrixField names a field whose ground has no way to its costs but a whole matrix, or is empty.
 func (p *Problem) matrixField() string {
-	if p.AnyStart && !p.Return {
+	switch {
+	case p.AnyAngle:
+		return "any_angle"
+	case p.AnyStart && !p.Return:
 		return "any_start"
 	}
 	return ""

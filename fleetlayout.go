@@ -261,8 +261,8 @@ func (f *fleetLayout) snaps(routes []Route) (moves []Snap) {
 	called := make([][]grid.Cell, len(f.targets))
 	for _, route := range routes {
 		base := f.baseOf[route.Vehicle]
-		firsts[base] = append(firsts[base], route.Path[0])
-		lasts[base] = append(lasts[base], route.Path[len(route.Path)-1])
+		first, last := route.ends(f.Grid)
+		firsts[base], lasts[base] = append(firsts[base], first), append(lasts[base], last)
 		for _, v := range route.Visits {
 			called[f.targetOf(&v)] = append(called[f.targetOf(&v)], v.Cell)
 		}

@@ -14,6 +14,8 @@ import (
 type footing[Place comparable] struct {
 	ground space.Ground[Place]
 	scale  site.Scale
+	// excess is the most by which rounding makes a route dearer on the ground than it is.
+	excess cost.Cost
 	// terminal is the place of a start or an end.
 	terminal func(grid.Cell) Place
 	// halts lists the places at which a route can be on some cells.
@@ -36,6 +38,9 @@ type traveller interface {
 func (l *layout) traveller() (traveller, error) {
 	if cause := l.site.Overflow(len(l.Stops)); cause != "" {
 		return nil, inputError("costs", "%s", cause)
+	}
+	if l.AnyAngle {
+		return l.onLines(), nil
 	}
 	return l.onCells(), nil
 }

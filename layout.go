@@ -80,10 +80,8 @@ func (l *layout) snaps(r *Result) (moves []Snap) {
 			moves = append(moves, move)
 		}
 	}
-	first, last, served := nowhere, nowhere, slices.Repeat([]grid.Cell{nowhere}, len(l.Stops))
-	if len(r.Path) > 0 {
-		first, last = r.Path[0], r.Path[len(r.Path)-1]
-	}
+	first, last := (&Route{Path: r.Path, Waypoints: r.Waypoints}).ends(l.Grid)
+	served := slices.Repeat([]grid.Cell{nowhere}, len(l.Stops))
 	for _, v := range r.Visits {
 		served[v.Stop] = v.Cell
 	}

@@ -87,6 +87,30 @@ func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) 
 }
 
 func (f *footing[Place]) matrix(ctx context.Context, sets [][]grid.Cell, threads int) (*Matrix, error) {
-	costs, err := f.setMatrix(ctx, sets, threads)
-	return &Matrix{costs: costs, scale: f.scale}, err
+	if f.setMatrix != nil {
+		costs, err := f.setMatrix(ctx, sets, threads)
+		return &Matrix{costs: costs, scale: f.scale}, err
+	}
+	places := f.terminals(slices.Concat(sets...))
+	if len(places) > mostMatrixStops+1 {
+		return nil, inputError("stops", "the stops have %d cells in all: for a matrix on this ground the limit is %d",
+			len(places)-1, mostMatrixStops)
+	}
+	among, err := f.ground.Matrix(ctx, places, threads)
+	if err != nil || !slices.ContainsFunc(sets, func(set []grid.Cell) bool { return len(set) != 1 }) {
+		return &Matrix{costs: among, scale: f.scale}, err
+	}
+	var owners []int
+	for owner, set := range sets {
+		owners = append(owners, slices.Repeat([]int{owner}, len(set))...)
+	}
+	least := &cost.Matrix{
+		Rows: len(sets), Columns: len(sets), Values: slices.Repeat([]cost.Cost{cost.None}, len(sets)*len(sets)),
+	}
+	for a, from := range owners {
+		for b, to := range owners {
+			least.Set(from, to, min(least.Between(from, to), among.Between(a, b)))
+		}
+	}
+	return &Matrix{costs: least, scale: f.scale}, nil
 }

@@ -42,6 +42,9 @@ type Problem struct {
 	SkipUnreachable bool
 	// FewestTurns takes, among the cheapest paths through the chosen visits, one that changes direction least often.
 	FewestTurns bool
+	// AnyAngle makes the route the shortest line of straight segments among the blocked cells, which are squares that
+	// it may touch. The result has Waypoints and no Path. Rules.Moves plays no part.
+	AnyAngle bool
 	// Radius blocks every cell whose centre is within this distance of a wall's or a keep-out cell's.
 	Radius float64
 	// Size makes the traveller a square of this many cells a side, whose position is its top left cell. Zero means 1.

@@ -47,9 +47,10 @@ type Result struct {
 	Routes []Route `json:"routes,omitempty"`
 	// Visits are in serving order.
 	Visits []Visit `json:"visits"`
-	// Path is every cell walked, the start included.
+	// Path is every cell walked, the start included. With [Problem.AnyAngle] there is none.
 	Path []grid.Cell `json:"path,omitempty"`
-	// Waypoints are the path's ends, corners and visits, in the map's units.
+	// Waypoints are the path's ends, corners and visits, in the map's units. With AnyAngle they are the
+	// points of the line, and steps count and index those.
 	Waypoints []grid.Point `json:"waypoints,omitempty"`
 	Skipped   []Skip       `json:"skipped"`
 	Snapped   []Snap       `json:"snapped,omitempty"`
@@ -215,6 +216,8 @@ func writeHeading(w *resultjson.Object, key string, degrees *float64) {
 func writePath(w *resultjson.Object, path []grid.Cell, waypoints []grid.Point) {
 	if path != nil {
 		w.Cells("path", path)
+	}
+	if path != nil || waypoints != nil {
 		w.Points("waypoints", waypoints)
 	}
 }

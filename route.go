@@ -11,6 +11,9 @@ import (
 const roughReason = "the search ended before it had found the path with the fewest turns"
 
 func (f *footing[Place]) progress(length, bound cost.Cost) Progress {
+	if bound < length {
+		bound = max(0, bound-f.excess)
+	}
 	return Progress{
 		Cost: f.scale.Length(length), Objective: f.scale.Length(length), LowerBound: f.scale.Length(bound),
 		Gap: float64(length-bound) / float64(max(length, 1)),
@@ -64,7 +67,7 @@ func (f *footing[Place]) result(s *search, route plan.Route[Place]) (Result, err
 		s.serve(&r.Visits[i], s.kept[route.Stops[i]])
 	}
 	progress := f.progress(route.Cost, route.Bound)
-	r.Cost, r.LowerBound, r.Gap = progress.Cost, progress.LowerBound, progress.Gap
+	r.Cost, r.LowerBound, r.Gap = traced.Cost, min(progress.LowerBound, traced.Cost), progress.Gap
 	if route.Rough {
 		r.Reason = roughReason
 	} else if route.Bound == route.Cost {

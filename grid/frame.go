@@ -56,18 +56,7 @@ func (g *Grid) CellSize() float64 {
 }
 
 // Centre is the position of a cell's centre.
-func (g *Grid) Centre(c Cell) Point {
-	f, placed := g.Frame()
-	if !placed {
-		return Point{float64(c.X), float64(c.Y)}
-	}
-	right, up := (float64(c.X)+0.5)*f.Resolution, (float64(g.Height()-c.Y)-0.5)*f.Resolution
-	if f.YDown {
-		return Point{f.Origin.X + right, f.Origin.Y + (float64(c.Y)+0.5)*f.Resolution}
-	}
-	sin, cos := math.Sincos(f.Yaw)
-	return Point{f.Origin.X + right*cos - up*sin, f.Origin.Y + right*sin + up*cos}
-}
+func (g *Grid) Centre(c Cell) Point { return g.Position(float64(c.X), float64(c.Y)) }
 
 // Extent is the least and the greatest x and y of any position on the map.
 func (g *Grid) Extent() (low, high Point) {
@@ -100,4 +89,33 @@ func (g *Grid) Locate(p Point) (Cell, bool) {
 		return Cell{}, false
 	}
 	return Cell{int(x), int(y)}, true
+}
+
+// Coordinates returns a position's column and row, as real numbers that are whole at the centres of cells.
+// The position need not be on the map.
+func (g *Grid) Coordinates(p Point) (x, y float64) {
+	f, placed := g.Frame()
+	if !placed {
+		return p.X, p.Y
+	}
+	dx, dy := p.X-f.Origin.X, p.Y-f.Origin.Y
+	if f.YDown {
+		return dx/f.Resolution - 0.5, dy/f.Resolution - 0.5
+	}
+	sin, cos := math.Sincos(f.Yaw)
+	return (dx*cos+dy*sin)/f.Resolution - 0.5, float64(g.Height()) - 0.5 - (dy*cos-dx*sin)/f.Resolution
+}
+
+// Position is the inverse of [Grid.Coordinates].
+func (g *Grid) Position(x, y float64) Point {
+	f, placed := g.Frame()
+	if !placed {
+		return Point{x, y}
+	}
+	right, up := (x+0.5)*f.Resolution, (float64(g.Height())-y-0.5)*f.Resolution
+	if f.YDown {
+		return Point{f.Origin.X + right, f.Origin.Y + (y+0.5)*f.Resolution}
+	}
+	sin, cos := math.Sincos(f.Yaw)
+	return Point{f.Origin.X + right*cos - up*sin, f.Origin.Y + right*sin + up*cos}
 }

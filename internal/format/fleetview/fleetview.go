@@ -44,7 +44,7 @@ func Vehicles(p *gridtour.Problem) (all []Vehicle) {
 
 // Routes returns a result's routes, or its own fields as the only one. There is none if it has no route.
 func Routes(r *gridtour.Result) []gridtour.Route {
-	if r.Routes != nil || len(r.Path)+len(r.Visits) == 0 {
+	if r.Routes != nil || len(r.Path)+len(r.Waypoints)+len(r.Visits) == 0 {
 		return r.Routes
 	}
 	return []gridtour.Route{{
@@ -100,4 +100,15 @@ func Kinds(p *gridtour.Problem) (kinds int) {
 		kinds = max(kinds, len(s.Load))
 	}
 	return kinds
+}
+
+// Points counts those of a route: its cells or, for straight lines, its waypoints.
+func Points(r *gridtour.Route) int { return cmp.Or(len(r.Path), len(r.Waypoints)) }
+
+// Point is where a route is at a step.
+func Point(g *grid.Grid, r *gridtour.Route, step int) grid.Point {
+	if len(r.Path) == 0 {
+		return r.Waypoints[step]
+	}
+	return g.Centre(r.Path[step])
 }

@@ -22,7 +22,7 @@ const everyField = `{"map": "m.yaml", "start": [1, 2], "end": [3, 4], "return": 
 	"depots": [[2, 0], {"name": "dock", "at": [0, 2], "service": "0:05"}], "objective": "longest",
 	"shipments": [{"from": 7, "to": "c", "load": 2}], "walls": "1", "free": "0",
 	"blocked": [[2, 2]], "speed_mask": "s.yaml", "wall_cost": 4, "wall_distance": 1.5, "wall_layers": ["a", "b"],
-	"any_start": false, "heading": 90, "end_heading": -45, "size": 2}`
+	"any_start": false, "heading": 90, "end_heading": -45, "size": 2, "any_angle": true}`
 
 func spec(t *testing.T, text string) Spec {
 	t.Helper()
@@ -46,7 +46,7 @@ func TestEveryFieldIsReadAndLaidOver(t *testing.T) {
 			Costs: map[grid.Terrain]int{'é': 3}, Prices: map[grid.Terrain]float64{'=': 0.5},
 		},
 		Blocked: []grid.Point{{X: 2, Y: 2}}, WallCost: 4, WallDistance: 1.5,
-		Heading: new(90.0), EndHeading: new(-45.0), Size: 2,
+		Heading: new(90.0), EndHeading: new(-45.0), Size: 2, AnyAngle: true,
 		FewestTurns: true, SkipUnreachable: true, Radius: 0.2, UnknownFree: true, Snap: 0.3,
 		Limits: gridtour.Limits{
 			Capacity: gridtour.Load{4, 5}, Range: new(0.0), MaxCost: new(9.0), Speed: 2, FixedCost: new(3.0),

@@ -45,6 +45,7 @@ const (
 	Heading
 	EndHeading
 	Size
+	AnyAngle
 	Vehicles
 	Capacity
 	Range
@@ -62,7 +63,7 @@ var Names = [...]string{
 	"map", "rows", "start", "end", "return", "stops", "ordered", "any_order", "before", "moves", "corners",
 	"diagonal_cost", "costs", "fewest_turns", "skip_unreachable", "radius", "unknown", "keepout", "snap",
 	"walls", "free", "blocked", "speed_mask", "wall_cost", "wall_distance", "wall_layers",
-	"any_start", "heading", "end_heading", "size",
+	"any_start", "heading", "end_heading", "size", "any_angle",
 	"vehicles", "capacity", "range", "max_cost", "window", "speed", "fixed_cost", "depots", "shipments", "objective",
 }
 

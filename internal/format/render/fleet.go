@@ -31,7 +31,7 @@ func (p *page) layRoutes(s *Scene) (laid []*route) {
 	traffic := newTraffic(pathsOf(routes))
 	for i := range routes {
 		if len(routes[i].Path) > 1 {
-			laid = append(laid, p.layRoute(routes[i].Path, traffic))
+			laid = append(laid, p.layRoute(&routes[i], traffic))
 		}
 		if s.Result.Routes == nil {
 			continue

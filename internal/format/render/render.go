@@ -45,10 +45,10 @@ type Heat struct {
 }
 
 // SVG writes a picture of the scene.
-func SVG(w io.Writer, s Scene) error { return write(w, &s, (*picture).writeSVG) }
+func SVG(w io.Writer, s Scene) error { return write(w, new(s.withPaths()), (*picture).writeSVG) }
 
 // PNG writes the same picture as [SVG].
-func PNG(w io.Writer, s Scene) error { return write(w, &s, (*picture).writePNG) }
+func PNG(w io.Writer, s Scene) error { return write(w, new(s.withPaths()), (*picture).writePNG) }
 
 // HeatSVG writes a map whose cells are coloured by how often they are walked.
 func HeatSVG(w io.Writer, h Heat) error { return write(w, &h, (*picture).writeSVG) }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour"
 )
 
 // routeTones is the number of colours that a route passes through.
@@ -21,7 +21,8 @@ type route struct {
 }
 
 // layRoute needs a path of at least one step.
-func (p *page) layRoute(path []grid.Cell, t *traffic) *route {
+func (p *page) layRoute(walked *gridtour.Route, t *traffic) *route {
+	path := walked.Path
 	r := &route{width: min(max(0.15*p.scale(), 2.5), 4.5), spacing: min(max(1.5*p.scale(), 70), 100)}
 	// A route that would flood the map with ink is drawn thinner.
 	size, length := p.box().size(), float64(t.steps)*p.scale()
@@ -33,9 +34,14 @@ func (p *page) layRoute(path []grid.Cell, t *traffic) *route {
 	if t.paths > 1 {
 		r.width, laneShare = min(r.width, max(0.11*p.scale(), 2.2)), 0.17
 	}
-	line := shifted(bends(p.view, path, t), min(2.4*r.width, max(laneShare*p.scale(), r.width+1.4)))
-	if p.scale() >= smallCell && len(line) < t.mostBends(path)/10 {
-		line = rounded(line, 0.3*p.scale())
+	var line []bend
+	if p.problem.AnyAngle {
+		line = lineBends(p.view, p.problem.Grid, walked.Waypoints, len(path)-1, t.mostBends(path))
+	} else {
+		line = shifted(bends(p.view, path, t), min(2.4*r.width, max(laneShare*p.scale(), r.width+1.4)))
+		if p.scale() >= smallCell && len(line) < t.mostBends(path)/10 {
+			line = rounded(line, 0.3*p.scale())
+		}
 	}
 	// progress runs from 0 to routeTones along the path.
 	progress := func(b bend) float64 { return float64(b.step) * routeTones / float64(len(path)-1) }

@@ -26,6 +26,7 @@ type glyph struct{ text, rendition string }
 // while rows remain; a stop whose number is wider than a cell shows *, and the first few are spelt out too.
 // Every line ends in a newline. No names are written, so no user's text reaches the terminal.
 func Terminal(s Scene, columns, rows int, colour bool) (string, bool) {
+	s = s.withPaths()
 	if s.check() != nil || s.Problem.Grid.Width() > columns || s.Problem.Grid.Height() > rows {
 		return "", false
 	}

@@ -187,7 +187,7 @@ func (s *fleetSummary) visits(route *gridtour.Route) {
 		s.row("vehicle " + textio.Printable(route.Name))
 	}
 	columns("#", "stop", "at", "cost", "time", "aboard")
-	columns("", "(start)", posed(g.Centre(route.Path[0]), s.Problem.Heading), "0", s.time(vehicle.Leaves), "-")
+	columns("", "(start)", posed(fleetview.Point(g, route, 0), s.Problem.Heading), "0", s.time(vehicle.Leaves), "-")
 	served := 0
 	for i, v := range route.Visits {
 		number, name := "", "("+textio.Printable(v.Name)+")"
@@ -203,7 +203,7 @@ func (s *fleetSummary) visits(route *gridtour.Route) {
 		}
 	}
 	if vehicle.Return || vehicle.End != nil {
-		columns("", "(end)", posed(g.Centre(route.Path[route.Steps]), s.Problem.EndHeading),
+		columns("", "(end)", posed(fleetview.Point(g, route, route.Steps), s.Problem.EndHeading),
 			Rounded(route.Cost, 3), s.time(route.Finish), "")
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/format/fleetview"
 	"github.com/gridtour/gridtour/internal/format/pose"
 )
 
@@ -73,15 +74,16 @@ func Nav2Goal(w io.Writer, problem gridtour.Problem, result gridtour.Result, ori
 	return writeStamped(w, "{poses: [", goals(problem, result, orientations))
 }
 
-// Nav2Path writes a nav_msgs/Path with a pose for each cell walked. Where several stops share a step, the last
-// gives the pose.
+// Nav2Path writes a nav_msgs/Path with a pose for each cell walked or, for straight lines, each waypoint.
+// Where several stops share a step, the last gives the pose.
 func Nav2Path(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
 	if err := checkRobot(problem.Grid, &result); err != nil {
 		return err
 	}
-	poses := make([]stance, len(result.Path))
+	route := onlyRoute(&result)
+	poses := make([]stance, fleetview.Points(route))
 	for step := range poses {
-		poses[step] = poseAt(problem.Grid, result.Path, step, nil)
+		poses[step] = poseAt(problem.Grid, route, step, nil)
 	}
 	if len(poses) > 0 {
 		poses[0].facing = cmp.Or(facing(problem.Heading), poses[0].facing)

@@ -7,6 +7,7 @@ import (
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/angle"
+	"github.com/gridtour/gridtour/internal/format/fleetview"
 	"github.com/gridtour/gridtour/internal/format/pose"
 )
 
@@ -19,10 +20,10 @@ type stance struct {
 
 // goals returns a pose for each visit, and then for the end if the problem has one.
 func goals(problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) []stance {
-	poses := make([]stance, 0, len(result.Visits)+1)
+	poses, route := make([]stance, 0, len(result.Visits)+1), onlyRoute(&result)
 	for _, v := range result.Visits {
 		if v.Depot != nil {
-			poses = append(poses, poseAt(problem.Grid, result.Path, v.Step, []grid.Point{problem.Depots[*v.Depot].At}))
+			poses = append(poses, poseAt(problem.Grid, route, v.Step, []grid.Point{problem.Depots[*v.Depot].At}))
 			continue
 		}
 		stop := problem.Stops[v.Stop]
@@ -30,7 +31,7 @@ func goals(problem gridtour.Problem, result gridtour.Result, orientations []pose
 		if len(given) == 0 {
 			given = []grid.Point{stop.At}
 		}
-		p := poseAt(problem.Grid, result.Path, v.Step, given)
+		p := poseAt(problem.Grid, route, v.Step, given)
 		p.facing = cmp.Or(orientationOf(v.Stop, orientations), facing(v.Heading), facing(stop.Heading), p.facing)
 		poses = append(poses, p)
 	}
@@ -38,8 +39,8 @@ func goals(problem gridtour.Problem, result gridtour.Result, orientations []pose
 	if problem.Return {
 		end = &problem.Start
 	}
-	if end != nil && len(result.Path) > 0 {
-		p := poseAt(problem.Grid, result.Path, len(result.Path)-1, []grid.Point{*end})
+	if end != nil && fleetview.Points(route) > 0 {
+		p := poseAt(problem.Grid, route, fleetview.Points(route)-1, []grid.Point{*end})
 		p.facing = cmp.Or(facing(problem.EndHeading), p.facing)
 		poses = append(poses, p)
 	}
@@ -48,23 +49,32 @@ func goals(problem gridtour.Problem, result gridtour.Result, orientations []pose
 
 // poseAt stands at the first of the given points that lies in a step's cell, or else at its
 // centre. It faces the way of arrival or, at the start, of departure.
-func poseAt(g *grid.Grid, path []grid.Cell, step int, given []grid.Point) stance {
-	centre := g.Centre(path[step])
+func poseAt(g *grid.Grid, route *gridtour.Route, step int, given []grid.Point) stance {
+	centre := fleetview.Point(g, route, step)
 	p := stance{step, grid.Point{X: pose.Trim(centre.X), Y: pose.Trim(centre.Y)}, pose.Heading(0)}
+	here, _ := g.Locate(centre)
 	for _, point := range given {
-		if cell, inside := g.Locate(point); inside && cell == path[step] {
+		if cell, inside := g.Locate(point); inside && cell == here {
 			p.at = point
 			break
 		}
 	}
 	step = max(step, 1)
-	if step < len(path) {
-		from, to := path[step-1], path[step]
+	if step < fleetview.Points(route) {
+		fromX, fromY := g.Coordinates(fleetview.Point(g, route, step-1))
+		toX, toY := g.Coordinates(fleetview.Point(g, route, step))
 		frame, _ := g.Frame()
 		// Rows count downwards, and the world's y upwards.
-		p.facing = pose.Heading(math.Atan2(float64(from.Y-to.Y), float64(to.X-from.X)) + frame.Yaw)
+		p.facing = pose.Heading(math.Atan2(halves(fromY-toY), halves(toX-fromX)) + frame.Yaw)
 	}
 	return p
+}
+
+// halves counts the half cells in a difference of coordinates. It is never -0.
+func halves(cells float64) float64 { return float64(int(math.Round(2 * cells))) }
+
+func onlyRoute(r *gridtour.Result) *gridtour.Route {
+	return &gridtour.Route{Path: r.Path, Waypoints: r.Waypoints}
 }
 
 // facing is the zero value if no heading is given.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/format/fleetview"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
@@ -47,11 +48,12 @@ func Summary(w io.Writer, problem gridtour.Problem, result gridtour.Result, cell
 		verdict = fmt.Sprintf("within %s of the shortest (lower bound %s)",
 			Percent(result.Gap), Length(g, Floor(result.LowerBound))+unit)
 	}
+	route := onlyRoute(&result)
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "%s: cost %s, %s\n", result.Status, Length(g, result.Cost)+unit, verdict)
 	fmt.Fprintf(table, "%s, %s, %s\n\n",
 		Count(len(result.Visits), "stop"), Count(result.Steps, "step"), Count(result.Turns, "turn"))
-	fmt.Fprintf(table, "#\tstop\tat\tcost\n\t(start)\t%s\t0\n", posed(g.Centre(result.Path[0]), problem.Heading))
+	fmt.Fprintf(table, "#\tstop\tat\tcost\n\t(start)\t%s\t0\n", posed(fleetview.Point(g, route, 0), problem.Heading))
 	for i, v := range result.Visits {
 		if mostRows == 0 || i < mostRows-1 || i == len(result.Visits)-1 {
 			fmt.Fprintf(table, "%d\t%s\t%s\t%s\n", i+1, textio.Printable(v.Name),
@@ -62,7 +64,7 @@ func Summary(w io.Writer, problem gridtour.Problem, result gridtour.Result, cell
 	}
 	if problem.Return || problem.End != nil {
 		fmt.Fprintf(table, "\t(end)\t%s\t%s\n",
-			posed(g.Centre(result.Path[result.Steps]), problem.EndHeading), Rounded(result.Cost, 3))
+			posed(fleetview.Point(g, route, result.Steps), problem.EndHeading), Rounded(result.Cost, 3))
 	}
 	writeSkipped(table, result.Skipped, mostRows)
 	return table.Flush()

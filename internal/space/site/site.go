@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/space/anyangle"
 	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/distance"
 	"github.com/gridtour/gridtour/internal/space/price"
@@ -27,6 +29,7 @@ type Site struct {
 	Layers func() *clearance.Layers
 	Prices func() *price.Field
 	Engine func() *distance.Engine
+	Lines  func() *anyangle.Ground
 	cache  *Cache
 }
 
@@ -41,7 +44,12 @@ func (c *Cache) newSite(ground Ground, heritage *distance.Heritage) *Site {
 	s.Engine = sync.OnceValue(func() *distance.Engine {
 		return distance.NewPriced(s.Layers().Usable, ground.Rules, s.Prices(), heritage)
 	})
+	s.Lines = sync.OnceValue(s.newLines)
 	return s
+}
+
+func (s *Site) newLines() *anyangle.Ground {
+	return anyangle.New((*raster.Raster)(s.Layers().Usable).Open())
 }
 
 // block returns the site with some positions as walls. It is made from what s has built, which stays as it is.
@@ -58,5 +66,6 @@ func (s *Site) block(positions []grid.Point) *Site {
 	b.Layers = sync.OnceValue(func() *clearance.Layers { return s.Layers().Block(cells) })
 	b.Prices = sync.OnceValue(func() *price.Field { return s.Prices().WithWalls(b.Layers(), cells) })
 	b.Engine = sync.OnceValue(func() *distance.Engine { return s.Engine().Blocked(b.Layers().Usable, b.Prices()) })
+	b.Lines = sync.OnceValue(b.newLines)
 	return b
 }

@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
@@ -50,4 +51,13 @@ func touched(from, moved, whole int64) (first, last int) {
 		return int(below>>1) - 1, int(below >> 1)
 	}
 	return int(below >> 1), int(below >> 1)
+}
+
+// Distance is in cells.
+func (a Half) Distance(b Half) float64 { return math.Hypot(float64(b.X-a.X), float64(b.Y-a.Y)) / 2 }
+
+// Turns reports whether a line changes direction at the second of three points.
+func Turns(a, b, c Half) bool {
+	inX, inY, outX, outY := b.X-a.X, b.Y-a.Y, c.X-b.X, c.Y-b.Y
+	return inX*outY != inY*outX || inX*outX+inY*outY < 0
 }
