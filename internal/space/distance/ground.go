@@ -74,7 +74,9 @@ func (e *Engine) legWork() int64 {
 func (e *Engine) searchedWalkWork(legs int, length cost.Cost) int64 {
 	const perSpotSearched, leastPasses = 70, 2
 	spots := float64(e.open.Spots())
-	meanLeg := float64(length) / float64(e.straight*cost.Cost(e.prices.Cheapest)) / float64(max(legs, 1))
+	// A few very cheap cells do not make a path long, and a few very dear ones do not make it short.
+	usualPrice := max(float64(e.prices.Cheapest), min(e.prices.Sum/spots, 100/float64(e.prices.Quantum)))
+	meanLeg := float64(length) / (float64(e.straight) * usualPrice) / float64(max(legs, 1))
 	searched := max(leastPasses*spots, float64(legs)*min(spots, meanLeg*meanLeg))
 	return int64(legs)*e.legWork() + int64(searched*perSpotSearched)
 }
