@@ -66,12 +66,12 @@ func (m *master) generate(p *pricing) bool {
 			used += use.Value
 		}
 		box, row := m.artificial()
+		added, weight := 0, smoothing
 		if p.due() {
 			priced, value := p.price(m.rows, m.center, Exact, used)
 			centerValue = min(centerValue, value)
-			m.addColumns(priced.Columns, duals, m.batch())
+			added = m.addColumns(priced.Columns, duals, m.batch())
 		}
-		added, weight := 0, smoothing
 		if p.listed || effort > Quick {
 			weight = 0
 		}
