@@ -28,8 +28,10 @@ type stop struct {
 }
 
 // carts lists all, in the sequence of a plan's trips.
-func (r *run) carts() (carts []*cart) {
-	for _, w := range r.waves {
+func (r *run) carts() []*cart { return cartsOf(r.waves) }
+
+func cartsOf(waves []*wave) (carts []*cart) {
+	for _, w := range waves {
 		slices.SortFunc(w.carts, func(a, b *cart) int { return cmp.Compare(a.orders[0], b.orders[0]) })
 		carts = append(carts, w.carts...)
 	}

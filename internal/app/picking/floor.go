@@ -24,6 +24,8 @@ type floor struct {
 	spotOf map[spotKey]int32
 	// stocked says that some spots join those of several bins.
 	stocked bool
+	// aisles is nil on a floor that has none.
+	aisles  *aisles
 	snapped []gridtour.Snap
 }
 

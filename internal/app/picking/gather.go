@@ -16,6 +16,9 @@ type order struct {
 	load  carts.Load
 	// partial marks a part.
 	partial bool
+	// parcels last until the wave has its first bound.
+	parcels []carts.Parcel
+	in      *wave
 }
 
 // item is a line, by its index in the file's, or some of its units.
@@ -36,6 +39,13 @@ type wave struct {
 	matrix *matrix
 	// idle counts the latest rounds of grouping that gained nothing.
 	idle int
+	// split says that some of the orders are parts.
+	split bool
+	proof carts.Proof
+	// proofWork is a guess, or 0 for a wave that gets no attempt at a proof.
+	proofWork int64
+	// nextAttempt is the first round before which another may come.
+	nextAttempt int
 }
 
 // gatherOrders sorts the lines into orders and waves, both in the sequence in which they first appear.
@@ -65,12 +75,13 @@ func (r *run) gatherOrders(located []*source) error {
 			waves[o.wave] = &wave{}
 			r.waves = append(r.waves, waves[o.wave])
 		}
+		o.in = waves[o.wave]
 		parts := r.pack(o.items)
 		if len(parts) > 1 {
-			r.splits = append(r.splits, Split{Order: o.id})
+			r.splits, o.in.split = append(r.splits, Split{Order: o.id}), true
 		}
 		for _, items := range parts {
-			waves[o.wave].orders = append(waves[o.wave].orders, int32(len(r.orders)))
+			o.in.orders = append(o.in.orders, int32(len(r.orders)))
 			r.orders = append(r.orders, r.newOrder(o, items, len(parts) > 1))
 		}
 	}
@@ -79,7 +90,7 @@ func (r *run) gatherOrders(located []*source) error {
 
 // newOrder makes one of some of another's items.
 func (r *run) newOrder(of order, items []item, partial bool) order {
-	o := order{id: of.id, wave: of.wave, items: items, load: make(carts.Load, len(r.capacity)), partial: partial}
+	o := order{id: of.id, wave: of.wave, in: of.in, items: items, load: make(carts.Load, len(r.capacity)), partial: partial}
 	o.load[orderCount] = 1
 	for _, it := range items {
 		o.spots = append(o.spots, it.spot)

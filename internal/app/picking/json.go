@@ -12,6 +12,12 @@ type planJSON struct {
 	TotalCost       float64         `json:"total_cost"`
 	ListedCost      float64         `json:"listed_cost"`
 	BinNameCost     float64         `json:"bin_name_cost"`
+	SShapeCost      float64         `json:"s_shape_cost,omitempty"`
+	LargestGapCost  float64         `json:"largest_gap_cost,omitempty"`
+	RoutingSaving   float64         `json:"routing_saving"`
+	GroupingSaving  float64         `json:"grouping_saving"`
+	Status          gridtour.Status `json:"status"`
+	LowerBound      float64         `json:"lower_bound"`
 	CellSize        float64         `json:"cell_size,omitempty"`
 	GroupingStopped bool            `json:"grouping_stopped"`
 	Trips           []tripJSON      `json:"trips"`
@@ -57,6 +63,8 @@ func (p *Plan) WriteJSON(w io.Writer, cellSize float64) error {
 		GroupingStopped: p.GroupingStopped,
 		Trips:           make([]tripJSON, len(p.Trips)), Skipped: make([]skipJSON, len(p.Skipped)), Snapped: p.Snapped,
 	}
+	doc.Status, doc.LowerBound, doc.SShapeCost, doc.LargestGapCost = p.Status, p.LowerBound, p.SShapeCost, p.LargestGapCost
+	doc.RoutingSaving, doc.GroupingSaving = p.Saving()
 	doc.Split, doc.Late = p.Splits, p.Late
 	if p.Scheduled() {
 		doc.Finish = &p.Finish

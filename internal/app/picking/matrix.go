@@ -18,10 +18,19 @@ type limits struct {
 	cartCells int
 	// firstProofWork is what each cart gets in the first pass of proofs, in about nanoseconds.
 	firstProofWork int64
+	// smallCells is the most cells of a cart whose route is proven from its wave's matrix.
+	smallCells int
+	// mostWaveWork is the most that the proof of a grouping may be expected to take.
+	mostWaveWork int64
+	// quickRoundWork is that of a round of grouping that is cheap enough to try in any case.
+	quickRoundWork int64
 }
 
 func usualLimits() limits {
-	return limits{keptCosts: 1 << 25, partCells: 2048, partOrders: 512, cartCells: 8192, firstProofWork: 2e7}
+	return limits{
+		keptCosts: 1 << 25, partCells: 2048, partOrders: 512, cartCells: 8192, firstProofWork: 2e7,
+		smallCells: 200, mostWaveWork: 2e10, quickRoundWork: 7e8,
+	}
 }
 
 // places numbers distinct cells. Place 0 is no cell's number: trips leave it as the start, and come to it as the end.
@@ -43,6 +52,14 @@ func (r *run) placesOf(orders []int32) places {
 		}
 	}
 	return p
+}
+
+func (f *floor) placesOfSpot(p places, spot int32) []int32 {
+	choices := make([]int32, len(f.spots[spot]))
+	for i, cell := range f.spots[spot] {
+		choices[i] = p.number[cell]
+	}
+	return choices
 }
 
 // matrix holds the costs among some cells, all of which reach each other.
@@ -101,6 +118,28 @@ func (r *run) matrixFor(ctx context.Context, p *part) (*matrix, error) {
 	return r.measure(ctx, r.placesOf(ordersOf(p.carts)), 1)
 }
 
+// among copies the costs of some of the places.
+func (m *matrix) among(local places) *cost.Matrix {
+	own := m.numbers(local)
+	costs := cost.NewMatrix(len(own), len(own))
+	for from, place := range own {
+		row, copied := m.costs.Row(int(place)), costs.Row(from)
+		for to, other := range own {
+			copied[to] = row[other]
+		}
+	}
+	return costs
+}
+
+// numbers gives the matrix's number for each of some places.
+func (m *matrix) numbers(local places) []int32 {
+	own := make([]int32, len(local.cells))
+	for place := 1; place < len(own); place++ {
+		own[place] = m.number[local.cells[place]]
+	}
+	return own
+}
+
 func (m *matrix) between(from, to int32) cost.Cost { return m.costs.Between(int(from), int(to)) }
 
 // price sets a cart's cost from its stops, and gives it a first bound: the trip to its farthest spot.
@@ -126,9 +165,7 @@ func (f *floor) price(m *matrix, c *cart) {
 func (f *floor) inTurn(m *matrix, items []item) ([]stop, cost.Cost) {
 	layers := make([][]int32, len(items))
 	for i, it := range items {
-		for _, cell := range f.spots[it.spot] {
-			layers[i] = append(layers[i], m.number[cell])
-		}
+		layers[i] = f.placesOfSpot(m.places, it.spot)
 	}
 	chosen, length := new(layered.Chooser).Choose(m.costs, 0, 0, layers)
 	stops := make([]stop, len(items))

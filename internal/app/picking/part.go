@@ -65,21 +65,25 @@ func (r *run) improve(ctx context.Context, p *part, stepsPerOrder int, random *a
 		return err
 	}
 	problem, trips, spots := r.restate(p.carts, local, m)
+	if r.onLadder {
+		problem.PriceOnLadder(r.aisles.ladder(), r.aisles.points(local.cells))
+	}
 	trips, improved := carts.Improve(ctx, problem, trips, stepsPerOrder*len(orders), random)
 	if !improved {
 		return nil
 	}
 	found := make([]*cart, len(trips))
 	for i, t := range trips {
-		c := &cart{}
+		c := &cart{stops: stopsOf(t, spots, local)}
 		for _, o := range t.Orders {
 			c.orders = append(c.orders, orders[o])
 		}
-		for _, s := range t.Stops {
-			c.stops = append(c.stops, stop{spots[s.Spot], local.cells[s.Place]})
-		}
 		slices.Sort(c.orders)
-		r.price(m, c)
+		if r.onLadder {
+			r.walkAsToday(m, c)
+		} else {
+			r.polish(m, c)
+		}
 		found[i] = c
 	}
 	// The search's costs are rounded, so its gain may be none.
@@ -103,45 +107,95 @@ func totalCost(carts []*cart) (total float64) {
 	return total
 }
 
-// restate returns some carts as package carts takes them, and the floor's spot for each of its own.
-func (r *run) restate(
-	given []*cart, local places, m *matrix,
-) (p *carts.Problem, trips []carts.Trip, spots []int32) {
-	inMatrix := make([]int32, len(local.cells))
-	for place, cell := range local.cells {
-		inMatrix[place] = m.number[cell]
+// suitsLadder reports whether the search should price carts on the ladder: it has all but proven the first ones, and
+// is quicker than inserting an order's stops into them.
+func (r *run) suitsLadder(first []*cart) bool {
+	const nearly, workPerDetour = 0.98, 10
+	if r.aisles == nil || r.aisles.ladder() == nil {
+		return false
 	}
-	inMatrix[0] = 0
-	between := func(from, to int) float64 { return float64(m.between(inMatrix[from], inMatrix[to])) }
-	p = &carts.Problem{Costs: carts.NewCosts(len(inMatrix), between)}
-	p.Capacity = r.capacity
-	numbers := map[int32]int32{}
-	number := func(spot int32) int32 {
-		if _, numbered := numbers[spot]; !numbered {
-			var choices []int32
-			for _, cell := range r.spots[spot] {
-				choices = append(choices, local.number[cell])
-			}
-			numbers[spot] = int32(len(spots))
-			spots = append(spots, spot)
-			p.Spots = append(p.Spots, choices)
-		}
-		return numbers[spot]
-	}
-	for _, c := range given {
-		var t carts.Trip
+	var bound, detours float64
+	for _, c := range first {
+		bound += float64(c.bound)
 		for _, o := range c.orders {
-			var needed []int32
-			for _, spot := range r.orders[o].spots {
-				needed = append(needed, number(spot))
-			}
-			t.Orders = append(t.Orders, int32(len(p.Needs)))
-			p.Needs, p.Loads = append(p.Needs, needed), append(p.Loads, r.orders[o].load)
+			detours += float64(len(c.stops) * len(r.orders[o].spots))
 		}
+	}
+	return bound >= nearly*totalCost(first) && workPerDetour*detours > float64(r.aisles.ladder().Work()*int64(len(r.orders)))
+}
+
+// polish prices a cart, and improves its route and its bound by the methods that take no time to speak of.
+func (r *run) polish(m *matrix, c *cart) {
+	r.price(m, c)
+	local := r.placesOf(c.orders)
+	if len(local.cells) > r.limits.smallCells || c.cost == c.bound {
+		return
+	}
+	problem, trips, spots := r.restate([]*cart{c}, local, m)
+	floor := r.restateFloor(m, local)
+	if trip, least, known := floor.ByLadder(&problem.Orders, trips[0]); known {
+		trips, c.bound = []carts.Trip{trip, trips[0]}, max(c.bound, least)
+	}
+	for i := 0; i < len(trips) && c.cost > c.bound; i++ {
+		polished := &cart{stops: stopsOf(carts.Polish(problem, trips[i]), spots, local)}
+		if r.price(m, polished); polished.cost < c.cost {
+			c.stops, c.cost = polished.stops, polished.cost
+		}
+	}
+}
+
+func (r *run) restateFloor(m *matrix, local places) carts.Floor {
+	floor := carts.Floor{Costs: m.among(local)}
+	if r.aisles != nil && r.aisles.ladder() != nil {
+		floor.Ladder, floor.Points = r.aisles.ladder(), r.aisles.points(local.cells)
+	}
+	return floor
+}
+
+func stopsOf(t carts.Trip, spots []int32, local places) []stop {
+	stops := make([]stop, len(t.Stops))
+	for i, s := range t.Stops {
+		stops[i] = stop{spots[s.Spot], local.cells[s.Place]}
+	}
+	return stops
+}
+
+// restate returns some carts as package carts takes them, and the floor's spot for each of its own.
+func (r *run) restate(given []*cart, local places, m *matrix) (p *carts.Problem, trips []carts.Trip, spots []int32) {
+	var orders []order
+	trips = make([]carts.Trip, len(given))
+	for i, c := range given {
+		for _, o := range c.orders {
+			trips[i].Orders, orders = append(trips[i].Orders, int32(len(orders))), append(orders, r.orders[o])
+		}
+	}
+	p = &carts.Problem{Costs: carts.NewCosts(m.costs, m.numbers(local))}
+	var numbers map[int32]int32
+	p.Orders, numbers = r.restateOrders(orders, local)
+	for i, c := range given {
 		for _, s := range c.stops {
-			t.Stops = append(t.Stops, carts.Stop{Spot: number(s.spot), Place: local.number[s.cell]})
+			trips[i].Stops = append(trips[i].Stops, carts.Stop{Spot: numbers[s.spot], Place: local.number[s.cell]})
 		}
-		trips = append(trips, t)
+	}
+	spots = make([]int32, len(numbers))
+	for spot, number := range numbers {
+		spots[number] = spot
 	}
 	return p, trips, spots
+}
+
+// restateOrders numbers the floor's spots afresh.
+func (r *run) restateOrders(orders []order, local places) (o carts.Orders, numbers map[int32]int32) {
+	o.Capacity, numbers = r.capacity, map[int32]int32{}
+	for i := range orders {
+		var needed []int32
+		for _, spot := range orders[i].spots {
+			if _, numbered := numbers[spot]; !numbered {
+				numbers[spot], o.Spots = int32(len(o.Spots)), append(o.Spots, r.placesOfSpot(local, spot))
+			}
+			needed = append(needed, numbers[spot])
+		}
+		o.Needs, o.Loads = append(o.Needs, needed), append(o.Loads, orders[i].load)
+	}
+	return o, numbers
 }

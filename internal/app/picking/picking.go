@@ -2,7 +2,7 @@
 // in what sequence each cart's bins are walked.
 //
 // Carts are first filled in file order, which is both the yardstick and a plan to fall back
-// on. Package carts then moves orders between carts, and package plan proves each cart's route.
+// on. Package carts then moves orders between carts and bounds all groupings, and each cart's route is proven.
 //
 // That is one course of counted work. The time limit chooses nothing in a run that ends before it.
 package picking
@@ -28,8 +28,8 @@ type Request struct {
 	Settings Settings
 	// CellSize, if not 0, is the metres in one unit of a map that has no scale of its own.
 	CellSize float64
-	// Options have a TimeLimit for the whole run, or none if that is not above 0, and a Gap for each trip. Their
-	// Progress is not used.
+	// Options have a TimeLimit for the whole run, or none if that is not above 0, and a Gap for each trip and
+	// each wave. Their Progress is not used.
 	Options gridtour.Options
 	// Progress, if not nil, hears what is being done. Any goroutine may call it.
 	Progress func(Progress)
@@ -60,6 +60,8 @@ type run struct {
 	waves    []*wave
 	skipped  []Skip
 	limits   limits
+	// onLadder says that the search prices carts on the ladder.
+	onLadder bool
 	// proveAsFound is set once the plan's carts have been through the proofs.
 	proveAsFound bool
 }
@@ -107,7 +109,13 @@ func solveWithin(ctx context.Context, request Request, l limits) (_ *Plan, err e
 		return nil, err
 	}
 	plan := &Plan{Skipped: r.skipped, Snapped: r.snapped, run: r}
-	if plan.ListedCost, plan.ByNameCost, err = r.fillInFileOrder(ctx); err != nil {
+	r.aisles = r.findAisles()
+	if err := r.fillInFileOrder(ctx, plan); err != nil {
+		return nil, err
+	}
+	first := r.carts()
+	r.onLadder = r.suitsLadder(first)
+	if err := r.routeFileOrder(ctx, first); err != nil {
 		return nil, err
 	}
 	if plan.GroupingStopped, err = r.search(ctx); err != nil {
@@ -118,6 +126,11 @@ func solveWithin(ctx context.Context, request Request, l limits) (_ *Plan, err e
 		plan.Trips = append(plan.Trips, r.trip(c))
 	}
 	plan.Cost = r.totalLength(carts)
+	if err := r.conclude(plan); err != nil {
+		return nil, err
+	}
+	// Carts that were kept may have been given better routes since.
+	plan.RoutedCost = r.totalLength(first)
 	plan.Splits = r.locateSplits(plan.Trips)
 	if shift != nil {
 		shift.assign(plan)

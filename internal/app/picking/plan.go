@@ -14,9 +14,12 @@ type Plan struct {
 	Splits  []Split
 	Skipped []Skip
 	Snapped []gridtour.Snap
-	// ListedCost is for carts filled in file order and walked as their bins are first listed. ByNameCost is for
-	// those carts walked by bin name.
-	Cost, ListedCost, ByNameCost float64
+	// Status is Optimal if no grouping has shorter trips, and else Feasible. No grouping is below LowerBound.
+	Status           gridtour.Status
+	Cost, LowerBound float64
+	// The comparisons all fill the carts in file order. They walk the bins as first listed, by name, in the sequences
+	// of two rules of thumb, which are 0 on a floor with no aisles, and by the best routes found.
+	ListedCost, ByNameCost, SShapeCost, LargestGapCost, RoutedCost float64
 	// GroupingStopped says that the time limit, or the context, ended the grouping before its work was done.
 	GroupingStopped bool
 	// Finish is when the last trip ends, if the plan is [Plan.Scheduled].
@@ -93,6 +96,11 @@ type Late struct {
 type Skip struct {
 	Reason string
 	line   int
+}
+
+// Saving splits what the plan saves over ListedCost into what better routes alone save, and what the grouping adds.
+func (p *Plan) Saving() (routing, grouping float64) {
+	return tidy(p.ListedCost - p.RoutedCost), tidy(p.RoutedCost - p.Cost)
 }
 
 // Scheduled reports whether trips have pickers and times.

@@ -11,37 +11,37 @@ import (
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/plan"
+	"github.com/gridtour/gridtour/internal/solve/tour"
 	"github.com/gridtour/gridtour/internal/space"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
-// graceAfterInterrupt is how long routes are still proven once the caller has stopped the run.
-const graceAfterInterrupt = 500 * time.Millisecond
+// grace is how long routes are still proven once the caller has stopped the run. Small ones get it after the time
+// limit too.
+const grace = 500 * time.Millisecond
+
+// mostSmallStops is the most stops of a small cart.
+const mostSmallStops = 12
 
 // proveAll proves the plan's carts, as far as time allows.
 func (r *run) proveAll(interruptible context.Context) error {
-	ctx, cancel := withGrace(interruptible)
+	lasting, cancel := context.WithCancel(context.WithoutCancel(interruptible))
 	defer cancel()
-	carts := r.carts()
-	length := r.totalLength(carts)
+	defer context.AfterFunc(interruptible, func() { time.AfterFunc(grace, cancel) })()
+	open := slices.DeleteFunc(r.carts(), r.settled)
+	length := r.totalLength(r.carts())
 	var routed atomic.Int64
-	return fault(r.prove(ctx, carts, r.Options.Threads, func() {
-		r.report(Progress{Cost: length, Routed: int(routed.Add(1)), Trips: len(carts)})
-	}))
-}
-
-// withGrace returns a context that keeps ctx's deadline, but outlasts its cancellation by a moment.
-func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
-	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stop, expire := context.AfterFunc(ctx, func() { time.AfterFunc(graceAfterInterrupt, cancel) }), func() {}
-	if deadline, limited := ctx.Deadline(); limited {
+	onSettled := func() { r.report(Progress{Cost: length, Routed: int(routed.Add(1)), Trips: len(open)}) }
+	small := slices.DeleteFunc(slices.Clone(open), func(c *cart) bool { return len(c.stops) > mostSmallStops })
+	if err := r.prove(lasting, small, r.Options.Threads, onSettled); err != nil {
+		return fault(err)
+	}
+	if deadline, limited := interruptible.Deadline(); limited {
+		var expire context.CancelFunc
 		lasting, expire = context.WithDeadline(lasting, deadline)
+		defer expire()
 	}
-	return lasting, func() {
-		stop()
-		expire()
-		cancel()
-	}
+	return fault(r.prove(lasting, open, r.Options.Threads, onSettled))
 }
 
 // prove finds each cart's shortest route, and calls onSettled as it does. So that a hard cart does not starve the
@@ -49,7 +49,7 @@ func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
 func (r *run) prove(ctx context.Context, carts []*cart, threads int, onSettled func()) error {
 	// Any limit on work, even one never met, makes the route the same on any number of threads.
 	const passes, growth, endless = 4, 16, math.MaxInt64
-	open, work := slices.Clone(carts), r.limits.firstProofWork
+	open, work := slices.DeleteFunc(slices.Clone(carts), r.settled), r.limits.firstProofWork
 	slices.SortStableFunc(open, func(a, b *cart) int { return len(a.stops) - len(b.stops) })
 	for pass := 1; len(open) > 0 && work != endless; pass++ {
 		if pass == passes || len(open) == 1 {
@@ -75,8 +75,51 @@ func (r *run) prove(ctx context.Context, carts []*cart, threads int, onSettled f
 
 func (r *run) settled(c *cart) bool { return float64(c.cost-c.bound) <= r.Options.Gap*float64(c.cost) }
 
-// solveCart keeps the cart's route unless planning finds one as cheap.
-func (r *run) solveCart(ctx context.Context, c *cart, mostWork int64, threads int) error {
+// solveCart keeps the cart's route unless a search finds one as cheap.
+func (r *run) solveCart(ctx context.Context, c *cart, mostWork int64, threads int) (err error) {
+	var found cart
+	if local, m := r.placesOf(c.orders), r.orders[c.orders[0]].in.matrix; len(local.cells) > r.limits.smallCells {
+		found, err = r.routeOnFloor(ctx, c, mostWork, threads)
+	} else {
+		if m == nil {
+			if m, err = r.measure(ctx, local, 1); err != nil {
+				return err
+			}
+		}
+		found, err = r.routeOnMatrix(ctx, c, local, m.among(local), mostWork)
+	}
+	if err != nil {
+		return err
+	}
+	if found.cost <= c.cost {
+		c.stops, c.cost = found.stops, found.cost
+		if r.serveEarly(c) && found.bound < found.cost {
+			// The way may now be shorter, and a stopped run must still say what it costs.
+			if c.cost, err = r.site.Engine().Chain(context.WithoutCancel(ctx), r.cellsOf(c), 1); err != nil {
+				return err
+			}
+		}
+	}
+	c.bound = max(c.bound, found.bound)
+	return cost.CheckBound(c.bound, c.cost)
+}
+
+func (r *run) routeOnMatrix(ctx context.Context, c *cart, local places, m *cost.Matrix, mostWork int64) (cart, error) {
+	traits := r.site.Engine().Traits()
+	problem := tour.Problem{Costs: m, Symmetric: traits.Symmetric && r.start == r.end, Stride: traits.Stride}
+	for _, s := range c.stops {
+		problem.Stops = append(problem.Stops, r.placesOfSpot(local, s.spot))
+	}
+	route, err := tour.Solve(ctx, problem, tour.Options{Gap: r.Options.Gap, MostWork: mostWork, Seed: r.Options.Seed})
+	found := cart{cost: route.Cost, bound: route.Bound}
+	for _, v := range route.Visits {
+		found.stops = append(found.stops, stop{c.stops[v.Stop].spot, local.cells[v.Place]})
+	}
+	return found, err
+}
+
+// routeOnFloor has the methods for many stops, and for stops with many cells.
+func (r *run) routeOnFloor(ctx context.Context, c *cart, mostWork int64, threads int) (cart, error) {
 	task := &plan.Task[grid.Cell]{Ground: r.site.Engine(), Starts: []grid.Cell{r.start}, Return: r.end == r.start}
 	if !task.Return {
 		task.Ends = []grid.Cell{r.end}
@@ -89,37 +132,30 @@ func (r *run) solveCart(ctx context.Context, c *cart, mostWork int64, threads in
 	route, err := plan.Solve(clock, []*plan.Task[grid.Cell]{task},
 		plan.Options[grid.Cell]{Gap: r.Options.Gap, MostWork: mostWork, Threads: threads, Seed: r.Options.Seed})
 	if errors.Is(err, space.ErrTooLong) {
-		return textio.Errorf(r.Orders.file, r.firstLine(c.orders),
+		return cart{}, textio.Errorf(r.Orders.file, r.firstLine(c.orders),
 			"the trip with this line is too long: the limit is %d steps", space.MostSteps)
-	} else if err != nil {
-		return err
 	}
-	if route.Cost <= c.cost {
-		stops := make([]stop, len(c.stops))
-		for i, index := range route.Stops {
-			stops[i] = stop{c.stops[index].spot, route.Path[route.Arrivals[1+i]]}
-		}
-		c.stops, c.cost = stops, route.Cost
-		if r.serveEarly(c) {
-			// The way may now be shorter, and a stopped run must still say what it costs.
-			if c.cost, err = r.site.Engine().Chain(context.WithoutCancel(ctx), r.cellsOf(c), 1); err != nil {
-				return err
-			}
-		}
+	found := cart{cost: route.Cost, bound: route.Bound}
+	for i, index := range route.Stops {
+		found.stops = append(found.stops, stop{c.stops[index].spot, route.Path[route.Arrivals[1+i]]})
 	}
-	c.bound = max(c.bound, route.Bound)
-	return cost.CheckBound(c.bound, c.cost)
+	return found, err
 }
 
-// proofWork is a generous guess at one thread's work to prove all carts, in about nanoseconds.
+// routeWork is a generous guess at the work to prove a cart's route, in about nanoseconds.
+func (r *run) routeWork(c *cart) int64 {
+	const perCart, perCube = 100e3, 200
+	var cells int64
+	for _, s := range c.stops {
+		cells += int64(len(r.spots[s.spot]))
+	}
+	return perCart + perCube*cells*cells*cells
+}
+
+// proofWork is that for all carts that are not yet proven.
 func (r *run) proofWork() (work int64) {
-	const perCart, perCube = 200e3, 1000
-	for _, c := range r.carts() {
-		var cells int64
-		for _, s := range c.stops {
-			cells += int64(len(r.spots[s.spot]))
-		}
-		work += perCart + perCube*cells*cells*cells
+	for _, c := range slices.DeleteFunc(r.carts(), r.settled) {
+		work += r.routeWork(c)
 	}
 	return work
 }

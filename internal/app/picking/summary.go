@@ -45,6 +45,13 @@ func (p *Plan) WriteSummary(w io.Writer, cellSize float64, mostRows int) error {
 	}
 	compare("listed order", p.ListedCost)
 	compare("bin-name order", p.ByNameCost)
+	if r.aisles != nil {
+		compare("S-shape", p.SShapeCost)
+		compare("largest gap", p.LargestGapCost)
+	}
+	if routing, grouping := p.Saving(); r.Cart != 1 && routing+grouping > 0 {
+		fmt.Fprintf(out, "Of the saving over listed order, routing gives %s and grouping %s.\n", length(routing), length(grouping))
+	}
 	if f := &r.Floor; len(f.Rules.Costs)+len(f.Rules.Prices) > 0 || f.SpeedMask != nil || f.WallCost > 0 {
 		fmt.Fprintln(out, "Each step counts as its length times its cell's cost.")
 	}
@@ -61,12 +68,14 @@ func (p *Plan) verdict() string {
 	if unproven := p.Unproven(); unproven > 0 {
 		verdict = fmt.Sprintf("%d of %s proven shortest.", len(p.Trips)-unproven, routefile.Count(len(p.Trips), "route"))
 	}
-	if p.GroupingStopped {
-		return verdict + " The grouping is the best found in the time."
-	} else if p.run.Cart != 1 {
-		return verdict + " The grouping is the best found."
+	if p.Status == gridtour.Optimal {
+		return verdict + " No grouping walks less."
 	}
-	return verdict
+	verdict += " The grouping is the best found"
+	if p.GroupingStopped {
+		verdict += " in the time"
+	}
+	return verdict + fmt.Sprintf(".\nNo plan can be more than %s shorter.", routefile.Percent(1-p.LowerBound/p.Cost))
 }
 
 func (p *Plan) listTrips(out io.Writer, length func(float64) string, mostRows int) {

@@ -13,6 +13,7 @@ type Set struct {
 	Tour
 	Fleet
 	FleetProof
+	Carts
 }
 
 // Distance chooses among the methods that find costs on a grid.
@@ -136,6 +137,12 @@ type FleetProof struct {
 	FirstHorizonWork int64
 }
 
+// Carts shapes the proof of a grouping of orders.
+type Carts struct {
+	// FirstListedCarts is how many of the likeliest carts are searched first, and MostListedCarts how many at last.
+	FirstListedCarts, MostListedCarts int
+}
+
 var usual = Set{
 	Distance{
 		FewestTiled: 30_000, NodesPerTile: 8000, NodesPerPart: 2048, PairHeadStart: 20e3, FewPairs: 25,
@@ -164,6 +171,7 @@ var usual = Set{
 		FirstNeighbours: 8, MostLabels: 1e6, MostListed: 1e6, FewestForEntropy: 25, MostWaitingNodes: 1000,
 		FirstHorizonWork: 2e9,
 	},
+	Carts{FirstListedCarts: 3000, MostListedCarts: 200_000},
 }
 
 type key struct{}

@@ -1,6 +1,10 @@
 package carts
 
-import "math"
+import (
+	"math/bits"
+
+	"github.com/gridtour/gridtour/internal/base/cost"
+)
 
 // Costs holds the cost between each two places, scaled to whole numbers so that sums are exact.
 // They only steer the search, so the rounding does no harm.
@@ -10,26 +14,34 @@ type Costs struct {
 	outOf, into []int32
 }
 
-// NewCosts asks for each cost twice. All are finite, and none from a place to itself is above 0.
-func NewCosts(places int, between func(from, to int) float64) *Costs {
-	const dearestBits = 28
-	var dearest float64
-	for from := range places {
-		for to := range places {
-			dearest = max(dearest, between(from, to))
+// NewCosts takes the finite costs among some of a matrix's places, which it numbers in turn.
+func NewCosts(m *cost.Matrix, among []int32) *Costs {
+	const dearestBits, tile = 28, 32
+	var dearest cost.Cost
+	for _, from := range among {
+		row := m.Row(int(from))
+		for _, to := range among {
+			dearest = max(dearest, row[to])
 		}
 	}
-	_, bits := math.Frexp(dearest)
-	scale := math.Ldexp(1, dearestBits-bits)
+	spare, places := dearestBits-bits.Len64(uint64(dearest)), len(among)
+	up, down := uint(max(spare, 0)), uint(max(-spare, 0))
 	c := &Costs{places, make([]int32, places*places), make([]int32, places*places)}
-	for from := range places {
+	for from, place := range among {
+		row, outOf := m.Row(int(place)), c.outOf[from*places:][:places]
+		for to, other := range among {
+			outOf[to] = int32(row[other] << up >> down)
+		}
+	}
+	// Of two groupings that walk as far, this favours the one with fewer trips.
+	for to := 1; to < places; to++ {
+		c.outOf[to]++
+	}
+	for first := 0; first < places; first += tile {
 		for to := range places {
-			cost := int32(between(from, to)*scale + 0.5)
-			// Of two groupings that walk as far, this favours the one with fewer trips.
-			if from == 0 && to != 0 {
-				cost++
+			for from := first; from < min(first+tile, places); from++ {
+				c.into[to*places+from] = c.outOf[from*places+to]
 			}
-			c.outOf[from*places+to], c.into[to*places+from] = cost, cost
 		}
 	}
 	return c

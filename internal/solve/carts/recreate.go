@@ -34,11 +34,14 @@ func (s *search) recreate(slack int64) bool {
 		before := r.cost
 		r.add(s.Problem, order)
 		rise += r.cost - before
-		if rise > slack {
+		if rise > slack+int64(s.packing/2) {
 			return false
 		}
 	}
-	return true
+	for i, index := range s.touched {
+		rise -= s.reward(&s.routes[index]) - s.reward(&s.saved[i])
+	}
+	return rise <= slack
 }
 
 func (s *search) invite() {

@@ -13,6 +13,8 @@ type route struct {
 	cost   int64
 	// room is what the orders leave of the capacity.
 	room Load
+	// marks stand in for visits where a gauge prices the routes.
+	marks []uint64
 }
 
 const noSpot = -1
@@ -25,6 +27,14 @@ type visit struct {
 
 func newRoute(p *Problem, t Trip) route {
 	r, previous := route{orders: slices.Clone(t.Orders), room: slices.Clone(p.Capacity)}, int32(0)
+	for _, order := range t.Orders {
+		r.room.Add(p.Loads[order], -1)
+	}
+	if p.gauge != nil {
+		r.marks = make([]uint64, len(p.gauge.marks[0]))
+		r.measure(p)
+		return r
+	}
 	for _, stop := range append(slices.Clip(t.Stops), Stop{Spot: noSpot}) {
 		leg := p.Costs.between(previous, stop.Place)
 		r.visits = append(r.visits, visit{Stop: stop, leg: leg})
@@ -32,7 +42,6 @@ func newRoute(p *Problem, t Trip) route {
 		previous = stop.Place
 	}
 	for _, order := range t.Orders {
-		r.room.Add(p.Loads[order], -1)
 		for _, spot := range p.Needs[order] {
 			r.visits[r.find(spot)].users++
 		}
@@ -40,8 +49,18 @@ func newRoute(p *Problem, t Trip) route {
 	return r
 }
 
+// measure has the gauge price the route.
+func (r *route) measure(p *Problem) {
+	clear(r.marks)
+	for _, order := range r.orders {
+		unite(r.marks, r.marks, p.gauge.marks[order])
+	}
+	least, _ := p.gauge.least(r.marks)
+	r.cost = int64(least)
+}
+
 func (r *route) trip() Trip {
-	t := Trip{Orders: r.orders, Stops: make([]Stop, len(r.visits)-1)}
+	t := Trip{Orders: r.orders, Stops: make([]Stop, max(len(r.visits)-1, 0))}
 	for i := range t.Stops {
 		t.Stops[i] = r.visits[i].Stop
 	}
@@ -53,6 +72,7 @@ func (r *route) set(other *route) {
 	r.orders = append(r.orders[:0], other.orders...)
 	r.visits = append(r.visits[:0], other.visits...)
 	r.room = append(r.room[:0], other.room...)
+	r.marks = append(r.marks[:0], other.marks...)
 	r.cost = other.cost
 }
 
@@ -115,6 +135,10 @@ func (r *route) cut(p *Problem, index int) {
 func (r *route) add(p *Problem, order int32) {
 	r.orders = append(r.orders, order)
 	r.room.Add(p.Loads[order], -1)
+	if p.gauge != nil {
+		r.measure(p)
+		return
+	}
 	for _, spot := range p.Needs[order] {
 		if i := r.find(spot); i >= 0 {
 			r.visits[i].users++
@@ -126,6 +150,12 @@ func (r *route) add(p *Problem, order int32) {
 
 // price is what add would add to the cost. It may stop counting once it reaches enough.
 func (r *route) price(p *Problem, order int32, enough int64, scratch *route) (price int64) {
+	if p.gauge != nil {
+		scratch.marks = append(scratch.marks[:0], r.marks...)
+		unite(scratch.marks, r.marks, p.gauge.marks[order])
+		least, _ := p.gauge.least(scratch.marks)
+		return int64(least) - r.cost
+	}
 	spots := p.Needs[order]
 	for i, spot := range spots {
 		if r.find(spot) >= 0 {
@@ -151,6 +181,10 @@ func (r *route) drop(p *Problem, index int) (order int32) {
 	order, r.orders[index] = r.orders[index], r.orders[last]
 	r.orders = r.orders[:last]
 	r.room.Add(p.Loads[order], 1)
+	if p.gauge != nil {
+		r.measure(p)
+		return order
+	}
 	for _, spot := range p.Needs[order] {
 		i := r.find(spot)
 		r.visits[i].users--
@@ -159,6 +193,17 @@ func (r *route) drop(p *Problem, index int) (order int32) {
 		}
 	}
 	return order
+}
+
+// Polish returns a trip that is no dearer, by moving single stops.
+func Polish(p *Problem, t Trip) Trip {
+	const mostPasses = 8
+	r := newRoute(p, t)
+	for pass, before := 0, r.cost+1; pass < mostPasses && r.cost < before; pass++ {
+		before = r.cost
+		r.polish(p)
+	}
+	return r.trip()
 }
 
 // polish offers each visit in turn its cheapest index and place.

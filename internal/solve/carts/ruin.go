@@ -8,6 +8,8 @@ import (
 const (
 	// A step takes orders from up to mostRuined routes, and up to mostTaken from each.
 	mostRuined, mostTaken = 3, 5
+	// Where loads differ, more than mostTakenPacked seldom fit again.
+	mostTakenPacked = 3
 	// widestDraw is the most orders among which a near one is chosen, as a power of two.
 	widestDraw = 5
 	// swapShare is how often a later route gives up what would suit the first, and not what is near the last.
@@ -16,15 +18,19 @@ const (
 
 // ruin takes orders out of a chain of routes, each of which passes near what the one before gave up.
 func (s *search) ruin() {
+	most := mostTaken
+	if s.packing > 0 {
+		most = mostTakenPacked
+	}
 	order := int32(s.random.Below(len(s.Needs)))
 	around, clustered := s.surroundings(order), s.random.Below(2) == 0
 	for left := 2 + s.random.Below(mostRuined-1); left > 0 && order >= 0; left-- {
 		r := s.touch(s.routeOf[order])
-		count := 1 + s.random.Below(min(len(r.orders), mostTaken))
+		count := 1 + s.random.Below(min(len(r.orders), most))
 		// Carts are mostly full, so a route can take in only as many as it gives up.
 		if len(s.touched) > 1 && s.random.Chance(swapShare) {
 			order = s.drawSuited(r, &s.routes[s.touched[0]])
-			count = min(len(s.loose), len(r.orders), mostTaken)
+			count = min(len(s.loose), len(r.orders), most)
 			around = s.surroundings(order)
 		}
 		s.loose = append(s.loose, r.drop(s.Problem, slices.Index(r.orders, order)))

@@ -11,10 +11,12 @@ import (
 type Problem struct {
 	Orders
 	Costs *Costs
+	// gauge, if not nil, prices routes in place of their visits.
+	gauge *gauge
 }
 
-// The temperatures at an annealing's two ends, as shares of the mean cost of a leg.
-const hottest, coldest = 1.0, 0.07
+// packingShare is the reward for a full cart, as a share of the mean cost of one.
+const packingShare = 0.7
 
 // Improve anneals for a number of steps from some trips that hold each order once. It returns
 // the best trips that it met, or false if none beat those given. Unless ctx ends first, the
@@ -29,6 +31,11 @@ func Improve(ctx context.Context, p *Problem, trips []Trip, steps int, random *a
 	legs, first := 0, s.cost
 	for _, t := range trips {
 		legs += len(t.Stops) + 1
+	}
+	// The temperatures are shares of the mean cost of a leg. Orders that differ in load are harder to exchange.
+	hottest, coldest := 1.0, 0.07
+	if s.packing > 0 {
+		hottest, coldest = 1.5, 0.2
 	}
 	leg := float64(max(s.cost, 1)) / float64(legs)
 	cooling := anneal.Cooling{Hot: hottest * leg, Cold: coldest * leg, Work: int64(steps) * stepWork}
@@ -68,7 +75,11 @@ type search struct {
 	loose, open []int32
 	scratch     route
 	regret      []float64 // by order
-	lineUps     []anneal.Order
+	// A full route is taken to cost less by packing, and others by that times the square of their share of the
+	// tightest limit. It draws the room together, until a cart can be saved.
+	packing  float64
+	tightest int
+	lineUps  []anneal.Order
 }
 
 func newSearch(p *Problem, trips []Trip, random *anneal.Random) *search {
@@ -82,6 +93,9 @@ func newSearch(p *Problem, trips []Trip, random *anneal.Random) *search {
 		s.claim(int32(i))
 	}
 	s.bestCost = s.cost
+	if len(s.lineUps) > 1 {
+		s.tightest, s.packing = p.tightest(), packingShare*float64(s.cost)/float64(len(trips))
+	}
 	return s
 }
 
@@ -135,6 +149,12 @@ func (s *search) rise() (rise int64) {
 		rise += s.routes[index].cost - s.saved[i].cost
 	}
 	return rise
+}
+
+// reward is the part of packing that a route earns.
+func (s *search) reward(r *route) int64 {
+	share := 1 - float64(r.room[s.tightest])/float64(s.Capacity[s.tightest])
+	return int64(s.packing * share * share)
 }
 
 func (s *search) undo() {

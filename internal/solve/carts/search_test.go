@@ -14,28 +14,14 @@ import (
 // randomProblem has shortest-path costs that are not symmetric, and starts with a trip for each order.
 func randomProblem(random *rand.Rand, orders, spots int) (*Problem, []Trip) {
 	const places = 12
-	var costs [places][places]float64
-	for a := range places {
-		for b := range places {
-			if a != b {
-				costs[a][b] = float64(1 + random.IntN(40))
-			}
-		}
-	}
-	for via := range places {
-		for a := range places {
-			for b := range places {
-				costs[a][b] = min(costs[a][b], costs[a][via]+costs[via][b])
-			}
-		}
-	}
+	costs, all := oracle.Costs(random, places, false, false), []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}
 	some := func(among, most int) (chosen []int32) {
 		for _, i := range random.Perm(among)[:1+random.IntN(most)] {
 			chosen = append(chosen, int32(i))
 		}
 		return chosen
 	}
-	p := &Problem{Costs: NewCosts(places, func(a, b int) float64 { return costs[a][b] })}
+	p := &Problem{Costs: NewCosts(costs, all)}
 	p.Capacity = Load{2 + random.Int64N(3), 10 + random.Int64N(20)}
 	for range spots {
 		p.Spots = append(p.Spots, some(places, 2))

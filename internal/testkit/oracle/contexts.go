@@ -44,6 +44,7 @@ func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
 			PricingBatch: Pick(random, 1, 5, never), MostImbalance: Pick(random, 0.0, 1, 1),
 			NoLocalSearch: random.IntN(2) == 0,
 		}
+		s.Carts = threshold.Carts{FirstListedCarts: Pick(random, 1, 4, 1000), MostListedCarts: Pick(random, 1, 9, never)}
 		s.FleetProof = threshold.FleetProof{
 			FewestPerLongTrip: size(), MostForArcs: Pick(random, 0, never, never), MostArcs: never,
 			MostTrackingArcs: Pick(random, 0, 60, never), NearArcs: 1 + random.IntN(3),
