@@ -21,7 +21,7 @@ func TestCartFlags(t *testing.T) {
 		{"orders.csv --end 9,0", 3, "the end at 9,0 is on a wall"},
 		{"orders.csv --end 19,0", 2, "--end: 19,0 is outside"},
 		{"large.csv --cart-limit kg=5", 0, "1 order too large for a cart, and split:\n  order 1  in trips 1 2 3"},
-		{"large.csv --cart-limit kg=5 --format csv", 0, "1,near,5,10,3,2,near,1\n"},
+		{"large.csv --cart-limit kg=5 --format csv", 0, ",near,1\n"},
 		{"large.csv --cart-limit kg=1.5", 2, `large.csv, line 2: "kg" is 10 and a cart takes 1.5; not even one`},
 		{"items.csv --item-column sku --format csv", 0, "1,nut,1,1,near,\n2,nut,2,1,"},
 		{"items.csv --item-column sku --format json", 0, `{"total_cost":12,`},

@@ -110,7 +110,8 @@ func TestOutputs(t *testing.T) {
 2,"=""007""",,-5,2,1,
 '=1+1,gone,,,,,"bin ""gone"" is not in bins.csv"
 `: plan.WriteCSV,
-		`{"total_cost":14,"listed_cost":14,"bin_name_cost":14,"grouping_stopped":false,"trips":[` +
+		`{"total_cost":14,"listed_cost":14,"bin_name_cost":14,"routing_saving":0,"grouping_saving":0,` +
+			`"status":"optimal","lower_bound":14,"grouping_stopped":false,"trips":[` +
 			`{"trip":1,"orders":["=1+1"],"bins":["A10"],"cells":[[3,1]],"status":"optimal","cost":6,"lower_bound":6,"lines":[[3,6]]},` +
 			`{"trip":2,"orders":["2"],"bins":["007"],"cells":[[4,1]],"status":"optimal","cost":8,"lower_bound":8,"lines":[[5]]}],` +
 			`"skipped":[{"line":4,"order":"=1+1","bin":"gone","reason":"bin \"gone\" is not in bins.csv"}]}` +

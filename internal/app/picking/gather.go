@@ -90,7 +90,8 @@ func (r *run) gatherOrders(located []*source) error {
 
 // newOrder makes one of some of another's items.
 func (r *run) newOrder(of order, items []item, partial bool) order {
-	o := order{id: of.id, wave: of.wave, in: of.in, items: items, load: make(carts.Load, len(r.capacity)), partial: partial}
+	o := order{id: of.id, wave: of.wave, in: of.in, items: items, partial: partial}
+	o.load = make(carts.Load, len(r.capacity))
 	o.load[orderCount] = 1
 	for _, it := range items {
 		o.spots = append(o.spots, it.spot)

@@ -121,7 +121,8 @@ func (r *run) suitsLadder(first []*cart) bool {
 			detours += float64(len(c.stops) * len(r.orders[o].spots))
 		}
 	}
-	return bound >= nearly*totalCost(first) && workPerDetour*detours > float64(r.aisles.ladder().Work()*int64(len(r.orders)))
+	return bound >= nearly*totalCost(first) &&
+		workPerDetour*detours > float64(r.aisles.ladder().Work()*int64(len(r.orders)))
 }
 
 // polish prices a cart, and improves its route and its bound by the methods that take no time to speak of.

@@ -144,7 +144,7 @@ func checkPlan(t *testing.T, r *Request, plan *Plan) {
 
 func TestPlansAgreeWithWalkingTheMap(t *testing.T) {
 	oracle.Trials(t, 24, func(random *rand.Rand) {
-		request, l := randomRequest(t, random, 14), usualLimits()
+		request, l := randomRequest(t, random, 14), testLimits()
 		if random.IntN(2) == 0 {
 			l.keptCosts = oracle.Pick(random, 0, 900)
 			l.partCells = 20
@@ -160,7 +160,7 @@ func TestPlansAgreeWithWalkingTheMap(t *testing.T) {
 
 func TestOneSeedGivesOnePlanOnAnyThreadsAndMatrices(t *testing.T) {
 	oracle.Trials(t, 4, func(random *rand.Rand) {
-		request, l := randomRequest(t, random, 30), usualLimits()
+		request, l := randomRequest(t, random, 30), testLimits()
 		request.Cart, request.Options.Threads, l.partOrders = 2, 1, 6
 		first, err1 := solveWithin(t.Context(), request, l)
 		request.Options.Threads, l.keptCosts = 3, 0
@@ -194,7 +194,7 @@ func withoutSubsets(ctx context.Context) context.Context {
 
 func TestProofsInPassesRepeatWhateverTheLimit(t *testing.T) {
 	oracle.Trials(t, 4, func(random *rand.Rand) {
-		request, l := randomRequest(t, random, 14), usualLimits()
+		request, l := randomRequest(t, random, 14), testLimits()
 		request.Cart, request.Options.Threads, l.firstProofWork = 3, 1, 1
 		first, err1 := solveWithin(withoutSubsets(t.Context()), request, l)
 		request.Options.Threads, request.Options.TimeLimit = 16, time.Hour
@@ -212,16 +212,18 @@ type overdue struct{ context.Context }
 func (overdue) Deadline() (time.Time, bool) { return time.Unix(0, 0), true }
 
 func TestAGroupingThatWasStoppedGoesOnToTheEnd(t *testing.T) {
-	request := likeOrders(t)
+	request, l := likeOrders(t), testLimits()
+	request.Orders, _ = ReadOrders("", []byte("order,bin\n1,west\n2,east\n3,west\n4,east\n5,west\n6,east"), Columns{})
+	l.mostWaveWork = 0
 	ctx, end := context.WithCancel(t.Context())
 	defer end()
 	request.Progress = func(p Progress) {
-		if p.Cost == 20 {
+		if p.Cost == 40 {
 			end()
 		}
 	}
-	plan, err := Solve(overdue{ctx}, request)
-	if err != nil || !plan.GroupingStopped || plan.Cost != 20 || plan.Unproven() > 0 || ctx.Err() == nil {
+	plan, err := solveWithin(overdue{ctx}, request, l)
+	if err != nil || !plan.GroupingStopped || plan.Cost != 40 || plan.Unproven() > 0 || ctx.Err() == nil {
 		t.Errorf("got %+v and %v", plan, err)
 	}
 }
@@ -246,7 +248,7 @@ func TestABoundAboveARouteIsAnError(t *testing.T) {
 		t.Fatal(err)
 	}
 	plan.run.carts()[0].cost--
-	err = plan.run.proveAll(t.Context())
+	err = plan.run.conclude(plan)
 	if _, refuted := errors.AsType[*cost.ContradictionError](err); !refuted {
 		t.Errorf("got %v", err)
 	}
@@ -264,4 +266,10 @@ func TestLikeOrdersShareACart(t *testing.T) {
 	if err != nil || plan.Cost != 20 || plan.ListedCost != 40 || strings.Join(plan.Trips[0].Orders, " ") != "1 3" {
 		t.Errorf("got %+v and %v", plan, err)
 	}
+}
+
+func testLimits() limits {
+	l := usualLimits()
+	l.quickRoundWork = 0
+	return l
 }

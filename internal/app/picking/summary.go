@@ -50,7 +50,8 @@ func (p *Plan) WriteSummary(w io.Writer, cellSize float64, mostRows int) error {
 		compare("largest gap", p.LargestGapCost)
 	}
 	if routing, grouping := p.Saving(); r.Cart != 1 && routing+grouping > 0 {
-		fmt.Fprintf(out, "Of the saving over listed order, routing gives %s and grouping %s.\n", length(routing), length(grouping))
+		fmt.Fprintf(out, "Of the saving over listed order, routing gives %s and grouping %s.\n",
+			length(routing), length(grouping))
 	}
 	if f := &r.Floor; len(f.Rules.Costs)+len(f.Rules.Prices) > 0 || f.SpeedMask != nil || f.WallCost > 0 {
 		fmt.Fprintln(out, "Each step counts as its length times its cell's cost.")
@@ -68,7 +69,9 @@ func (p *Plan) verdict() string {
 	if unproven := p.Unproven(); unproven > 0 {
 		verdict = fmt.Sprintf("%d of %s proven shortest.", len(p.Trips)-unproven, routefile.Count(len(p.Trips), "route"))
 	}
-	if p.Status == gridtour.Optimal {
+	if p.run.Cart == 1 && p.Splits == nil {
+		return verdict
+	} else if p.Status == gridtour.Optimal {
 		return verdict + " No grouping walks less."
 	}
 	verdict += " The grouping is the best found"

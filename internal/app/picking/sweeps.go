@@ -39,7 +39,9 @@ func (f *floor) shelve(items []item) (onTheWay []shelf, blocks []segments) {
 		}
 		shelves[i] = shelf{it, across * aisle, along * block, along * a.turn(cell).Y, min(low, high), max(low, high), way}
 	}
-	slices.SortStableFunc(shelves, func(a, b shelf) int { return cmp.Or(b.block-a.block, a.aisle-b.aisle, a.depth-b.depth) })
+	slices.SortStableFunc(shelves, func(a, b shelf) int {
+		return cmp.Or(b.block-a.block, a.aisle-b.aisle, a.depth-b.depth)
+	})
 	first, last := slices.MinFunc(shelves, func(a, b shelf) int { return a.aisle - b.aisle }).aisle, shelf{}
 	for _, s := range shelves {
 		if s.aisle == first && s.block != shelves[0].block && s.way != ladder.Down {

@@ -129,9 +129,9 @@ func (p *prover) shares() []float64 {
 }
 
 // search passes on only the last of the groupings that it finds, since each must be routed.
-func (p *prover) search(ctx context.Context, problem *partition.Problem, source partition.Source, start partition.Start) {
+func (p *prover) search(ctx context.Context, problem *partition.Problem, s partition.Source, start partition.Start) {
 	before := p.cutoff
-	partition.Solve(ctx, problem, source, start, p)
+	partition.Solve(ctx, problem, s, start, p)
 	if p.cutoff < before {
 		groups := make([][]int32, len(p.best))
 		for i, c := range p.best {

@@ -1,5 +1,6 @@
 // Package ladder prices the shortest trip through any set of points in parallel aisles that a few cross aisles join,
-// in time linear in the aisles (Ratliff and Rosenthal 1983; for more than two cross aisles, Cambazard and Catusse 2018).
+// in time linear in the aisles (Ratliff and Rosenthal 1983; for more than two cross aisles, Cambazard and Catusse
+// 2018).
 //
 // A trip is taken as a connected multiset of edges whose degrees are even but at its two ends. Where aisles are
 // one-way, that is only a lower bound: an aisle with a point in it is passed from end to end, in whichever direction.
