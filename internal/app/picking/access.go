@@ -21,11 +21,8 @@ type access struct {
 	named bool
 }
 
-func findAccess(t *table.Table, heading string, inMetres bool) (a access, err error) {
-	a = access{up: -1, named: heading != ""}
-	if inMetres {
-		a.up = 1
-	}
+func findAccess(t *table.Table, heading string, up float64) (a access, err error) {
+	a = access{up: up, named: heading != ""}
 	words := table.Names{"access", "pick", "picking", "approach", "stand", "access point", "pick point", "aisle"}
 	axis := func(letter string) table.Column {
 		return table.Called(slices.Concat(words.Join(letter), table.Names{letter}.Join(words...))...)
@@ -65,7 +62,7 @@ func (a access) isSure(text string) bool {
 
 // parseSides returns directions in the map's units, or nil for any side.
 func (a access) parseSides(text string) (sides []grid.Point, known bool) {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(nameKey(text)), func(r rune) bool {
 		return strings.ContainsRune(" ,;/|&", r)
 	}) {
 		switch word {

@@ -96,16 +96,15 @@ func ReadBins(name string, data []byte, given BinColumns, g *grid.Grid) (*Bins, 
 	if err != nil {
 		return nil, err
 	}
-	_, inMetres := g.Frame()
 	bins := new(Bins)
-	if err := bins.readTable(t, given, inMetres); err != nil {
+	if err := bins.readTable(t, given, unitsOf(g)); err != nil {
 		return nil, err
 	}
 	return bins, bins.placeOn(g)
 }
 
 // readTable adds a table's bins to any that a plan draws. It needs positions only if there are none of those.
-func (bins *Bins) readTable(t *table.Table, given BinColumns, inMetres bool) error {
+func (bins *Bins) readTable(t *table.Table, given BinColumns, on units) error {
 	t.Reserve(given.Name, given.Side)
 	position, err := t.FindPosition(given.Position)
 	positioned := err == nil
@@ -113,7 +112,7 @@ func (bins *Bins) readTable(t *table.Table, given BinColumns, inMetres bool) err
 		return err
 	}
 	floors := floorWarnings(t)
-	access, err := findAccess(t, given.Side, inMetres)
+	access, err := findAccess(t, given.Side, on.up)
 	if err != nil {
 		return err
 	}
@@ -123,7 +122,7 @@ func (bins *Bins) readTable(t *table.Table, given BinColumns, inMetres bool) err
 	}
 	bins.file, bins.table, bins.nameColumn = t.Name, t, columns[0]
 	if positioned {
-		if err := checkUnits(t, position, given.Unit, inMetres); err != nil {
+		if err := checkUnits(t, position, given.Unit, on.inMetres); err != nil {
 			return err
 		}
 		if given.Position == (table.PositionHeadings{}) {

@@ -13,13 +13,22 @@ import (
 	"github.com/gridtour/gridtour/mapfile"
 )
 
+// units say how a map's positions are written.
+type units struct {
+	inMetres bool
+	// up is the way that y goes towards the top of the map: 1 or -1.
+	up float64
+}
+
+func unitsOf(g *grid.Grid) units {
+	_, inMetres := g.Frame()
+	return units{inMetres, math.Copysign(1, g.Centre(grid.Cell{}).Y-g.Centre(grid.Cell{Y: 1}).Y)}
+}
+
 // readLabels takes the bins that a plan names. A name in several cells is one bin, which is picked beside any.
 func (bins *Bins) readLabels(file string, m *mapfile.Map) {
 	bins.file = file
-	up, warned := -1.0, false
-	if _, inMetres := m.Grid.Frame(); inMetres {
-		up = 1
-	}
+	up, warned := unitsOf(m.Grid).up, false
 	for _, label := range m.Labels {
 		for _, named := range floorplan.ParseLabel(label.Text) {
 			b := bins.add(&bin{name: named.Name, at: m.Grid.Centre(label.Cell), file: file, line: label.Line})

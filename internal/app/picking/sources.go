@@ -44,9 +44,9 @@ type Tables struct {
 func (s Sources) Read(mapName string, m *mapfile.Map, sheetsRead ...string) (t Tables, err error) {
 	s.Columns.Selection, s.BinColumns.Selection = s.Selection, s.Selection
 	t.Bins = new(Bins)
-	inMetres := true
+	on := units{inMetres: true, up: 1}
 	if m != nil {
-		_, inMetres = m.Grid.Frame()
+		on = unitsOf(m.Grid)
 		t.Bins.readLabels(mapName, m)
 	}
 	if s.Bins.Name != "" {
@@ -54,7 +54,7 @@ func (s Sources) Read(mapName string, m *mapfile.Map, sheetsRead ...string) (t T
 		if t.Bins.all != nil {
 			layouts = append(layouts, table.Layout{s.BinColumns.names()})
 		}
-		if err := s.readBins(t.Bins, s.Bins, layouts, inMetres); err != nil {
+		if err := s.readBins(t.Bins, s.Bins, layouts, on); err != nil {
 			return t, err
 		}
 	}
@@ -64,32 +64,32 @@ func (s Sources) Read(mapName string, m *mapfile.Map, sheetsRead ...string) (t T
 		}
 	}
 	if s.Bins.Name == "" && t.Bins.all == nil {
-		if err := s.readBinsOfOrders(t, inMetres); err != nil {
+		if err := s.readBinsOfOrders(t, on); err != nil {
 			return t, err
 		}
 	}
 	return t, s.checkUsed(t, sheetsRead)
 }
 
-func (s *Sources) readBins(bins *Bins, file File, layouts []table.Layout, inMetres bool) error {
+func (s *Sources) readBins(bins *Bins, file File, layouts []table.Layout, on units) error {
 	t, err := s.parse(file.Name, file.Data, layouts...)
 	if err != nil {
 		return err
 	}
-	return bins.readTable(t, s.BinColumns, inMetres)
+	return bins.readTable(t, s.BinColumns, on)
 }
 
 // readBinsOfOrders takes positions from the order lines or, in a workbook, from another sheet.
-func (s *Sources) readBinsOfOrders(t Tables, inMetres bool) error {
+func (s *Sources) readBinsOfOrders(t Tables, on units) error {
 	orders := t.Orders.table
 	if orders.HasPosition() || s.BinColumns.Position != (table.PositionHeadings{}) && orders.Sheet == "" {
 		s.BinColumns.Name = cmp.Or(s.BinColumns.Name, s.Columns.Bin)
-		return t.Bins.readTable(orders.Afresh(), s.BinColumns, inMetres)
+		return t.Bins.readTable(orders.Afresh(), s.BinColumns, on)
 	}
 	if orders.Sheet != "" {
 		found, err := s.parse(s.Orders.Name, s.Orders.Data, s.BinColumns.Position.Layouts(s.BinColumns.names())...)
 		if err == nil {
-			return t.Bins.readTable(found, s.BinColumns, inMetres)
+			return t.Bins.readTable(found, s.BinColumns, on)
 		} else if found == nil || found.HasHeader() {
 			return err
 		}
@@ -122,6 +122,9 @@ func (s *Sources) checkUsed(t Tables, sheetsRead []string) error {
 func (t Tables) Draw(options floorplan.Options) (*floorplan.Plan, error) {
 	bins := make([]floorplan.Bin, len(t.Bins.all))
 	for i, b := range t.Bins.all {
+		if slices.Contains([]string{"total", "totals", "sum", "grand total"}, strings.ToLower(strings.Trim(b.name, ": "))) {
+			return nil, textio.Errorf(b.file, b.line, "the row is a total, and would be drawn as a bin; delete it")
+		}
 		bins[i] = floorplan.Bin{Name: b.name, At: b.at, Sides: b.facing(), Access: b.access}
 	}
 	plan, err := floorplan.Draw(bins, options)
