@@ -57,13 +57,15 @@ func TestPicksCommand(t *testing.T) {
 func TestAPlanIsWrittenThoughItsTripCannotBeDrawn(t *testing.T) {
 	t.Chdir(t.TempDir())
 	floor := oracle.Draw(".....")
-	bins, binsErr := picking.ReadBins("bins.csv", []byte("bin,x,y\na,4,0"), picking.BinColumns{}, floor)
-	orders, ordersErr := picking.ReadOrders("orders.csv", []byte("order,bin\n1,a"), picking.Columns{})
-	if err := errors.Join(binsErr, ordersErr); err != nil {
+	tables, err := picking.Sources{
+		Bins:   picking.File{Name: "bins.csv", Data: []byte("bin,x,y\na,4,0")},
+		Orders: picking.File{Name: "orders.csv", Data: []byte("order,bin\n1,a")},
+	}.Read("", nil)
+	if err != nil {
 		t.Fatal(err)
 	}
 	plan, err := picking.Solve(t.Context(),
-		picking.Request{Floor: gridtour.Problem{Grid: floor}, Bins: bins, Orders: orders, Cart: 1})
+		picking.Request{Floor: gridtour.Problem{Grid: floor}, Bins: tables.Bins, Orders: tables.Orders, Cart: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -65,6 +65,7 @@ type Selection struct {
 	Only []table.Filter
 }
 
+// parse returns the table even with the error that it lacks a column.
 func (s Selection) parse(name string, data []byte, layouts ...table.Layout) (*table.Table, error) {
 	t, err := table.File{Name: name, Data: data, Sheets: s.Sheets}.Parse(layouts...)
 	if err != nil {
@@ -88,19 +89,6 @@ func (given BinColumns) names() table.Column {
 	return table.Called(append(binHeadings(), "name", "label", "labels")...).
 		OrEndingIn("location", "bin", "slot", "shelf", "rack", "id", "code", "name", "label", "no", "number").
 		NamedBy("--name-column", given.Name)
-}
-
-// ReadBins reads a table with the columns bin, x and y, whose positions must be on the map.
-func ReadBins(name string, data []byte, given BinColumns, g *grid.Grid) (*Bins, error) {
-	t, err := given.parse(name, data, given.Position.Layouts(given.names())...)
-	if err != nil {
-		return nil, err
-	}
-	bins := new(Bins)
-	if err := bins.readTable(t, given, unitsOf(g)); err != nil {
-		return nil, err
-	}
-	return bins, bins.placeOn(g)
 }
 
 // readTable adds a table's bins to any that a plan draws. It needs positions only if there are none of those.

@@ -50,11 +50,7 @@ func (s Sources) Read(mapName string, m *mapfile.Map, sheetsRead ...string) (t T
 		t.Bins.readLabels(mapName, m)
 	}
 	if s.Bins.Name != "" {
-		layouts := s.BinColumns.Position.Layouts(s.BinColumns.names())
-		if t.Bins.all != nil {
-			layouts = append(layouts, table.Layout{s.BinColumns.names()})
-		}
-		if err := s.readBins(t.Bins, s.Bins, layouts, on); err != nil {
+		if err := s.readBins(t.Bins, on); err != nil {
 			return t, err
 		}
 	}
@@ -71,8 +67,11 @@ func (s Sources) Read(mapName string, m *mapfile.Map, sheetsRead ...string) (t T
 	return t, s.checkUsed(t, sheetsRead)
 }
 
-func (s *Sources) readBins(bins *Bins, file File, layouts []table.Layout, on units) error {
-	t, err := s.parse(file.Name, file.Data, layouts...)
+func (s *Sources) readBins(bins *Bins, on units) error {
+	t, err := s.parse(s.Bins.Name, s.Bins.Data, s.BinColumns.Position.Layouts(s.BinColumns.names())...)
+	if t != nil && !t.HasHeader() && bins.all != nil {
+		t, err = s.parse(s.Bins.Name, s.Bins.Data, table.Layout{s.BinColumns.names()})
+	}
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,8 @@ type picksBody struct {
 // picksFloorFields are those of a problem that picks has too.
 func picksFloorFields() []string {
 	return []string{"map", "rows", "walls", "free", "start", "end", "moves", "corners", "diagonal_cost", "costs",
-		"wall_cost", "wall_distance", "blocked", "radius", "unknown", "keepout", "speed_mask", "skip_unreachable", "snap"}
+		"wall_cost", "wall_distance", "blocked", "radius", "size", "unknown", "keepout", "speed_mask",
+		"skip_unreachable", "snap"}
 }
 
 // parsePicks takes JSON, or a form of files with the other fields as JSON in its part settings.

@@ -42,19 +42,30 @@ func (b *book) survey(sheet *Sheet, part *zip.File) (*survey, error) {
 	}
 	defer content.Close()
 	s := &survey{book: b, sheet: sheet, joined: map[int]string{}, at: image.Pt(-1, -1)}
-	for decoder := xml.NewDecoder(content); err == nil; {
+	rowDepth, inRow := 0, 0
+	for decoder := newMarkup(content); err == nil; {
 		var token xml.Token
-		if token, err = decoder.Token(); errors.Is(err, io.EOF) {
+		if token, err = decoder.token(); errors.Is(err, io.EOF) {
 			return s, nil
+		}
+		if decoder.depth < rowDepth {
+			rowDepth = 0
 		}
 		switch element, _ := token.(xml.StartElement); element.Name.Local {
 		case "row":
-			s.at = image.Pt(-1, s.at.Y+1)
+			if rowDepth > 0 {
+				return nil, errors.New("a row lies in another")
+			}
+			s.at, rowDepth, inRow = image.Pt(-1, s.at.Y+1), decoder.depth, 0
 			if number, given := attribute(element, "r"); given {
 				s.at.Y, err = strconv.Atoi(number)
 				s.at.Y--
 			}
 		case "c":
+			inRow++
+			if inRow > MaxColumns {
+				return nil, errors.New("a row has too many cells")
+			}
 			err = s.cell(decoder, element)
 		case "mergeCell":
 			err = s.merge(element)
@@ -79,10 +90,11 @@ type cellContent struct {
 	runs            []string
 }
 
-func readContent(decoder *xml.Decoder) (c cellContent, err error) {
+func readContent(decoder *markup) (c cellContent, err error) {
+	const mostRuns = 1 << 16
 	var open []string
 	for {
-		token, err := decoder.Token()
+		token, err := decoder.token()
 		if err != nil {
 			return c, err
 		}
@@ -90,11 +102,11 @@ func readContent(decoder *xml.Decoder) (c cellContent, err error) {
 		case xml.StartElement:
 			name := t.Name.Local
 			if name == "rPh" {
-				if err := decoder.Skip(); err != nil {
+				if err := decoder.skip(); err != nil {
 					return c, err
 				}
 				continue
-			} else if name == "c" || name == "row" || name == "v" && c.stored || len(open) > 4 {
+			} else if name == "c" || name == "row" || name == "v" && c.stored || len(c.runs) > mostRuns {
 				return c, fmt.Errorf("a cell holds an unexpected <%s>", name)
 			}
 			open, c.formula, c.stored = append(open, name), c.formula || name == "f", c.stored || name == "v"
@@ -116,7 +128,7 @@ func readContent(decoder *xml.Decoder) (c cellContent, err error) {
 	}
 }
 
-func (s *survey) cell(decoder *xml.Decoder, element xml.StartElement) error {
+func (s *survey) cell(decoder *markup, element xml.StartElement) error {
 	s.at.X++
 	if reference, given := attribute(element, "r"); given {
 		s.at = parseReference(reference)

@@ -147,9 +147,11 @@ func open(name string, data []byte) (*book, error) {
 		return nil, textio.Errorf(name, 0, "the workbook has too many parts: the limit is %d", maxParts)
 	}
 	parts := map[string][]byte{}
-	for part, most := range map[string]uint64{
-		bookPart: maxIndexBytes, relationsPart: maxIndexBytes, stylesPart: maxIndexBytes, stringsPart: MaxBytes,
-	} {
+	for _, part := range [...]string{stringsPart, bookPart, relationsPart, stylesPart} {
+		most := uint64(maxIndexBytes)
+		if part == stringsPart {
+			most = MaxBytes
+		}
 		i := slices.IndexFunc(archive.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, part) })
 		if i < 0 {
 			continue
@@ -204,7 +206,11 @@ func unpack(part *zip.File) ([]byte, error) {
 		return nil, err
 	}
 	defer content.Close()
-	return io.ReadAll(content)
+	data, err := io.ReadAll(content)
+	if err != nil {
+		return nil, err
+	}
+	return data, checkMarkup(data)
 }
 
 // plainStrings drops from the shared strings their stated count, which the library would allocate, and the phonetic

@@ -104,6 +104,11 @@ func TestBadWorkbooksAreRefused(t *testing.T) {
 		{typed(`<row><c t="s"><v>5</v></c></row>`, ""), "damaged"},
 		{typed(`<row><c r="A0"><v>5</v></c></row>`, ""), "damaged"},
 		{typed(`<row><c r="B1"><f>1+1</f></c></row>`, ""), "the formula in B1 has no stored value"},
+		{typed(strings.Repeat("<a>", 100), ""), "nest too deeply"},
+		{typed(one, strings.Repeat("<a>", 100)), "nest too deeply"},
+		{typed("<row "+strings.Repeat(`a="" `, 300_000)+"/>", ""), "too long"},
+		{typed("<row>"+strings.Repeat("<c/>", 20_000)+"</row>", ""), "too many cells"},
+		{typed("<row>"+one+"</row>", ""), "lies in another"},
 		{typed("", ""), "nothing in its visible sheets"},
 	} {
 		if _, err := Choose("f.xlsx", c.data, nil, anySheet); !strings.Contains(fmt.Sprint(err), c.want) {
