@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gridtour/gridtour/internal/plan"
+	"github.com/gridtour/gridtour/internal/syntax/clocktime"
 )
 
 // explain words a proof that there is no plan.
@@ -93,15 +94,18 @@ func (s *fleetSearch) breachReason(b plan.Breach, m *member, stops int) string {
 		return fmt.Sprintf("the route costs at least %s, which is above the max_cost of %s", need, figure(m.maxCost))
 	case b.Limits == plan.VehicleWindow:
 		return fmt.Sprintf("the route finishes at %s at the earliest, but the vehicle's window closes at %s",
-			need, figure(m.window.Closes))
+			moment(b.Need, m.window), moment(m.window.Closes, m.window))
 	}
 	where := ""
 	if stops > 1 {
 		where = fmt.Sprintf(" at stop %q", s.stopName(int(b.Stop)))
 	}
+	window := *s.Stops[b.Stop].Window
 	return fmt.Sprintf("the earliest arrival%s is at %s, but its window closes at %s",
-		where, need, figure(s.Stops[b.Stop].Window.Closes))
+		where, moment(b.Need, window), moment(window.Closes, window))
 }
+
+func moment(time float64, w Window) string { return figure(time) + clocktime.Beside(time, w.Closes) }
 
 func limitNames(limits plan.Limit) string {
 	var names []string

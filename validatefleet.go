@@ -8,6 +8,7 @@ import (
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/plan"
 	"github.com/gridtour/gridtour/internal/space/valid"
+	"github.com/gridtour/gridtour/internal/syntax/clocktime"
 )
 
 // The limits on a problem with loads, time or vehicles.
@@ -183,6 +184,9 @@ func windowFault(w *Window) *valid.Fault {
 		return nil
 	case !(w.Opens >= 0 && w.Opens <= largestAmount):
 		return valid.Faultf("window", "the window opens at %v, which is not a time from 0 to %g", w.Opens, largestAmount)
+	case w.Closes < w.Opens && clocktime.Beside(w.Closes, w.Opens) != "":
+		return valid.Faultf("window", "the window closes at %s, before it opens at %s; after midnight, 2:00 is 26:00",
+			clocktime.Format(w.Closes), clocktime.Format(w.Opens))
 	case !(w.Closes >= w.Opens):
 		return valid.Faultf("window", "the window closes at %v, before it opens at %v", w.Closes, w.Opens)
 	}

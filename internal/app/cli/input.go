@@ -65,11 +65,6 @@ func (c *console) load(path string, flags *problemFlags) (*input, error) {
 	}
 	in := new(input)
 	in.Input = problemspec.Input{Name: "the command line", Files: in.readFile, Overrides: flagged}
-	if in.stops, err = c.loadStops(flags, &in.Overrides); err != nil {
-		return nil, err
-	} else if in.stops.file != "" {
-		in.files = append(in.files, flags.stopsFile)
-	}
 	if flags.drawn != nil {
 		in.Name = floorplan.Name
 		if err := in.Read("", flags.drawn); err != nil {
@@ -79,6 +74,11 @@ func (c *console) load(path string, flags *problemFlags) (*input, error) {
 		if err := c.readInput(in, path); err != nil {
 			return nil, err
 		}
+	}
+	if in.stops, err = c.loadStops(flags, &in.Overrides, in.Spec.Clock); err != nil {
+		return nil, err
+	} else if in.stops.file != "" {
+		in.files = append(in.files, flags.stopsFile)
 	}
 	if flagged.Has(problemspec.Before) && len(in.Spec.Before) > 0 {
 		c.tell("warning: --before replaces the before-rules of %s", in.Name)

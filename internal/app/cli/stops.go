@@ -20,8 +20,10 @@ type listedStops struct {
 	file string
 }
 
-// loadStops puts the stops of a file, if there is one, before those of --stop.
-func (c *console) loadStops(flags *problemFlags, flagged *problemspec.Spec) (listed listedStops, err error) {
+// loadStops puts the stops of a file, if there is one, before those of --stop. Clock is true if INPUT has times on one.
+func (c *console) loadStops(
+	flags *problemFlags, flagged *problemspec.Spec, clock bool,
+) (listed listedStops, err error) {
 	path := flags.stopsFile
 	if path == "" && flags.stopColumns != (stopfile.Columns{}) {
 		return listed, exitWith(exitBadInput, "the flags for columns and --yaw-unit describe a stop file; give --stops")
@@ -36,7 +38,9 @@ func (c *console) loadStops(flags *problemFlags, flagged *problemspec.Spec) (lis
 	if err != nil {
 		return listed, err
 	}
-	list, err := stopfile.Parse(name, data, flags.stopColumns, flagged.Sheets...)
+	columns := flags.stopColumns
+	columns.Clock = clock || flagged.Clock
+	list, err := stopfile.Parse(name, data, columns, flagged.Sheets...)
 	flagged.Stops = slices.Concat(list.Stops, flagged.Stops)
 	flagged.Clock = flagged.Clock || list.Clock
 	return listedStops{list, name}, err

@@ -210,6 +210,13 @@ func (s *Spec) fleetWarnings() (warnings []string) {
 	if s.Objective == gridtour.Longest && some(charged) {
 		warnings = append(warnings, "fixed_cost plays no part with the objective longest")
 	}
+	leavesLate := func(l gridtour.Limits) bool { return l.Window != nil && l.Window.Opens > 0 }
+	required := func(stop gridtour.Stop) bool { return stop.Penalty == nil }
+	if s.Objective == gridtour.Longest && len(s.Vehicles) > 0 && some(leavesLate) &&
+		len(s.Stops) > 0 && !slices.ContainsFunc(s.Stops, required) {
+		warnings = append(warnings, "the objective longest counts time from 0, and not from when vehicles leave, "+
+			"so leaving every stop out may be best; give one stop no penalty")
+	}
 	metered := func(l gridtour.Limits) bool { return l.Range != nil || l.Window != nil || l.Speed != 0 }
 	timed := func(stop gridtour.Stop) bool { return stop.Window != nil }
 	if s.WallCost > 0 && (some(metered) || slices.ContainsFunc(s.Stops, timed)) {

@@ -136,6 +136,10 @@ func (r *rowReader) readWindow(row table.Row) *gridtour.Window {
 			return nil
 		}
 		opens, closes, opensIn, closesIn = parts[0], parts[1], d.window, d.window
+		if clocktime.Is(opens) && clocktime.Is(closes) && clocktime.HasHalf(opens) != clocktime.HasHalf(closes) {
+			r.err = cmp.Or[error](r.err, textio.Errorf(r.Name, row.Line,
+				"window is %s; write AM or PM after both times, or after neither", textio.Excerpt(text)))
+		}
 	}
 	if opens == "" && closes == "" {
 		return nil

@@ -44,6 +44,7 @@ func TestDoubtfulTimesAreNotGuessed(t *testing.T) {
 	for text, want := range map[string]string{
 		"x,y,closes\n1,2,14:30\n1,2,14.45\n":     `line 3: closes is "14.45", but other times are on a clock`,
 		"x,y,closes\n1,2,14:75\n":                `line 2: closes: "14:75" is not a time`,
+		"x,y,window\n1,2,2:00-3:00 PM\n":         "write AM or PM after both",
 		"x,y,window\n1,2,60\n":                   "not two times",
 		"x,y,window,closes\n1,2,0-5,6\n":         "both give the window",
 		"x,y,load\n1,2,3 kg\n":                   "not a number",

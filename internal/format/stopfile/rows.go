@@ -25,7 +25,7 @@ type rowReader struct {
 
 // readRows takes a function that gives a name as the file's kind spells it.
 func readRows(t *table.Table, given Columns, spell func(row table.Row, column int) string) (List, error) {
-	r := &rowReader{Table: t, list: List{file: t.Name}}
+	r := &rowReader{Table: t, list: List{file: t.Name, Clock: given.Clock}}
 	t.Reserve(given.Name, given.Within, given.Yaw)
 	r.position, r.err = t.FindPosition(given.Position)
 	r.within = r.find(table.Called("within", "within m").NamedBy("--within-column", given.Within))
@@ -145,7 +145,8 @@ func (r *rowReader) warnOfUnread() {
 	}
 	first := slices.IndexFunc(r.Rows, func(row table.Row) bool { return row.Text(unread[0]) != "" })
 	r.list.warn(cmp.Or(r.Header.Line, r.Rows[first].Line),
-		"ignored: %s; --name-column, --yaw-column or --within-column can put one to use", r.Header.Quote(unread))
+		"ignored: %s; --name-column, --yaw-column, --within-column or --load-column can put one to use, "+
+			"and times are headed service, opens or closes", r.Header.Quote(unread))
 }
 
 func (r *rowReader) readStop(row table.Row) (stop gridtour.Stop) {

@@ -29,9 +29,11 @@ type Columns struct {
 	Quaternion [4]string
 	// YawUnit, if not empty, overrules the yaw's heading.
 	YawUnit AngleUnit
+	// Clock says that the rest of the problem has times such as 14:30, so that times are in seconds.
+	Clock bool
 }
 
-func (c Columns) namesAny() bool { return c != Columns{YawUnit: c.YawUnit} }
+func (c Columns) namesAny() bool { return c != Columns{YawUnit: c.YawUnit, Clock: c.Clock} }
 
 func (c Columns) names(heading string) bool {
 	named := append(c.Quaternion[:], c.Name, c.Within, c.Yaw)

@@ -13,6 +13,21 @@ import (
 // Is reports whether text is meant as a time on a clock, and not as a plain number.
 func Is(text string) bool { return strings.Contains(text, ":") }
 
+// HasHalf reports whether a time on a clock ends in AM or PM.
+func HasHalf(text string) bool {
+	return strings.HasSuffix(strings.ToLower(strings.TrimSpace(text)), "m")
+}
+
+// Beside returns a time's reading on a clock, in brackets, if another time of the same problem seems to have come
+// from one: it is a whole minute from 1:00 on. Otherwise it is empty.
+func Beside(seconds, other float64) string {
+	const hour, week = 3600, 7 * 24 * 3600
+	if other >= hour && math.Mod(other, 60) == 0 && seconds >= 0 && seconds < week {
+		return " (" + Format(seconds) + ")"
+	}
+	return ""
+}
+
 // Seconds reads H:MM or H:MM:SS, with AM or PM or without. Hours may pass 24, and seconds may have decimals.
 func Seconds(text string) (float64, error) {
 	const minute, hour = 60, 3600
