@@ -16,15 +16,20 @@ const (
 	// The first pass has firstWorkEach for each stop, and each later one workGrowth times more.
 	firstWorkEach = 20e3
 	workGrowth    = 1.4
-	// An annealing begins between warm and hot, and ends at cold, in shares of the mean leg.
-	hot          = 0.6
-	warm         = 0.15
-	heatGrowth   = 0.4
-	cold         = 0.02
-	partScale    = 1.0
-	pieceShare   = 0.5
-	partGrowth   = 0.15
+	// An annealing begins between warm and hot, and ends at cold, in shares of the mean leg. After a pass that found
+	// nothing it may begin as high as melting, at which a long route forgets which way round it went.
+	cold    = 0.02
+	warm    = 0.5
+	hot     = 1.5
+	melting = 30.0
+	// With less than ampleWorkEach, the temperatures fall as the work to the power of heatGrowth.
+	ampleWorkEach = 1e6
+	heatGrowth    = 0.4
+	// A part has at least tripsPerPart trips or pieces, and grows as the work to the power of partGrowth. A piece is
+	// at most pieceShare of the usual part.
 	tripsPerPart = 8
+	partGrowth   = 0.15
+	pieceShare   = 0.5
 )
 
 // pass anneals each stop of a plan once, or once on each thread: in parts if there are many, and else all together.
@@ -35,6 +40,8 @@ type pass struct {
 	jobs []*job
 	// found has the best plan of each job that has the whole problem and is done.
 	found []vrp.Plan
+	// before is the team's worth when the pass began.
+	before cost.Cost
 }
 
 // task is a problem, or a part of one, that one or more jobs work on.
@@ -52,13 +59,14 @@ type job struct {
 	options search.Options
 	// search is made on the job's first turn.
 	search *search.Search
-	spent  int64
+	// spent is all its work, and lastTurn the latest part of that.
+	spent, lastTurn int64
 	// gathered is the search's count of improvements when its plan was last taken.
 	gathered int
 }
 
 func (t *team) newPass() *pass {
-	p, a := new(pass), t.best.auditor
+	p, a := &pass{before: t.worth}, t.best.auditor
 	workEach, start := t.cycles.Next(), t.plan
 	var tasks []*task
 	if count, longest := t.partsFor(workEach); count > 0 {
@@ -75,10 +83,14 @@ func (t *team) newPass() *pass {
 		// To improve a first plan is left to the next pass, which may divide it.
 		work = min(work, workEach*int64(threshold.Of(t.best.ctx).StopsPerPart))
 	}
-	heat := min(math.Pow(float64(workEach)/1e6, heatGrowth), 3)
+	heat := min(math.Pow(float64(workEach)/ampleWorkEach, heatGrowth), 1)
+	hottest := hot
+	if t.pass != nil && t.pass.before == t.worth {
+		hottest = melting
+	}
 	for i := 0; i < len(tasks) || i%t.threads != 0; i++ {
 		options := search.Options{
-			Hot: heat * t.random.Between(warm, hot), Cold: min(cold, heat*warm/4), Work: work, Seed: t.random.Uint64(),
+			Hot: heat * t.random.Between(warm, hottest), Cold: min(cold, 2*heat*cold), Work: work, Seed: t.random.Uint64(),
 		}
 		p.jobs = append(p.jobs, &job{task: tasks[i%len(tasks)], options: options})
 	}
@@ -92,7 +104,7 @@ func (t *team) partsFor(workEach int64) (count, longest int) {
 	if t.plan == nil || !parts.Divisible(p) {
 		return 0, 0
 	}
-	scale := partScale * math.Pow(float64(workEach)/firstWorkEach, partGrowth) * t.random.Between(0.7, 1.4)
+	scale := math.Pow(float64(workEach)/firstWorkEach, partGrowth) * t.random.Between(0.7, 1.4)
 	usual := float64(threshold.Of(t.best.ctx).StopsPerPart)
 	longest = max(int(usual*scale*pieceShare), 2)
 	trips := len(t.plan)
@@ -128,7 +140,8 @@ func (j *job) run(ctx context.Context, work int64) {
 		j.options.Start, j.options.Lags = given.Start, given.Lags
 		j.search = search.New(p, j.options)
 	}
-	j.spent += j.search.Run(ctx, work)
+	j.lastTurn = j.search.Run(ctx, work)
+	j.spent += j.lastTurn
 }
 
 func (j *job) done() bool { return j.search != nil && j.search.Done() }

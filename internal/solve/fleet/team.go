@@ -36,12 +36,16 @@ func newTeam(best *incumbent) *team {
 	}
 }
 
-// Run is a turn in which each thread does some work.
-func (t *team) Run(work int64) {
+// Run is a turn in which each thread does up to some work. It returns the most that any did.
+func (t *team) Run(work int64) (most int64) {
 	t.Wait()
 	t.choose(t.threads)
 	t.work(work)
+	for _, j := range t.running {
+		most = max(most, j.lastTurn)
+	}
 	t.Wait()
+	return most
 }
 
 // Start begins a turn in the background, on all threads but the caller's.

@@ -25,6 +25,10 @@ func solve(best *incumbent) error {
 	r := &run{incumbent: best, team: newTeam(best)}
 	defer r.Wait()
 	r.search()
+	// The first pass is short, and a first plan comes before all else.
+	for len(r.pass.jobs) > 0 && r.ctx.Err() == nil {
+		r.search()
+	}
 	if err := r.solveExactly(); err != nil {
 		return err
 	}
@@ -45,9 +49,7 @@ func (r *run) turnWork() int64 {
 
 // search gives the search a turn on all threads.
 func (r *run) search() {
-	work := r.turnWork()
-	r.Run(work)
-	r.searched += work
+	r.searched += max(r.Run(r.turnWork()), shortestTurn)
 }
 
 // Spend implements vrp.Host. The search gets as much of this goroutine as the proof does, and all the other threads.

@@ -99,7 +99,7 @@ func (s *Search) mostRise(b *bid, r *route) cost.Cost {
 func (s *Search) scan(best *insertion, r *route, first, last int, place int32, costs *star) {
 	n := &s.nodes[best.stop]
 	s.work += 30
-	if n.bars(r.vehicle) || s.Kinds > 1 && !s.profiled && !holds(r, n.Load) {
+	if n.bars(r.vehicle) || n.size > r.room || s.Kinds > 1 && !s.profiled && !holds(r, n.Load) {
 		return
 	}
 	if s.windowed {

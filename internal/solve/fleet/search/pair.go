@@ -53,7 +53,7 @@ func (s *Search) scanPair(best *pairing, r *route, pickup, drop call) {
 		least = min(least, here)
 		rises[gap] = dropRise{here, least}
 	}
-	s.work += int64(30 + 4*gaps)
+	s.work += int64(40 + 6*gaps)
 	for gap := 0; gap < gaps && rises[gap].least <= most; gap++ {
 		in := from.from(calls[gap].place)
 		together := in + pickup.leg + to.to(calls[gap+1].place) - calls[gap].leg

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/base/minheap"
@@ -17,14 +18,17 @@ type savings struct {
 	// joins holds indexes of pairs, by what a leg from the one stop to the other adds to the cost.
 	joins minheap.Heap
 	pairs [][2]int32
-	// begun and placed count the stops that have been given a trip, and those whose trips have been handed out.
-	begun, placed int32
-	trial         route
+	// begun counts the stops that have been given a trip.
+	begun int32
+	// Once the trips are final, unplaced lists those that have yet to be handed out.
+	final    bool
+	unplaced []*route
+	trial    route
 }
 
-// newSavings returns nil where routes are not trips out and back: if they share a latest finish, or pass chargers.
+// newSavings returns nil where routes are not trips out and back, since they pass chargers.
 func newSavings(s *Search) *savings {
-	if s.Objective == vrp.Longest || s.ranged && len(s.Depots) > 1 {
+	if s.ranged && len(s.Depots) > 1 {
 		return nil
 	}
 	return &savings{Search: s, trips: make([]*route, len(s.Stops)), trial: route{load: make([]int64, s.Kinds)}}
@@ -40,11 +44,19 @@ func (s *savings) advance() bool {
 		pair := s.pairs[s.joins.Pop().Value]
 		s.join(pair[0], pair[1])
 		s.work += 150
-	case s.placed < s.firstDepot:
-		if trip := s.trips[s.placed]; trip != nil && trip.calls[1].node == s.placed {
-			s.place(trip)
+	case !s.final:
+		s.final = true
+		for stop, trip := range s.trips {
+			if trip != nil && trip.calls[1].node == int32(stop) {
+				s.unplaced = append(s.unplaced, trip)
+			}
 		}
-		s.placed++
+		if s.Objective == vrp.Longest {
+			s.unplaced = s.shareOut(s.unplaced)
+		}
+	case len(s.unplaced) > 0:
+		s.place(s.unplaced[0])
+		s.unplaced = s.unplaced[1:]
 	default:
 		return false
 	}
@@ -54,7 +66,7 @@ func (s *savings) advance() bool {
 // begin makes a stop's cheapest trip, and lists the joins with its neighbours that have theirs.
 func (s *savings) begin(stop int32) {
 	n := &s.nodes[stop]
-	if n.group != nil || n.barred != nil || n.Penalty != vrp.Required || len(n.Places) == 0 {
+	if n.group != nil || n.barred != nil || len(n.Places) == 0 {
 		return
 	}
 	own := &route{load: make([]int64, s.Kinds), cost: far}
@@ -124,9 +136,60 @@ func (s *savings) join(from, to int32) {
 	s.trips[a.calls[1].node], s.trips[a.calls[a.stops].node] = a, a
 }
 
+// shareOut cuts trips into one for each vehicle, so that the slowest is as quick as can be, and puts that first.
+// It takes no notice of waiting.
+func (s *savings) shareOut(trips []*route) []*route {
+	tooShort, enough := vrp.Time(-1), vrp.Time(0)
+	for _, trip := range trips {
+		enough = max(enough, trip.finish)
+	}
+	for len(trips) < int(s.drivers) && enough-tooShort > 1 {
+		if middle := (tooShort + enough) / 2; len(s.cutTrips(trips, middle)) > int(s.drivers) {
+			tooShort = middle
+		} else {
+			enough = middle
+		}
+	}
+	trips = slices.DeleteFunc(s.cutTrips(trips, enough), func(trip *route) bool { return !s.rebuild(trip) })
+	slices.SortStableFunc(trips, func(a, b *route) int { return cmp.Compare(b.finish, a.finish) })
+	return trips
+}
+
+// cutTrips begins a new trip at each stop that would make one finish after a deadline. They need to be rebuilt.
+func (s *savings) cutTrips(trips []*route, deadline vrp.Time) (cut []*route) {
+	for _, trip := range trips {
+		v, start, end := trip.vehicle, trip.calls[0], trip.end()
+		drive := func(from, to call) vrp.Time { return vrp.Time(s.between(from.place, to.place)) * v.Pace }
+		for rest := trip.calls[1 : len(trip.calls)-1]; len(rest) > 0; {
+			count, now := 0, v.Window.Opens
+			for at := start; count < len(rest); at, count = rest[count], count+1 {
+				now += drive(at, rest[count]) + s.nodes[rest[count].node].Service
+				if count > 0 && now+drive(rest[count], end) > deadline {
+					break
+				}
+			}
+			calls := slices.Concat([]call{start}, rest[:count], []call{end})
+			cut, rest = append(cut, &route{vehicle: v, calls: calls, load: make([]int64, s.Kinds)}), rest[count:]
+			s.work += int64(100 + 20*count)
+		}
+	}
+	return cut
+}
+
 // place gives a trip to an idle vehicle, best of the kind for which it was made, or else adds it to a route.
-// Where vehicles have a fee, it tries the routes first.
+// Where vehicles have a fee, it tries the routes first. A trip that costs more than its stops' penalties is dropped.
 func (s *savings) place(trip *route) {
+	var penalties float64
+	for _, c := range trip.calls[1 : len(trip.calls)-1] {
+		penalties += float64(s.nodes[c.node].Penalty)
+	}
+	if penalties*s.penaltyWeight < float64(trip.energy()) {
+		return
+	}
+	routes := slices.Clone(s.routes)
+	if s.Objective == vrp.Longest {
+		slices.SortStableFunc(routes, func(a, b *route) int { return cmp.Compare(a.finish, b.finish) })
+	}
 	for _, suits := range []func(*route) bool{
 		func(r *route) bool { return r.stops > 0 && len(s.Depots) > 0 && trip.vehicle.fee > 0 },
 		func(r *route) bool { return r.stops == 0 && r.vehicle == trip.vehicle },
@@ -134,7 +197,7 @@ func (s *savings) place(trip *route) {
 		func(r *route) bool { return r.stops > 0 && len(s.Depots) > 0 && trip.vehicle.fee == 0 },
 	} {
 		s.work += int64(3 * len(s.routes))
-		for _, r := range s.routes {
+		for _, r := range routes {
 			if suits(r) && s.extend(r.index, trip) {
 				return
 			}

@@ -199,8 +199,11 @@ func (s *Search) Best() (vrp.Plan, cost.Cost) { return s.best.clone(), s.bestWor
 
 // build does a little more for the first plan: savings first, and then insertion for the stops that are left.
 func (s *Search) build() {
-	if s.savings != nil && s.savings.advance() {
-		return
+	const little = 20e3
+	for end := s.work + little; s.savings != nil && s.savings.advance(); {
+		if s.work >= end {
+			return
+		}
 	}
 	s.savings = nil
 	stop := s.unbuilt[0]

@@ -46,6 +46,26 @@ func TestFindsTheOptimumOfSmallProblems(t *testing.T) {
 	}
 }
 
+func TestTheFirstPlanSharesARingAmongTheVehicles(t *testing.T) {
+	const stops, vehicles = 120, 4
+	p := &vrp.Problem{Costs: cost.NewMatrix(stops+1, stops+1), Symmetric: true, Objective: vrp.Longest}
+	always := vrp.Window{Closes: vrp.Unlimited}
+	p.Vehicles = []vrp.Vehicle{{
+		Count: vehicles, Start: stops, End: stops, Range: vrp.Unlimited, MaxCost: vrp.Unlimited, Window: always, Pace: 1,
+	}}
+	for a := range stops {
+		p.Stops = append(p.Stops, vrp.Stop{Places: []int32{int32(a)}, Window: always, Penalty: vrp.Required})
+		p.Costs.Set(a, stops, stops)
+		p.Costs.Set(stops, a, stops)
+		for b := range stops {
+			p.Costs.Set(a, b, cost.Cost(min((a-b+stops)%stops, (b-a+stops)%stops)))
+		}
+	}
+	if plan, worth := begun(t, p, 1).Best(); worth != 2*stops+stops/vehicles-1 {
+		t.Errorf("%v is worth %d", plan, worth)
+	}
+}
+
 // larger draws a problem with any rules, in which stops may be left out so that it has plans.
 func larger(seed uint64) *vrp.Problem {
 	random := rand.New(rand.NewPCG(seed, 2))
