@@ -123,14 +123,17 @@ type FleetProof struct {
 	FewestPerLongTrip, MostForArcs int
 	// MostArcs bounds the arcs of all pricing graphs. Shipments are tracked in them up to MostTrackingArcs.
 	MostArcs, MostTrackingArcs int
-	// NearArcs is how many arcs out of each vertex the quickest pricing tries.
-	NearArcs int
+	// NearArcs is how many arcs out of each vertex the quickest pricing tries. The next tries three times as
+	// many, or ThoroughArcs in all if that is more.
+	NearArcs, ThoroughArcs int
 	// FirstNeighbours is the size of an ng-route's neighbourhoods before they grow.
 	FirstNeighbours int
 	// MostLabels bounds the labels of one pricing, and MostListed those of one listing of routes.
 	MostLabels, MostListed int
 	// FewestForEntropy is the count of stops from which an ascent precedes the linear program.
 	FewestForEntropy int
+	// FewestForOneResource is the count of stops from which trips are first priced under one limit alone.
+	FewestForOneResource int
 	// MostWaitingNodes is the count of waiting nodes from which the tree is searched depth first.
 	MostWaitingNodes int
 	// FirstHorizonWork is the work that the first attempt on a finishing time may take.
@@ -168,8 +171,9 @@ var usual = Set{
 	Fleet{MostExactWork: 1e8, StopsPerPart: 100},
 	FleetProof{
 		FewestPerLongTrip: 16, MostForArcs: 400, MostArcs: 3e6, MostTrackingArcs: 400_000, NearArcs: 10,
-		FirstNeighbours: 8, MostLabels: 1e6, MostListed: 1e6, FewestForEntropy: 25, MostWaitingNodes: 1000,
-		FirstHorizonWork: 2e9,
+		ThoroughArcs:    12_000,
+		FirstNeighbours: 5, MostLabels: 1e6, MostListed: 1e6, FewestForEntropy: 25, MostWaitingNodes: 1000,
+		FewestForOneResource: 300, FirstHorizonWork: 2e9,
 	},
 	Carts{FirstListedCarts: 3000, MostListedCarts: 200_000},
 }

@@ -41,6 +41,45 @@ func (p *pricing) certificate(duals *Duals, priced Priced) *Certificate {
 	return certify(p.Problem, duals, priced.Least)
 }
 
+// secure gets a bound from multipliers at which pricing may not yet be dry. One column's negative reduced cost counts
+// against the bound as often as a solution might have columns, so it is cheaper to take it off that column's items.
+// It returns the columns that it met.
+func (p *pricing) secure(rows []*Row, at point) (columns []*Column) {
+	const mostRounds, mostExact, leastGain, overshoot = 12, 3, 0.05, 1.1
+	at = slices.Clone(at)
+	effort, exact := Thorough, 0
+	for round := 0; exact < mostExact && p.host.open(); round++ {
+		duals := quantize(p.Problem, rows, at, p.host.Cutoff())
+		hope, known := duals.float(duals.linear(p.Problem)), float64(p.host.node.bound)
+		if hope < known+leastGain*(min(float64(p.host.Cutoff()), 2*known)-known) {
+			break
+		}
+		priced, _ := p.price(rows, at, effort, 0)
+		columns = append(columns, priced.Columns...)
+		loss := -duals.float(slices.Min(priced.Least)) * float64(slices.Max(p.Most))
+		if effort == Exact {
+			exact++
+			if !priced.Exact || loss == 0 {
+				break
+			}
+		}
+		for _, c := range priced.Columns {
+			if reduced := duals.Reduced(c); reduced < 0 {
+				for _, item := range c.Items {
+					duals.Items[item] += Scaled(overshoot * float64(reduced) / float64(len(c.Items)))
+					at[item] = duals.float(duals.Items[item])
+				}
+			}
+		}
+		effort = Thorough
+		if round >= mostRounds || loss < leastGain*(float64(p.host.Cutoff())-hope) {
+			effort = Exact
+		}
+	}
+	p.host.exactAt = p.host.spent
+	return columns
+}
+
 // due reports whether so much work has passed that another exact pricing is cheap beside it.
 func (p *pricing) due() bool {
 	return !p.listed && p.host.spent-p.host.exactAt > max(8*p.host.exactWork, p.host.spent/8, 2e7)
@@ -68,9 +107,7 @@ func (m *master) generate(p *pricing) bool {
 		box, row := m.artificial()
 		added, weight := 0, smoothing
 		if p.due() {
-			priced, value := p.price(m.rows, m.center, Exact, used)
-			centerValue = min(centerValue, value)
-			added = m.addColumns(priced.Columns, duals, m.batch())
+			added = m.addColumns(p.secure(m.rows, duals), duals, m.batch())
 		}
 		if p.listed || effort > Quick {
 			weight = 0

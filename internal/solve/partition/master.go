@@ -62,7 +62,6 @@ func newMaster(p *Problem, host Host, center point) *master {
 	for _, row := range p.Rows {
 		m.addRow(row)
 	}
-	copy(m.center, center)
 	return m
 }
 

@@ -117,8 +117,9 @@ type Start struct {
 	// Duals are a guess for each item.
 	Duals []float64
 	Cuts  []*Row
-	// Ascend asks for the guess to be improved before the first linear program.
-	Ascend bool
+	// Ascend asks for the guess to be improved before the first linear program. With OnlyAscend the search
+	// ends there, with the bound that this has given.
+	Ascend, OnlyAscend bool
 }
 
 // Worth is the cost of some columns and of the penalties that they leave, or cost.None if they are no partition.

@@ -23,6 +23,7 @@ type listing struct {
 	columns []*Column
 	classes int
 	cuts    func(solution []Use, host Host) []*Row
+	splits  func(solution []Use) []Split
 	// nonzeros caches each row's coefficients, and cached counts them.
 	nonzeros map[*Row][]nonzero
 	cached   int
@@ -40,7 +41,7 @@ func NewPool(p *Problem, columns []*Column, cuts func(solution []Use, host Host)
 
 func (l *listing) of(columns []*Column) *Pool {
 	pool := &Pool{alive: make([]uint64, (len(columns)+63)/64), listing: &listing{
-		columns: columns, classes: l.classes, cuts: l.cuts,
+		columns: columns, classes: l.classes, cuts: l.cuts, splits: l.splits,
 		nonzeros: map[*Row][]nonzero{}, reduced: make([]Scaled, len(columns)),
 	}}
 	for j, c := range columns {
@@ -49,6 +50,9 @@ func (l *listing) of(columns []*Column) *Pool {
 	}
 	return pool
 }
+
+// PreferSplits gives the pool ways to branch that it takes before its own. They need no Child.
+func (p *Pool) PreferSplits(splits func(solution []Use) []Split) { p.splits = splits }
 
 func (p *Pool) has(j int) bool { return p.alive[j/64]>>(j%64)&1 != 0 }
 
@@ -171,6 +175,15 @@ func (f formFunc) Coefficient(c *Column) int64 {
 func (p *Pool) Splits(solution []Use) (splits []Split) {
 	const most = 16
 	p.branched = true
+	if p.splits != nil {
+		splits = p.splits(solution)
+		for i := range splits {
+			splits[i].Child = func(bool) Source { return p }
+		}
+		if len(splits) > 0 {
+			return splits
+		}
+	}
 	shared := together(solution)
 	pairs := slices.SortedFunc(maps.Keys(shared), comparePairs)
 	slices.SortStableFunc(pairs, func(a, b [2]int32) int {

@@ -18,20 +18,22 @@ const MostTriples = 128
 func Solve(ctx context.Context, p *Problem, source Source, start Start, host Host) {
 	t := &tree{limits: threshold.Of(ctx), unsplit: cost.None}
 	t.host = &nodeHost{Host: host, tree: t, node: &node{source: source}}
-	duals, columns := make(point, len(p.Penalties)), start.Columns
+	duals, columns, cuts := make(point, len(p.Penalties)), start.Columns, start.Cuts
 	copy(duals, start.Duals)
 	if start.Ascend {
-		duals, columns = ascend(&pricing{Problem: p, host: t.host, source: source}, start)
+		a := ascend(&pricing{Problem: p, host: t.host, source: source}, start)
+		duals, columns, cuts = a.duals, a.columns, a.rows[len(p.Rows):]
 	}
-	if !t.host.open() {
+	if !t.host.open() || start.OnlyAscend {
 		t.host.Raise(0)
 		return
 	}
 	t.master = newMaster(p, t.host, duals)
 	t.addColumns(columns, nil, t.columnsKept())
-	for _, cut := range start.Cuts {
+	for _, cut := range cuts {
 		t.addRow(cut)
 	}
+	copy(t.center, duals)
 	for {
 		t.explore(t.host.node)
 		if t.host.ended || len(t.waiting) == 0 {

@@ -49,6 +49,7 @@ func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
 			FewestPerLongTrip: size(), MostForArcs: Pick(random, 0, never, never), MostArcs: never,
 			MostTrackingArcs: Pick(random, 0, 60, never), NearArcs: 1 + random.IntN(3),
 			FirstNeighbours: Pick(random, 1, 2, 8), MostLabels: 1e5, MostListed: Pick(random, 150, 100_000),
+			FewestForOneResource: size(), ThoroughArcs: Pick(random, 0, never),
 			FewestForEntropy: size(), MostWaitingNodes: Pick(random, 0, 2, never), FirstHorizonWork: 1 + work(),
 		}
 	})

@@ -17,7 +17,7 @@ import (
 func (m *model) boundByArcs(ctx context.Context) {
 	limits := threshold.Of(ctx)
 	near := m.neighbourhoods(limits.FirstNeighbours)
-	graphs := m.graphs(limits, near, false)
+	graphs := m.graphs(limits, near, allResources)
 	if graphs == nil || !m.Spend(0) {
 		return
 	}
@@ -30,9 +30,15 @@ func (m *model) boundByArcs(ctx context.Context) {
 	}
 	start := partition.Start{Duals: make([]float64, 2*m.hub)}
 	for item := range start.Duals {
-		start.Duals[item] = float64(min(m.weight*near.nearest[item/2], m.Stops[item/2].Penalty)) / 2
+		start.Duals[item] = float64(min(m.weight*m.nearest(int32(item/2)), m.Stops[item/2].Penalty)) / 2
 	}
 	pool := partition.NewPool(p, m.arcColumns(graphs), m.entryCuts)
+	pool.PreferSplits(func(solution []partition.Use) (splits []partition.Split) {
+		for _, c := range m.choices(m.flowOf(solution)) {
+			splits = append(splits, c.Split)
+		}
+		return splits
+	})
 	partition.Solve(ctx, p, pool, start, &relaxedHost{arcHost{m}, p, cost.None})
 }
 

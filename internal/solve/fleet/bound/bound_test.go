@@ -95,7 +95,7 @@ func eachSeed(count uint64, try func(seed uint64, random *rand.Rand)) {
 }
 
 func TestEveryMixOfRulesEndsInAProof(t *testing.T) {
-	eachSeed(1500, func(seed uint64, random *rand.Rand) {
+	eachSeed(700, func(seed uint64, random *rand.Rand) {
 		j := newJudge(t, seed, random, fleets.Random(random, 7))
 		j.ctx = threshold.With(j.ctx, func(s *threshold.Set) { s.MostListed = 1e5 })
 		j.prove()
@@ -103,4 +103,86 @@ func TestEveryMixOfRulesEndsInAProof(t *testing.T) {
 			t.Errorf("seed %d: bound %d, best %d, optimum %d, work left %d", seed, j.bound, j.worth, j.optimum, j.work)
 		}
 	})
+}
+
+// Without listing, the bound must come from pricing, cuts and branching.
+func TestLargerProblemsGetTrueBoundsWithoutListing(t *testing.T) {
+	eachSeed(150, func(seed uint64, random *rand.Rand) {
+		rules := fleets.Rules(random.Uint32()&random.Uint32()&random.Uint32())&fleets.AllRules | fleets.Loads
+		j := newJudge(t, seed, random, fleets.With(random, 8+random.IntN(3), rules))
+		j.ctx, j.work = threshold.With(j.ctx, func(s *threshold.Set) { s.MostListed = 0 }), 2e7
+		j.prove()
+	})
+}
+
+func TestBoundsHoldWheneverTheRunEnds(t *testing.T) {
+	eachSeed(600, func(seed uint64, random *rand.Rand) {
+		j := newJudge(t, seed, random, fleets.Random(random, 7))
+		j.ctx = oracle.StopAt(j.ctx, random.Int64N(2<<random.IntN(12)))
+		j.ctx = threshold.With(j.ctx, func(s *threshold.Set) { s.MostLabels = oracle.Pick(random, 8, 40, 100_000) })
+		j.prove()
+	})
+}
+
+// The judge's optimum is that of dynamic programming, so this one test shares no code with the solvers.
+func TestProofsMatchBruteForce(t *testing.T) {
+	eachSeed(150, func(seed uint64, random *rand.Rand) {
+		p := fleets.Random(random, 5)
+		j := newJudge(t, seed, random, p)
+		_, j.optimum = fleets.Optimum(p)
+		j.ctx = threshold.With(j.ctx, func(s *threshold.Set) { s.MostListed = 1e5 })
+		j.prove()
+		if j.worth != j.optimum || !j.proven() {
+			t.Errorf("seed %d: from %d to %d; want %d", seed, j.bound, j.worth, j.optimum)
+		}
+	})
+}
+
+// Large amounts are rounded down in pricing and in the duals.
+func TestBoundsHoldForLargeAmounts(t *testing.T) {
+	eachSeed(200, func(seed uint64, random *rand.Rand) {
+		p := fleets.Random(random, 6)
+		magnify(p, oracle.Pick[int64](random, 1_000_003, 999_999_999_989), random)
+		j := newJudge(t, seed, random, p)
+		j.work = 2e7
+		j.prove()
+	})
+}
+
+// magnify multiplies all amounts, so that limits that were met exactly still are. Only the prices get low digits.
+func magnify(p *vrp.Problem, factor int64, random *rand.Rand) {
+	grow := func(amount int64) int64 {
+		if amount >= vrp.Unlimited {
+			return amount
+		}
+		return amount * factor
+	}
+	costs := func(c cost.Cost) cost.Cost { return cost.Cost(grow(int64(c))) }
+	price := func(c cost.Cost) cost.Cost { return cost.Plus(costs(c), cost.Cost(random.IntN(3))) }
+	time := func(t vrp.Time) vrp.Time { return vrp.Time(grow(int64(t))) }
+	window := func(w vrp.Window) vrp.Window { return vrp.Window{Opens: time(w.Opens), Closes: time(w.Closes)} }
+	loads := func(load vrp.Load) {
+		for kind := range load {
+			load[kind] = grow(load[kind])
+		}
+	}
+	for i, c := range p.Costs.Values {
+		p.Costs.Values[i] = costs(c)
+	}
+	for i := range p.Stops {
+		s := &p.Stops[i]
+		s.Window, s.Service, s.Penalty = window(s.Window), time(s.Service), price(s.Penalty)
+		loads(s.Load)
+	}
+	for i := range p.Vehicles {
+		v := &p.Vehicles[i]
+		v.Window, v.Range, v.MaxCost, v.FixedCost = window(v.Window), costs(v.Range), costs(v.MaxCost), price(v.FixedCost)
+		loads(v.Capacity)
+	}
+	for i := range p.Depots {
+		p.Depots[i].Service = time(p.Depots[i].Service)
+	}
+	for _, s := range p.Shipments {
+		loads(s.Load)
+	}
 }

@@ -14,6 +14,8 @@ type flow struct {
 	out, either [][]share
 	// visits is by node.
 	visits []float64
+	// leader is, by unvisited stop, the nearest visited one, and otherwise -1.
+	leader []int32
 }
 
 type share struct {
@@ -22,7 +24,7 @@ type share struct {
 }
 
 func (m *model) flowOf(solution []partition.Use) *flow {
-	f := &flow{make([][]share, m.hub+1), make([][]share, m.hub+1), make([]float64, m.hub+1)}
+	f := &flow{out: make([][]share, m.hub+1), either: make([][]share, m.hub+1), visits: make([]float64, m.hub+1)}
 	add := func(shares *[]share, node int32, value float64) {
 		if i := slices.IndexFunc(*shares, func(s share) bool { return s.node == node }); i >= 0 {
 			(*shares)[i].value += value
@@ -86,17 +88,36 @@ func (d *demand) entries() int64 {
 	return max(1, d.tripsFor(d.leaving), d.tripsFor(d.arriving))
 }
 
-// entryCuts finds sets of stops that are entered too seldom for their loads, or less often than one of them is
-// visited. It grows a set from each stop, always by the stop that adds the fewest entries.
+// leastViolation is what makes a cut worth adding.
+const leastViolation = 0.02
+
+// cut says that some stops are entered so many times more than their anchor, if that is not -1, is visited.
+type cut struct {
+	stops     []int32
+	need      int64
+	anchor    int32
+	violation float64
+}
+
+// entryCuts finds sets of stops that are entered too seldom for their loads, or less often than one of them is visited.
 func (m *model) entryCuts(solution []partition.Use, host partition.Host) (rows []*partition.Row) {
-	const leastViolation, mostRows, largest = 0.02, 40, 300
-	type cut struct {
-		stops     []int32
-		need      int64
-		anchor    int32
-		violation float64
-	}
+	const mostRows = 40
 	f := m.flowOf(solution)
+	found := slices.Concat(m.grownCuts(f, host), m.subtourCuts(f, host.Spend))
+	slices.SortStableFunc(found, func(a, b cut) int { return cmp.Compare(b.violation, a.violation) })
+	slices.SortStableFunc(found, func(a, b cut) int { return slices.Compare(a.stops, b.stops) })
+	found = slices.CompactFunc(found, func(a, b cut) bool { return slices.Equal(a.stops, b.stops) })
+	slices.SortStableFunc(found, func(a, b cut) int { return cmp.Compare(b.violation, a.violation) })
+	for _, c := range found[:min(len(found), mostRows)] {
+		upper := max(c.need, int64(len(c.stops)))
+		rows = append(rows, &partition.Row{Form: m.entries(c.stops, c.anchor), Lower: c.need, Upper: upper})
+	}
+	return rows
+}
+
+// grownCuts grows a set from each stop, always by the stop that adds the fewest entries.
+func (m *model) grownCuts(f *flow, host partition.Host) (found []cut) {
+	const largest = 300
 	d := &demand{model: m, shipments: make([][]*vrp.Shipment, m.hub), inside: make([]bool, m.hub+1)}
 	for i, s := range m.Shipments {
 		if m.required(s.From) || m.required(s.To) {
@@ -104,7 +125,6 @@ func (m *model) entryCuts(solution []partition.Use, host partition.Host) (rows [
 			d.shipments[s.To] = append(d.shipments[s.To], &m.Shipments[i])
 		}
 	}
-	var found []cut
 	attached := make([]float64, m.hub)
 	for seed := range m.hub {
 		clear(attached)
@@ -142,21 +162,14 @@ func (m *model) entryCuts(solution []partition.Use, host partition.Host) (rows [
 			work += 80 + 3*len(frontier)
 		}
 		if best.stops != nil {
-			best.stops = slices.Sorted(slices.Values(best.stops))
+			best.stops = m.withUnvisited(f, best.stops)
 			found = append(found, best)
 		}
 		if !host.Spend(int64(work) + int64(m.hub)) {
 			return nil
 		}
 	}
-	slices.SortFunc(found, func(a, b cut) int { return slices.Compare(a.stops, b.stops) })
-	found = slices.CompactFunc(found, func(a, b cut) bool { return slices.Equal(a.stops, b.stops) })
-	slices.SortStableFunc(found, func(a, b cut) int { return cmp.Compare(b.violation, a.violation) })
-	for _, c := range found[:min(len(found), mostRows)] {
-		upper := max(c.need, int64(len(c.stops)))
-		rows = append(rows, &partition.Row{Form: m.entries(c.stops, c.anchor), Lower: c.need, Upper: upper})
-	}
-	return rows
+	return found
 }
 
 // routeCuts are for columns that are whole routes. They also keep two ordered stops off different routes.

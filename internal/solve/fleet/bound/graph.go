@@ -52,6 +52,17 @@ type arc struct {
 	use    packed
 }
 
+// detail is how much of the rules a graph follows along a path.
+type detail uint8
+
+const (
+	// oneResource lets the others only rule out vertices and arcs.
+	oneResource detail = iota
+	allResources
+	// shipmentsToo tracks as many as it can afford.
+	shipmentsToo
+)
+
 // builder makes a graph.
 type builder struct {
 	*model
@@ -68,21 +79,22 @@ type builder struct {
 }
 
 // graphs returns one for each class that has trips, or nil if they would have too many arcs or the run has ended.
-// It tracks as many shipments as it can afford, if it may.
-func (m *model) graphs(limits *threshold.Set, near *neighbourhoods, track bool) []*graph {
+func (m *model) graphs(limits *threshold.Set, near *neighbourhoods, detail detail) []*graph {
 	tracked := 0
-	if track && len(m.Depots) == 0 {
+	if detail == shipmentsToo && len(m.Depots) == 0 {
 		tracked = min(len(m.Shipments), 64)
 	}
 	for ; tracked > 0; tracked = tracked * 2 / 3 {
-		if graphs := m.graphsTracking(limits, near, tracked, limits.MostTrackingArcs); graphs != nil {
+		if graphs := m.graphsTracking(limits, near, detail, tracked, limits.MostTrackingArcs); graphs != nil {
 			return graphs
 		}
 	}
-	return m.graphsTracking(limits, near, 0, limits.MostArcs)
+	return m.graphsTracking(limits, near, detail, 0, limits.MostArcs)
 }
 
-func (m *model) graphsTracking(limits *threshold.Set, near *neighbourhoods, tracked, room int) []*graph {
+func (m *model) graphsTracking(
+	limits *threshold.Set, near *neighbourhoods, detail detail, tracked, room int,
+) []*graph {
 	b := &builder{
 		model: m, limits: limits, tracked: tracked, loads: make([]uint64, m.hub+1), unloads: make([]uint64, m.hub+1),
 		needs: make([]bool, m.hub), leads: make([]bool, m.hub), shipped: make(vrp.Load, m.Kinds),
@@ -104,10 +116,13 @@ func (m *model) graphsTracking(limits *threshold.Set, near *neighbourhoods, trac
 	graphs := []*graph{}
 	for vehicle := range int32(len(m.Vehicles)) {
 		for _, origin := range []int32{m.start(vehicle), m.anyDepot}[:1+min(len(m.Depots), 1)] {
-			b.resources = m.resources(vehicle, near.nearest, false)
+			b.resources = m.resources(vehicle, detail, false)
 			built := b.build(vehicle, origin, room)
-			if built && b.hasFreeCycles(near) {
-				b.resources = m.resources(vehicle, near.nearest, true)
+			if built && detail == oneResource {
+				b.keepPrimary()
+				built = !b.hasFreeCycles(near)
+			} else if built && b.hasFreeCycles(near) {
+				b.resources = m.resources(vehicle, detail, true)
 				built = b.build(vehicle, origin, room)
 			}
 			if !built {
@@ -289,6 +304,17 @@ func (b *builder) connect(from, to int32) {
 	}
 }
 
+// keepPrimary relaxes all other resources.
+func (b *builder) keepPrimary() {
+	b.limit &= primary
+	for i, w := range b.windows[forward] {
+		b.windows[forward][i] = window{w.least & primary, w.most & primary}
+	}
+	for i := range b.arcs[partition.Exact][forward].arcs {
+		b.arcs[partition.Exact][forward].arcs[i].use &= primary
+	}
+}
+
 // hasFreeCycles reports whether a path might go round and round, using nothing up and unhindered by neighbourhoods.
 func (b *builder) hasFreeCycles(near *neighbourhoods) bool {
 	all, groups := &b.arcs[partition.Exact][forward], unionfind.New(int(b.hub))
@@ -313,7 +339,8 @@ func (b *builder) hasFreeCycles(near *neighbourhoods) bool {
 // finish picks the arcs for the lesser efforts, and mirrors everything.
 func (b *builder) finish() {
 	all := &b.arcs[partition.Exact][forward]
-	nearest := make([]cost.Arc, 0, 3*b.limits.NearArcs)
+	thorough := max(3*b.limits.NearArcs, min(b.limits.ThoroughArcs/len(b.vertices), len(b.vertices)))
+	nearest := make([]cost.Arc, 0, thorough)
 	for at, w := range b.windows[forward] {
 		b.windows[backward] = append(b.windows[backward], window{b.limit - w.most, b.limit - w.least})
 		arcs := all.from(int32(at))

@@ -1,15 +1,11 @@
 package bound
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/solve/partition"
 )
-
-// buckets is how many spans of the primary resource labels are settled in, one after another.
-const buckets = 32
 
 // never is above every reduced cost, with room to add one.
 const never = 4 * partition.Huge
@@ -19,6 +15,8 @@ type tripleSet [partition.MostTriples / 64]uint64
 
 func (s tripleSet) and(o tripleSet) tripleSet { return tripleSet{s[0] & o[0], s[1] & o[1]} }
 
+func (s tripleSet) without(o tripleSet) tripleSet { return tripleSet{s[0] &^ o[0], s[1] &^ o[1]} }
+
 // label is a path from the source, or backwards from a sink.
 type label struct {
 	cost partition.Scaled
@@ -26,37 +24,33 @@ type label struct {
 	// odd is the triples of which it has visited an odd number, and memory the neighbours that it may not visit next.
 	odd    tripleSet
 	memory uint32
-	// step indexes the trail. While the label waits, it is its parent's.
-	step int32
-}
-
-type waiting struct {
-	label
-	vertex int32
+	// step indexes the trail. Until the label is settled, it is its parent's.
+	step    int32
+	settled bool
 }
 
 type step struct{ vertex, parent int32 }
 
-type pricedArc struct {
-	to, node int32
-	reduced  partition.Scaled
-	use      packed
+// side is the labelling in one direction. A cell is a vertex and a bucket: a span of the primary resource (Sadykov,
+// Uchoa and Pessoa 2021).
+type side struct {
+	pricedArcs
+	windows []window
+	trail   []step
+	// cells has each cell's labels, the cheapest first.
+	cells [][]label
+	// cheapest is, by cell, a cost that no label there or in a lower bucket is below.
+	cheapest []partition.Scaled
+	// ceiling is, by cell, a cost from which every label is dominated.
+	ceiling []partition.Scaled
+	// waiting is, by bucket, the vertices that may have labels to settle, and queued says so by cell.
+	waiting [mostBuckets][]int32
+	queued  []bool
+	// count is how many labels were ever stored.
+	count int
 }
 
-// side is the labelling in one direction.
-type side struct {
-	first   []int32
-	arcs    []pricedArc
-	windows []window
-	// settled is by vertex, the cheapest last.
-	settled [][]label
-	trail   []step
-	queue   [buckets][]waiting
-	// ceiling is, by vertex, a cost from which every label is dominated by the one that came straight from a terminal.
-	ceiling []partition.Scaled
-	// cheapest is, by vertex and bucket, the least cost of the labels in that bucket and lower ones.
-	cheapest []partition.Scaled
-}
+const mostBuckets = 64
 
 // labeller finds the paths of least reduced cost in a graph, from both ends (Righini and Salani 2006).
 type labeller struct {
@@ -68,22 +62,26 @@ type labeller struct {
 	in, remembered []tripleSet
 	tolls          [partition.MostTriples]partition.Scaled
 	// rough says that dominance ignores memories, triples, and differences within a bucket.
-	rough      bool
-	mostLabels int
+	rough bool
+	// beam is the most labels in a cell.
+	beam, mostLabels int
 	// perBucket times an amount of the primary resource is its bucket, in 32 fractional bits.
+	buckets   int
 	perBucket packed
 	// work is not yet spent.
-	work  int64
-	batch []waiting
+	work int64
 }
 
 func (l *labeller) bucket(used packed) int { return int(used & primary * l.perBucket >> 32) }
 
+func (l *labeller) cell(vertex int32, used packed) int { return int(vertex)*l.buckets + l.bucket(used) }
+
 func (l *labeller) toll(triples tripleSet) (sum partition.Scaled) {
-	for word, rest := range triples {
-		for ; rest != 0; rest &= rest - 1 {
-			sum += l.tolls[64*word+bits.TrailingZeros64(rest)]
-		}
+	for rest := triples[0]; rest != 0; rest &= rest - 1 {
+		sum += l.tolls[bits.TrailingZeros64(rest)]
+	}
+	for rest := triples[1]; rest != 0; rest &= rest - 1 {
+		sum += l.tolls[64+bits.TrailingZeros64(rest)]
 	}
 	return sum
 }
@@ -95,42 +93,96 @@ func (l *labeller) visit(cost partition.Scaled, odd tripleSet, node int32) (part
 	return cost + l.toll(odd.and(in)), tripleSet{odd[0] ^ in[0], odd[1] ^ in[1]}
 }
 
-func (l *labeller) dominated(settled []label, b *label) bool {
-	used, i := b.used, len(settled)-1
+// dominates takes a label that costs no more than the other.
+func (l *labeller) dominates(a, b *label) bool {
 	if l.rough {
-		used |= primary
+		return a.used.within(b.used | primary)
 	}
-	for ; i >= 0 && settled[i].cost <= b.cost; i-- {
-		a := &settled[i]
-		if a.used.within(used) && (l.rough || a.memory&^b.memory == 0 &&
-			a.cost+l.toll(tripleSet{a.odd[0] &^ b.odd[0], a.odd[1] &^ b.odd[1]}) <= b.cost) {
-			l.work += int64(3 * (len(settled) - i))
-			return true
+	return a.memory&^b.memory == 0 && a.used.within(b.used) && a.cost+l.toll(a.odd.without(b.odd)) <= b.cost
+}
+
+func (l *labeller) dominated(s *side, vertex int32, b *label) bool {
+	cell, work := l.cell(vertex, b.used), int64(0)
+	if own := s.cells[cell]; len(own) >= l.beam && own[len(own)-1].cost <= b.cost {
+		return true
+	}
+	for ; cell >= int(vertex)*l.buckets && s.cheapest[cell] <= b.cost; cell-- {
+		labels := s.cells[cell]
+		work += 4
+		for i := 0; i < len(labels) && labels[i].cost <= b.cost; i++ {
+			work += 4
+			if l.dominates(&labels[i], b) {
+				l.work += work
+				return true
+			}
 		}
 	}
-	l.work += int64(3 * (len(settled) - i))
+	l.work += work
 	return false
+}
+
+// store keeps a label that nothing dominates.
+func (l *labeller) store(s *side, vertex int32, b *label) {
+	cell, end := l.cell(vertex, b.used), int(vertex+1)*l.buckets
+	labels, at := s.cells[cell], 0
+	for at < len(labels) && labels[at].cost < b.cost {
+		at++
+	}
+	kept := at
+	for i := at; i < len(labels); i++ {
+		if !l.dominates(b, &labels[i]) {
+			labels[kept] = labels[i]
+			kept++
+		}
+	}
+	labels = append(labels[:kept], label{})
+	copy(labels[at+1:], labels[at:])
+	labels[at], s.cells[cell] = *b, labels[:min(len(labels), l.beam)]
+	s.count++
+	l.work += int64(60 + 4*len(labels))
+	if !s.queued[cell] {
+		queue := &s.waiting[l.bucket(b.used)]
+		s.queued[cell], *queue = true, append(*queue, vertex)
+	}
+	lowerAll(s.cheapest[cell:end], b.cost)
+	if least := s.windows[vertex].least; (b.memory <= 1 || l.rough) && b.used&^primary == least&^primary {
+		if b.used != least && !l.rough {
+			cell = l.cell(vertex, b.used-1) + 1
+		}
+		lowerAll(s.ceiling[cell:end], b.cost+l.toll(b.odd))
+	}
+}
+
+// lowerAll takes costs that never rise.
+func lowerAll(costs []partition.Scaled, to partition.Scaled) {
+	for i := 0; i < len(costs) && costs[i] > to; i++ {
+		costs[i] = to
+	}
 }
 
 // meet returns the backward label at a vertex that completes a path at the least cost below a limit, or nil.
 // The path's cost and use include the arc to the vertex, and its memory is in terms of the vertex's neighbourhood.
 func (l *labeller) meet(vertex int32, path *label, below partition.Scaled) (best *label, total partition.Scaled) {
-	settled, room := l.sides[backward].settled[vertex], l.limit-path.used
-	i := len(settled) - 1
-	for ; i >= 0 && path.cost+settled[i].cost < below; i-- {
-		if b := &settled[i]; b.used.within(room) && b.memory&path.memory == 0 {
-			if sum := path.cost + b.cost + l.toll(path.odd.and(b.odd)); sum < below {
-				best, below = b, sum
+	s, room, work := &l.sides[backward], l.limit-path.used, int64(10)
+	for cell := l.cell(vertex, room); cell >= int(vertex)*l.buckets && path.cost+s.cheapest[cell] < below; cell-- {
+		labels := s.cells[cell]
+		work += 4
+		for i := 0; i < len(labels) && path.cost+labels[i].cost < below; i++ {
+			work += 3
+			if b := &labels[i]; b.memory&path.memory == 0 && b.used.within(room) {
+				if sum := path.cost + b.cost + l.toll(path.odd.and(b.odd)); sum < below {
+					best, below = b, sum
+				}
 			}
 		}
 	}
-	l.work += int64(10 + 2*(len(settled)-i))
+	l.work += work
 	return best, below
 }
 
 // completion is a cost that no way from a vertex to a sink is below, as far as the backward labels know.
 func (l *labeller) completion(vertex int32, used packed) partition.Scaled {
-	return l.sides[backward].cheapest[int(vertex)*buckets+l.bucket(l.limit-used)]
+	return l.sides[backward].cheapest[l.cell(vertex, l.limit-used)]
 }
 
 // pass is what one labelling does with a path that it has taken along an arc.
@@ -139,38 +191,95 @@ type pass struct {
 	// half is the most of the primary resource that a label may use.
 	half packed
 	// below, if not nil, is by node a cost that paths through it must be able to stay below, with the backward labels.
-	// Those past half must, and with marking all must. Found hears of those that can.
+	// Those past half must, and with marking all must. Found hears of those that can, by the step that they leave.
 	below   []partition.Scaled
 	marking bool
-	found   func(from *waiting, to *pricedArc, rest *label, total partition.Scaled)
+	found   func(from int32, to *pricedArc, rest *label, total partition.Scaled)
 }
 
 // run settles all labels of a pass. It reports whether it did, and kept its sums in range.
 func (l *labeller) run(p *pass) bool {
 	s := &l.sides[p.direction]
 	l.reset(s, p.direction)
-	for b := range s.queue {
-		for len(s.queue[b]) > 0 {
-			l.batch, s.queue[b] = s.queue[b], l.batch[:0]
-			slices.SortFunc(l.batch, func(a, b waiting) int { return cmp.Compare(a.cost, b.cost) })
-			l.work += int64(8 * len(l.batch) * bits.Len(uint(len(l.batch))))
-			for i := range l.batch {
-				w := &l.batch[i]
-				if l.dominated(s.settled[w.vertex], &w.label) {
-					continue
-				}
-				s.settle(w)
-				if w.cost < -partition.Huge || w.cost > partition.Huge {
-					return false
-				}
-				l.extend(p, w)
-				if l.work > 1<<17 && (!l.spend() || s.size() > l.mostLabels) {
-					return false
-				}
+	for bucket := range l.buckets {
+		for i := 0; i < len(s.waiting[bucket]); i++ {
+			if !l.settleCell(p, s.waiting[bucket][i], bucket) {
+				return false
 			}
 		}
 	}
-	return l.spend() && len(s.trail) <= l.mostLabels
+	return l.spend()
+}
+
+func (l *labeller) settleCell(p *pass, vertex int32, bucket int) bool {
+	s, cell := &l.sides[p.direction], int(vertex)*l.buckets+bucket
+	s.queued[cell] = false
+	l.work += int64(10 + len(s.cells[cell]))
+	for i := 0; i < len(s.cells[cell]); i++ {
+		w := &s.cells[cell][i]
+		if w.settled {
+			continue
+		}
+		edges, dominated := l.edgesOver(s, vertex, w)
+		if dominated {
+			s.cells[cell] = slices.Delete(s.cells[cell], i, i+1)
+			i--
+			continue
+		}
+		if w.cost < -partition.Huge || w.cost > partition.Huge {
+			return false
+		}
+		s.trail = append(s.trail, step{vertex, w.step})
+		w.step, w.settled = int32(len(s.trail)-1), true
+		l.extend(p, vertex, w, edges)
+		if s.count > l.mostLabels || l.work > 1<<17 && !l.spend() {
+			return false
+		}
+	}
+	return true
+}
+
+// edges are what a label has over a few settled ones that dominate it in all but memory: for each of those, the
+// neighbours that only that one remembers. The label is worth extending only along arcs that keep a neighbour of
+// each such set in memory.
+type edges [4]uint32
+
+func (e *edges) keptBy(keeps uint32) bool {
+	return e[0]&keeps != 0 && e[1]&keeps != 0 && e[2]&keeps != 0 && e[3]&keeps != 0
+}
+
+// edgesOver returns zeros if there is no such label.
+func (l *labeller) edgesOver(s *side, vertex int32, b *label) (e edges, dominated bool) {
+	count, used, work := 0, b.used, int64(0)
+	if l.rough {
+		used |= primary
+	}
+	for cell := l.cell(vertex, b.used); cell >= int(vertex)*l.buckets && s.cheapest[cell] <= b.cost; cell-- {
+		labels := s.cells[cell]
+		work += 4
+		for i := 0; i < len(labels) && labels[i].cost <= b.cost; i++ {
+			work += 6
+			a := &labels[i]
+			if !a.settled || !a.used.within(used) || !l.rough && a.cost+l.toll(a.odd.without(b.odd)) > b.cost {
+				continue
+			}
+			edge := a.memory &^ b.memory
+			if edge == 0 || l.rough {
+				l.work += work
+				return e, true
+			}
+			if count == 0 {
+				e, count = edges{edge, edge, edge, edge}, 1
+			} else if j := slices.IndexFunc(e[:count], func(x uint32) bool { return x&edge == x || x&edge == edge }); j >= 0 {
+				e[j] &= edge
+			} else if count < len(e) {
+				e[count] = edge
+				count++
+			}
+		}
+	}
+	l.work += work
+	return e, false
 }
 
 func (l *labeller) spend() bool {
@@ -179,125 +288,85 @@ func (l *labeller) spend() bool {
 	return l.host.Spend(work)
 }
 
-// size counts the labels, and those that wait as a part of one each.
-func (s *side) size() int {
-	count := 0
-	for _, queue := range s.queue {
-		count += len(queue)
-	}
-	return len(s.trail) + count/2
+func resized[T any](items []T, count int) []T {
+	return slices.Grow(items[:cap(items)], max(count-cap(items), 0))[:count]
 }
 
 func (l *labeller) reset(s *side, direction int) {
-	count := len(l.vertices)
-	s.windows, s.trail, s.ceiling = l.windows[direction], s.trail[:0], s.ceiling[:0]
-	for len(s.settled) < count {
-		s.settled = append(s.settled, nil)
+	count := len(l.vertices) * l.buckets
+	s.windows, s.trail, s.count = l.windows[direction], s.trail[:0], 0
+	s.cells, s.queued = resized(s.cells, count), resized(s.queued, count)
+	s.cheapest, s.ceiling = resized(s.cheapest, count), resized(s.ceiling, count)
+	for cell := range count {
+		s.cells[cell], s.cheapest[cell], s.ceiling[cell] = s.cells[cell][:0], never, never
 	}
-	for vertex := range count {
-		s.settled[vertex], s.ceiling = s.settled[vertex][:0], append(s.ceiling, never)
-	}
-	for b := range s.queue {
-		s.queue[b] = s.queue[b][:0]
+	clear(s.queued)
+	for bucket := range s.waiting {
+		s.waiting[bucket] = s.waiting[bucket][:0]
 	}
 	roots := []int32{source}
 	if direction == backward {
 		roots = []int32{depotSink, endSink}
 	}
 	for _, root := range roots {
-		s.queue[0] = append(s.queue[0], waiting{label{step: -1}, root})
+		l.store(s, root, &label{step: -1})
 	}
-	l.work += int64(5 * count)
+	l.work += int64(3 * count)
 }
 
-func (s *side) settle(w *waiting) {
-	s.trail = append(s.trail, step{w.vertex, w.step})
-	w.step = int32(len(s.trail) - 1)
-	s.settled[w.vertex] = append(s.settled[w.vertex], label{})
-	settled := s.settled[w.vertex]
-	i := len(settled) - 1
-	for ; i > 0 && settled[i-1].cost < w.cost; i-- {
-		settled[i] = settled[i-1]
+func (l *labeller) extend(p *pass, vertex int32, w *label, e edges) {
+	s, node := &l.sides[p.direction], l.vertices[vertex].node
+	arcs, outdone, work := s.from(vertex), e[0] != 0, int64(40)
+	if outdone {
+		arcs = arcs[:s.close[vertex]]
 	}
-	settled[i] = w.label
-}
-
-func (l *labeller) extend(p *pass, w *waiting) {
-	s, node := &l.sides[p.direction], l.vertices[w.vertex].node
-	var remembered [mostNeighbours]int32
-	members := remembered[:0]
-	for rest := w.memory; rest != 0; rest &= rest - 1 {
-		members = append(members, l.near.members[node][bits.TrailingZeros32(rest)])
-	}
-	arcs, ceiling, work := s.arcs[s.first[w.vertex]:s.first[w.vertex+1]], s.ceiling, int64(60)
 	for i := range arcs {
 		a := &arcs[i]
-		cost := w.cost + a.reduced
-		if cost >= ceiling[a.to] && !p.marking {
+		if outdone && !e.keptBy(a.keeps) {
 			continue
 		}
-		work += 6
-		used, window := w.used+a.use, s.windows[a.to]
+		cost, used, window := w.cost+a.reduced, w.used+a.use, s.windows[a.to]
 		if !used.within(window.most) {
 			continue
 		}
 		used = used.atLeast(window.least)
 		stops := used&primary > p.half || a.to < terminalVertices
 		meets := p.below != nil && (stops || p.marking)
-		if stops && !meets || meets && cost+l.completion(a.to, used) >= p.below[a.node] {
+		if meets && cost+l.completion(a.to, used) >= p.below[a.node] {
 			continue
-		} else if w.memory&l.near.bit(node, a.node) != 0 {
+		} else if !meets && (stops || cost >= s.ceiling[l.cell(a.to, used)]) {
 			continue
 		}
-		work += 15
-		next := label{cost, used, w.odd, 0, w.step}
-		for _, member := range members {
-			next.memory |= l.near.bit(a.node, member)
+		work += 20
+		next := label{cost: cost, used: used, odd: w.odd, step: w.step}
+		for rest := w.memory & a.keeps; rest != 0; rest &= rest - 1 {
+			next.memory |= l.near.bit(a.node, l.near.members[node][bits.TrailingZeros32(rest)])
+		}
+		if next.memory&1 != 0 {
+			continue
 		}
 		if meets {
 			rest, total := l.meet(a.to, &next, p.below[a.node])
 			if rest == nil {
 				continue
 			}
-			p.found(w, a, rest, total)
+			p.found(w.step, a, rest, total)
 			if stops {
 				continue
 			}
 		}
-		if w.vertex < terminalVertices && used == window.least {
-			ceiling[a.to] = min(ceiling[a.to], cost)
-		}
 		next.memory |= 1
 		next.cost, next.odd = l.visit(cost, w.odd, a.node)
-		if !l.dominated(s.settled[a.to], &next) {
-			queue := &s.queue[l.bucket(used)]
-			*queue = append(*queue, waiting{next, a.to})
+		if !l.dominated(s, a.to, &next) {
+			l.store(s, a.to, &next)
 		}
 	}
-	l.work += work + int64(len(arcs))
+	l.work += work + int64(5*len(arcs))
 }
 
-// runBackward is a pass that the forward one can then meet.
-func (l *labeller) runBackward(half packed) bool {
-	if !l.run(&pass{direction: backward, half: half}) {
-		return false
-	}
-	s, count := &l.sides[backward], len(l.vertices)
-	s.cheapest = slices.Grow(s.cheapest[:0], count*buckets)[:count*buckets]
-	for vertex, settled := range s.settled[:count] {
-		row := s.cheapest[vertex*buckets:][:buckets]
-		known := buckets
-		for i := len(settled) - 1; i >= 0; i-- {
-			for b := l.bucket(settled[i].used); known > b; known-- {
-				row[known-1] = settled[i].cost
-			}
-		}
-		for b := range known {
-			row[b] = never
-		}
-	}
-	l.work += int64(count*buckets + 3*len(s.trail))
-	return true
+// nodeAt is where a forward step has come to.
+func (l *labeller) nodeAt(step int32) int32 {
+	return l.vertices[l.sides[forward].trail[step].vertex].node
 }
 
 // stations lists those of a forward and a backward path, by their last steps.

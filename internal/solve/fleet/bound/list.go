@@ -134,7 +134,7 @@ func (l *lister) extend(index int32) {
 	}
 	lab := l.labellers[from.class]
 	s, node := &lab.sides[forward], l.node(from.station)
-	arcs := s.arcs[s.first[from.vertex]:s.first[from.vertex+1]]
+	arcs := s.from(from.vertex)
 	for _, a := range arcs {
 		next := label{cost: from.relaxed.cost + a.reduced, used: from.relaxed.used + a.use, odd: from.relaxed.odd}
 		if !next.used.within(s.windows[a.to].most) {

@@ -29,7 +29,11 @@ type model struct {
 	timed bool
 	// leastTrips is a count of trips with stops that no plan is below.
 	leastTrips int64
-	// precedes and master are set by prepareRows. With no rules on order, precedes is nil.
+	// shortest is, by stop, a cost that no trip through it is below, or cost.None if no vehicle can serve it.
+	shortest []cost.Cost
+	// closest is, by stop, some others with the cost to each, the nearest first.
+	closest [][]cost.Arc
+	// closest, precedes and master are set by prepareRows. With no rules on order, precedes is nil.
 	precedes [][]bool
 	master   partition.Problem
 }
@@ -139,6 +143,7 @@ func (m *model) alone() bool { return len(m.Vehicles) == 1 && m.Vehicles[0].Coun
 // prepareRows states the rows that every model shares: how many vehicles start, that as many end, and how many
 // trips there are.
 func (m *model) prepareRows() {
+	m.findClosest()
 	if len(m.Before) > 0 {
 		m.precedes = m.Rules.Closure()
 	}

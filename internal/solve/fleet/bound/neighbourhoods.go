@@ -1,6 +1,7 @@
 package bound
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
@@ -18,16 +19,32 @@ type neighbourhoods struct {
 	members [][]int32
 	// slots is, by node and then member, one more than the member's index, or 0.
 	slots []uint8
-	// nearest is, by stop, the cost to the nearest other.
-	nearest []cost.Cost
+	// shared is, by node and then another, the bits of its members that are the other's too.
+	shared []uint32
+	// holders is, by stop, those that have it as a member.
+	holders [][]int32
 }
 
 func (m *model) neighbourhoods(size int) *neighbourhoods {
 	nodes := int(m.hub) + 1
-	n := &neighbourhoods{nodes, make([][]int32, nodes), make([]uint8, nodes*nodes), make([]cost.Cost, m.hub)}
+	n := &neighbourhoods{
+		nodes: nodes, members: make([][]int32, nodes), slots: make([]uint8, nodes*nodes),
+		shared: make([]uint32, nodes*nodes), holders: make([][]int32, nodes),
+	}
+	for stop, closest := range m.closest {
+		n.add(int32(stop), int32(stop))
+		for _, a := range closest[:min(len(closest), size-1)] {
+			n.add(int32(stop), a.To)
+		}
+	}
+	return n
+}
+
+func (m *model) findClosest() {
+	const count = 16
+	m.closest = make([][]cost.Arc, m.hub)
 	for stop := int32(0); stop < m.hub && m.Spend(int64(8*m.anyDepot)); stop++ {
-		n.add(stop, stop)
-		closest := make([]cost.Arc, 0, size)
+		closest := make([]cost.Arc, 0, count)
 		for a := m.firstStation[stop]; a < m.firstStation[stop+1]; a++ {
 			for b := range m.anyDepot {
 				if leg := m.leg(a, b); m.node(b) != stop && leg != cost.None {
@@ -35,14 +52,16 @@ func (m *model) neighbourhoods(size int) *neighbourhoods {
 				}
 			}
 		}
-		for _, a := range closest[:min(len(closest), size-1)] {
-			n.add(stop, a.To)
-		}
-		if len(closest) > 0 {
-			n.nearest[stop] = closest[0].Cost
-		}
+		m.closest[stop] = closest
 	}
-	return n
+}
+
+// nearest is the cost from a stop to the nearest other, or 0.
+func (m *model) nearest(stop int32) cost.Cost {
+	if len(m.closest[stop]) == 0 {
+		return 0
+	}
+	return m.closest[stop][0].Cost
 }
 
 // bit is a member's in a memory at a node, or 0.
@@ -52,11 +71,20 @@ func (n *neighbourhoods) bit(node, member int32) uint32 {
 
 func (n *neighbourhoods) has(node, member int32) bool { return n.bit(node, member) != 0 }
 
+// keeps is the bits of a memory at one node that are not forgotten at the next.
+func (n *neighbourhoods) keeps(node, next int32) uint32 { return n.shared[int(node)*n.nodes+int(next)] }
+
 func (n *neighbourhoods) add(stop, member int32) {
-	if !n.has(stop, member) {
-		n.members[stop] = append(n.members[stop], member)
-		n.slots[int(stop)*n.nodes+int(member)] = uint8(len(n.members[stop]))
+	if n.has(stop, member) {
+		return
 	}
+	n.members[stop] = append(n.members[stop], member)
+	n.slots[int(stop)*n.nodes+int(member)] = uint8(len(n.members[stop]))
+	for _, other := range n.holders[member] {
+		n.shared[int(stop)*n.nodes+int(other)] |= n.bit(stop, member)
+		n.shared[int(other)*n.nodes+int(stop)] |= n.bit(other, member)
+	}
+	n.holders[member] = append(n.holders[member], stop)
 }
 
 // eachCycle visits each stop that comes again, with the stops in between.
@@ -77,19 +105,42 @@ func (n *neighbourhoods) allow(stops []int32) bool {
 	return allowed
 }
 
-// grow rules out a solution's cycles where there is room (Roberti and Mingozzi 2014), and reports whether it did.
+// grow rules out a solution's cycles (Roberti and Mingozzi 2014), and reports whether it did. Each new member slows
+// pricing, so it adds about one for two stops, for the cycles that have most value for the members that they take.
 func (n *neighbourhoods) grow(solution []partition.Use) (grown bool) {
+	type cycle struct {
+		stop    int32
+		lacking []int32
+		value   float64
+	}
+	var cycles []cycle
 	for _, use := range solution {
 		eachCycle(use.Items, func(stop int32, between []int32) {
-			full := func(other int32) bool { return !n.has(other, stop) && len(n.members[other]) >= mostNeighbours }
-			if slices.ContainsFunc(between, full) {
-				return
-			}
-			for _, other := range between {
-				grown = grown || !n.has(other, stop)
-				n.add(other, stop)
-			}
+			lacking := slices.DeleteFunc(slices.Clone(between), func(other int32) bool { return n.has(other, stop) })
+			slices.Sort(lacking)
+			cycles = append(cycles, cycle{stop, slices.Compact(lacking), use.Value})
 		})
+	}
+	compare := func(a, b cycle) int { return cmp.Or(cmp.Compare(a.stop, b.stop), slices.Compare(a.lacking, b.lacking)) }
+	slices.SortStableFunc(cycles, compare)
+	for i := len(cycles) - 1; i > 0; i-- {
+		if compare(cycles[i-1], cycles[i]) == 0 {
+			cycles[i-1].value, cycles[i].lacking = cycles[i-1].value+cycles[i].value, nil
+		}
+	}
+	cycles = slices.DeleteFunc(cycles, func(c cycle) bool { return len(c.lacking) == 0 })
+	merit := func(c cycle) float64 { return c.value / float64(len(c.lacking)) }
+	slices.SortStableFunc(cycles, func(a, b cycle) int { return cmp.Compare(merit(b), merit(a)) })
+	room := (n.nodes + 1) / 2
+	for _, c := range cycles {
+		full := func(other int32) bool { return len(n.members[other]) >= mostNeighbours }
+		if room <= 0 || slices.ContainsFunc(c.lacking, full) {
+			continue
+		}
+		for _, other := range c.lacking {
+			n.add(other, c.stop)
+		}
+		grown, room = true, room-len(c.lacking)
 	}
 	return grown
 }

@@ -2,6 +2,7 @@ package bound
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/solve/partition"
@@ -77,17 +78,43 @@ func (t *tripModel) takeDuals(duals *partition.Duals, host partition.Host) bool 
 	return true
 }
 
+type pricedArc struct {
+	to, node int32
+	// keeps is the neighbours of the node that it leaves which are still remembered after it.
+	keeps   uint32
+	reduced partition.Scaled
+	use     packed
+}
+
+// pricedArcs are a graph's in one direction.
+type pricedArcs struct {
+	first []int32
+	arcs  []pricedArc
+	// close is, by vertex, how many of its first arcs keep a neighbour other than its own stop.
+	close []int32
+}
+
+func (p *pricedArcs) from(vertex int32) []pricedArc { return p.arcs[p.first[vertex]:p.first[vertex+1]] }
+
 // takeGraph prices a graph's living arcs for an effort.
 func (t *tripModel) takeGraph(l *labeller, g *graph, duals *partition.Duals, alive arcSet, effort partition.Effort) {
-	c := &t.credits
-	l.graph, l.rough, l.perBucket = g, effort == partition.Quick, (buckets<<32-1)/(g.limit&primary+1)
+	const mostCells = 1 << 17
+	c, amounts := &t.credits, g.limit&primary+1
+	l.graph, l.rough = g, effort == partition.Quick
+	l.beam = [...]int{partition.Quick: 2, partition.Thorough: 6, partition.Exact: math.MaxInt}[effort]
+	l.buckets = max(1, min(mostBuckets, int(amounts), mostCells/len(g.vertices)))
+	l.perBucket = (packed(l.buckets)<<32 - 1) / amounts
+	if l.buckets == int(amounts) {
+		l.perBucket = 1 << 32
+	}
 	for direction := range l.sides {
 		s, all := &l.sides[direction], &g.arcs[effort][direction]
-		s.first, s.arcs = s.first[:0], s.arcs[:0]
+		s.first, s.close, s.arcs = s.first[:0], s.close[:0], slices.Grow(s.arcs[:0], len(all.arcs))
 		for at, here := range g.vertices {
-			s.first = append(s.first, int32(len(s.arcs)))
+			first, far := len(s.arcs), len(s.arcs)
 			for _, a := range all.from(int32(at)) {
-				tail, head := here, g.vertices[a.to]
+				there := g.vertices[a.to]
+				tail, head := here, there
 				if direction == backward {
 					tail, head = head, tail
 				}
@@ -98,9 +125,15 @@ func (t *tripModel) takeGraph(l *labeller, g *graph, duals *partition.Duals, ali
 				if c.paired || tail.node == t.hub {
 					reduced -= c.between[int(tail.node)*c.nodes+int(head.node)]
 				}
-				s.arcs = append(s.arcs, pricedArc{a.to, g.vertices[a.to].node, reduced, a.use})
+				keeps := l.near.keeps(here.node, there.node)
+				s.arcs = append(s.arcs, pricedArc{a.to, there.node, keeps, reduced, a.use})
+				if last := len(s.arcs) - 1; keeps > 1 {
+					s.arcs[far], s.arcs[last] = s.arcs[last], s.arcs[far]
+					far++
+				}
 			}
-			l.work += int64(8 * len(all.from(int32(at))))
+			s.first, s.close = append(s.first, int32(first)), append(s.close, int32(far-first))
+			l.work += int64(12 * len(all.from(int32(at))))
 			if l.work > 1<<18 {
 				l.spend()
 			}
@@ -124,19 +157,19 @@ func (s *tripSource) Price(duals *partition.Duals, effort partition.Effort, host
 	for _, g := range s.graphs {
 		s.takeGraph(l, g, duals, s.alive, effort)
 		best, below := make([]find, s.hub+1), make([]partition.Scaled, s.hub+1)
-		found := func(from *waiting, to *pricedArc, rest *label, total partition.Scaled) {
+		found := func(from int32, to *pricedArc, rest *label, total partition.Scaled) {
 			node := to.node
 			if node == s.hub {
-				node = g.vertices[from.vertex].node
+				node = l.nodeAt(from)
 			}
 			if total < best[node].reduced {
-				best[node] = find{reduced: total, first: from.step, rest: rest.step}
+				best[node] = find{reduced: total, first: from, rest: rest.step}
 			}
 			if node != s.hub {
 				below[node] = best[node].reduced
 			}
 		}
-		finished := l.runBackward(g.limit&primary-g.half) &&
+		finished := l.run(&pass{direction: backward, half: g.limit&primary - g.half}) &&
 			l.run(&pass{direction: forward, half: g.half, below: below, found: found})
 		priced.Exact = priced.Exact && finished
 		for _, f := range best {
@@ -153,6 +186,9 @@ func (s *tripSource) Price(duals *partition.Duals, effort partition.Effort, host
 	slices.SortStableFunc(finds, func(a, b find) int { return cmp.Compare(a.reduced, b.reduced) })
 	for _, f := range finds {
 		priced.Columns = append(priced.Columns, f.column)
+	}
+	if effort == partition.Exact {
+		s.exactWork = s.spent - before
 	}
 	priced.Strained = s.spent-before > max(slowest, s.spent/100)
 	return priced

@@ -11,6 +11,7 @@ import (
 // quickBound takes a few passes over the matrix, and raises the bound on the way. It sets leastTrips.
 func (m *model) quickBound() cost.Cost {
 	loads, shortest := make(vrp.Load, m.Kinds), make([]cost.Cost, m.hub)
+	m.shortest = shortest
 	for stop := range m.hub {
 		shortest[stop] = m.shortestTrip(stop)
 		if !m.Spend(int64(20 * len(m.Vehicles) * len(m.Stops[stop].Places))) {
@@ -126,28 +127,6 @@ func (m *model) radialBound(shortest []cost.Cost) (bound cost.Cost) {
 		if max(1, m.tripsFor(loads)) > counted {
 			bound, counted = plus(bound, shortest[stop]), counted+1
 		}
-	}
-	return bound
-}
-
-// haulBound charges each required shipment its share of a full vehicle, all the way.
-func (m *model) haulBound() (bound cost.Cost) {
-	hauled := make([]cost.Cost, m.Kinds)
-	for _, s := range m.Shipments {
-		way := cost.Cost(vrp.Unlimited)
-		for a := m.firstStation[s.From]; a < m.firstStation[s.From+1]; a++ {
-			for b := m.firstStation[s.To]; b < m.firstStation[s.To+1]; b++ {
-				way = min(way, m.direct(a, b))
-			}
-		}
-		for kind, load := range s.Load {
-			if m.required(s.From) || m.required(s.To) {
-				hauled[kind] = plus(hauled[kind], times(way, cost.Cost(load)))
-			}
-		}
-	}
-	for kind, sum := range hauled {
-		bound = max(bound, sum/cost.Cost(max(m.roomiest[kind], 1)))
 	}
 	return bound
 }

@@ -41,12 +41,14 @@ type resource struct {
 	window func(stop *vrp.Stop, shipped vrp.Load) (opens, closes int64)
 	// pressure is about how many times all stops fill the limit.
 	pressure float64
+	// urgent says that some stop closes.
+	urgent bool
 }
 
 func (r *resource) shift() int { return max(0, bits.Len64(uint64(max(r.limit, 0)))-(fieldBits-1)) }
 
 // resources returns those of a vehicle that bind most, the primary one first. The others are relaxed.
-func (m *model) resources(vehicle int32, nearest []cost.Cost, countStops bool) []resource {
+func (m *model) resources(vehicle int32, detail detail, countStops bool) []resource {
 	const loosest = 0.6
 	v := &m.Vehicles[vehicle]
 	all := []resource{{
@@ -70,12 +72,19 @@ func (m *model) resources(vehicle int32, nearest []cost.Cost, countStops bool) [
 	for i := range all {
 		for stop, s := range m.firstStation[:m.hub] {
 			if s < m.firstStation[stop+1] {
-				all[i].pressure += float64(all[i].use(s, s, nearest[stop])) / float64(max(all[i].limit, 1))
+				all[i].pressure += float64(all[i].use(s, s, m.nearest(int32(stop)))) / float64(max(all[i].limit, 1))
 			}
 		}
 	}
-	all = slices.DeleteFunc(all, func(r resource) bool { return r.pressure < loosest })
+	all = slices.DeleteFunc(all, func(r resource) bool { return r.pressure < loosest && !r.urgent })
 	slices.SortStableFunc(all, func(a, b resource) int { return cmp.Compare(b.pressure, a.pressure) })
+	if i := slices.IndexFunc(all, func(r resource) bool { return r.urgent }); i > 0 {
+		clock, rank := all[i], 0
+		if detail == oneResource {
+			rank = 1
+		}
+		all = slices.Insert(slices.Delete(all, i, i+1), rank, clock)
+	}
 	if !countStops {
 		return all[:min(len(all), mostResources)]
 	}
@@ -119,12 +128,12 @@ func (m *model) clock(v *vrp.Vehicle) resource {
 		stop := &m.Stops[m.node(a)]
 		opens, closes := r.window(stop, nil)
 		if stop.Window.Closes < vrp.Unlimited {
-			last, r.pressure = max(last, closes+way), float64(m.hub)+1
+			last, r.urgent = max(last, closes+way), true
 		} else {
 			last, rest = max(last, opens), plus(rest, way)
 		}
 	}
-	if horizon := plus(last, rest); horizon < r.limit && r.pressure > 0 {
+	if horizon := plus(last, rest); horizon < r.limit && r.urgent {
 		r.limit = horizon
 	}
 	return r

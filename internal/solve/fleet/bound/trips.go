@@ -22,6 +22,8 @@ type tripModel struct {
 	wholeRoutes bool
 	// wasted is the work of the listings that grew too long.
 	wasted int64
+	// exactWork is what exact pricing is expected to take. Neighbourhoods grow only while that is little.
+	exactWork int64
 }
 
 // tripSource is the trips of a part of the tree.
@@ -30,11 +32,20 @@ type tripSource struct {
 	alive arcSet
 }
 
+// boundByTrips starts, where there are many stops, with the bound of a relaxation that is far quicker to price.
 func (m *model) boundByTrips(ctx context.Context) {
+	if len(m.Stops) >= threshold.Of(ctx).FewestForOneResource && len(m.Vehicles) > 0 &&
+		len(m.resources(0, oneResource, false)) > 1 {
+		m.searchTrips(ctx, oneResource)
+	}
+	m.searchTrips(ctx, shipmentsToo)
+}
+
+func (m *model) searchTrips(ctx context.Context, detail detail) {
 	limits, nodes := threshold.Of(ctx), int(m.hub)+1
 	near := m.neighbourhoods(limits.FirstNeighbours)
 	t := &tripModel{model: m, ctx: ctx, limits: limits, wholeRoutes: len(m.Before) > 0 || len(m.Depots) == 0}
-	t.graphs = m.graphs(limits, near, true)
+	t.graphs = m.graphs(limits, near, detail)
 	if t.graphs == nil || !m.Spend(0) {
 		return
 	}
@@ -43,29 +54,34 @@ func (m *model) boundByTrips(ctx context.Context) {
 	t.labeller = labeller{
 		near: near, in: make([]tripleSet, nodes), remembered: make([]tripleSet, nodes), mostLabels: limits.MostLabels,
 	}
-	start := m.seeds(near)
-	start.Ascend = len(m.Stops) >= limits.FewestForEntropy
+	start := m.seeds()
+	start.OnlyAscend = detail == oneResource
+	start.Ascend = start.OnlyAscend || len(m.Stops) >= limits.FewestForEntropy
 	partition.Solve(ctx, &m.master, &tripSource{t, newArcSet(nodes, ^uint64(0))}, start, planHost{m})
 }
 
 // seeds are the trips of the known routes. Each stop's dual begins as its share of its trip in the best plan.
-func (m *model) seeds(near *neighbourhoods) (start partition.Start) {
+func (m *model) seeds() (start partition.Start) {
 	start.Duals = make([]float64, m.hub)
-	share := func(stop int32) float64 { return float64(m.weight*near.nearest[stop]) + 1e-3 }
+	share := func(stop int32) float64 { return float64(m.weight*m.nearest(stop)) + 1e-3 }
 	for stop := range m.hub {
 		start.Duals[stop] = min(share(stop), float64(m.Stops[stop].Penalty))
 	}
 	plan, others := m.Hints()
 	for i, route := range slices.Concat(plan, others) {
+		// A route may take too long for a deadline.
+		_, breach := m.Drive(route)
 		for _, c := range m.tripsOf(route) {
-			start.Columns = append(start.Columns, c)
-			rest := float64(c.Cost)
+			if breach == nil {
+				start.Columns = append(start.Columns, c)
+			}
+			rest, bulk := float64(c.Cost), 0.0
 			for _, stop := range c.Items {
-				rest -= share(stop)
+				rest, bulk = rest-share(stop), bulk+m.bulk(stop)
 			}
 			for _, stop := range c.Items {
 				if i < len(plan) {
-					start.Duals[stop] = min(share(stop)+rest/float64(len(c.Items)), float64(m.Stops[stop].Penalty))
+					start.Duals[stop] = min(share(stop)+rest*m.bulk(stop)/bulk, float64(m.Stops[stop].Penalty))
 				}
 			}
 		}
@@ -73,11 +89,17 @@ func (m *model) seeds(near *neighbourhoods) (start partition.Start) {
 	return start
 }
 
-// tripsOf splits a route into columns, unless it takes too long for the model.
-func (m *model) tripsOf(route vrp.Route) (columns []*partition.Column) {
-	if _, err := m.Drive(route); err != nil {
-		return nil
+// bulk is about the share of a vehicle that a stop fills, and above zero.
+func (m *model) bulk(stop int32) float64 {
+	bulk := 0.01
+	for kind, load := range m.Stops[stop].Load {
+		bulk += float64(load) / float64(max(m.roomiest[kind], 1))
 	}
+	return bulk
+}
+
+// tripsOf splits a route into columns.
+func (m *model) tripsOf(route vrp.Route) (columns []*partition.Column) {
 	stations := []int32{m.start(route.Vehicle)}
 	for _, call := range route.Calls {
 		if !call.AtDepot() {
@@ -103,7 +125,12 @@ func (s *tripSource) Allows(c *partition.Column) bool {
 
 // Tighten implements [partition.Source].
 func (s *tripSource) Tighten(solution []partition.Use, host partition.Host) ([]*partition.Row, bool) {
-	return s.entryCuts(solution, host), s.labeller.near.grow(solution)
+	const cheap, share = 1e7, 16
+	grown := s.exactWork < max(cheap, s.spent/share) && s.labeller.near.grow(solution)
+	if grown {
+		s.exactWork *= 3
+	}
+	return s.entryCuts(solution, host), grown
 }
 
 // Narrow implements [partition.Source]. It keeps the arcs of the trips within the slack, and tries to list those.
@@ -117,12 +144,12 @@ func (s *tripSource) Narrow(proof *partition.Certificate, host partition.Host) p
 	labellers, room := make([]*labeller, len(s.master.Most)), s.limits.MostLabels
 	for _, g := range s.graphs {
 		l := s.labeller
-		l.sides, l.batch, l.mostLabels = [2]side{}, nil, room
+		l.sides, l.mostLabels = [2]side{}, room
 		s.takeGraph(&l, g, proof.Duals, s.alive, partition.Exact)
-		mark := func(from *waiting, to *pricedArc, _ *label, _ partition.Scaled) {
-			narrowed.alive.add(g.vertices[from.vertex].node, to.node)
+		mark := func(from int32, to *pricedArc, _ *label, _ partition.Scaled) {
+			narrowed.alive.add(l.nodeAt(from), to.node)
 		}
-		if !l.runBackward(primary) || !l.run(&pass{forward, primary, below, true, mark}) {
+		if !l.run(&pass{direction: backward, half: primary}) || !l.run(&pass{forward, primary, below, true, mark}) {
 			return s
 		}
 		labellers[g.class], room = &l, room-len(l.sides[backward].trail)
