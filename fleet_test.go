@@ -307,3 +307,26 @@ func TestAStoppedFleetKeepsItsBestPlan(t *testing.T) {
 		t.Errorf("the result is worth %v, and the last progress %v", *result.Objective, last.Objective)
 	}
 }
+
+// Each of six starts is snapped left or right, and only the last of the 64 combinations is best, or within range.
+func TestEveryCombinationOfTiedStartsCounts(t *testing.T) {
+	var vehicles, stops []string
+	for i := range 6 {
+		vehicles = append(vehicles, fmt.Sprintf(`{"name": "v%d", "start": [%d, 0]}`, i, 5*i+1))
+		stops = append(stops, fmt.Sprintf(`{"at": [%d, 0], "vehicles": ["v%d"]}`, 5*i+3, i))
+	}
+	text := fmt.Sprintf(`{"rows": [%q, %q, %q], "snap": 1, "vehicles": [%s], "stops": [%s]`, strings.Repeat(".#...", 6),
+		strings.Repeat(".#...", 6), strings.Repeat(".", 30), strings.Join(vehicles, ","), strings.Join(stops, ","))
+	for _, limit := range []string{"}", `, "range": 1}`} {
+		p := parseFleet(t, text+limit)
+		if got := solveFleet(t, p); got.Status != gridtour.Optimal || got.Cost != 6 {
+			t.Errorf("%s: got %s at cost %v", limit, got.Status, got.Cost)
+		}
+		for polls := int64(1); polls < 1e5; polls *= 2 {
+			got, _ := gridtour.Solve(oracle.StopAt(t.Context(), polls), p, gridtour.Options{Threads: 1})
+			if got.Status == gridtour.Infeasible || got.LowerBound > 6 {
+				t.Errorf("%s, after %d polls: got %s with a bound of %v", limit, polls, got.Status, got.LowerBound)
+			}
+		}
+	}
+}

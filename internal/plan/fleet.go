@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -71,7 +72,7 @@ func SolveFleet[Place comparable](
 	walkWork := func(length cost.Cost) int64 { return task.Ground.WalkWork(2*len(task.Stops), length) }
 	ctx, reserve := clock.sparing(walkWork)
 	defer reserve.release()
-	s := &fleetSearch[Place]{options: options, clock: clock, reserve: reserve, worth: cost.None, bounds: []cost.Cost{0}}
+	s := &fleetSearch[Place]{options: options, clock: clock, reserve: reserve, worth: cost.None, earlier: cost.None}
 	err = s.prepare(ctx, numbered)
 	if err == nil {
 		err = s.run(ctx)
@@ -93,17 +94,12 @@ type fleetSearch[Place comparable] struct {
 	best    fleetDraft[Place]
 	// worth is cost.None until there is a plan.
 	worth cost.Cost
-	// bounds has one for each placement.
-	bounds []cost.Cost
+	// earlier is the least bound of the placements that are done, and last the bound of the last of all. That is 0
+	// until its turn comes, so nothing is claimed while any placement is untried.
+	earlier, last cost.Cost
 }
 
-func (s *fleetSearch[Place]) bound() cost.Cost {
-	least := cost.None
-	for _, bound := range s.bounds {
-		least = min(least, bound)
-	}
-	return least
-}
+func (s *fleetSearch[Place]) bound() cost.Cost { return min(s.earlier, s.last) }
 
 // prepare finds the matrix. Where that is slow, a rough plan comes first, so that there is one whenever time runs out.
 func (s *fleetSearch[Place]) prepare(ctx context.Context, n *numbering[Place]) (err error) {
@@ -114,7 +110,7 @@ func (s *fleetSearch[Place]) prepare(ctx context.Context, n *numbering[Place]) (
 			if err != nil {
 				return err
 			}
-			s.offer(0, worth, 0, draft)
+			s.offer(worth, 0, draft)
 		}
 	}
 	if s.worth == cost.None {
@@ -125,7 +121,7 @@ func (s *fleetSearch[Place]) prepare(ctx context.Context, n *numbering[Place]) (
 	}
 	if s.worth != cost.None {
 		// The matrix may have led to other units.
-		s.best = fleetDraft[Place]{s.fleetModel, s.best.plan, vrp.NewAuditor(s.placements()[0])}
+		s.best = fleetDraft[Place]{s.fleetModel, s.best.plan, vrp.NewAuditor(s.placement(0))}
 		s.worth, _ = s.best.auditor.Worth(s.best.plan)
 	}
 	return nil
@@ -133,25 +129,33 @@ func (s *fleetSearch[Place]) prepare(ctx context.Context, n *numbering[Place]) (
 
 // run shares the time among the placements. It returns nil if there is a plan.
 func (s *fleetSearch[Place]) run(ctx context.Context) error {
-	placements := s.placements()
-	s.bounds = make([]cost.Cost, len(placements))
-	var refutations []error
-	for i, problem := range placements {
-		share, cancel := shareOf(ctx, len(placements)-i)
-		err := s.runOne(share, i, problem)
+	const leastShare = 16
+	ways := s.placements()
+	var refutation error
+	var refuted int64
+	for way := range ways {
+		if way > 0 && (s.clock.Overtime().Err() != nil || s.worth != cost.None && ctx.Err() != nil) {
+			break
+		}
+		share, cancel := shareOf(ctx, int(min(ways-way, leastShare)))
+		bound, err := s.runOne(share, way, way == ways-1)
 		cancel()
 		if _, proven := errors.AsType[*NoPlanError](err); proven {
-			refutations = append(refutations, err)
-			s.bounds[i] = cost.None
+			refutation, refuted, bound = cmp.Or(refutation, err), refuted+1, cost.None
 		} else if err != nil && !polled.Ended(err) {
 			return err
+		}
+		if way == ways-1 {
+			s.last = bound
+		} else {
+			s.earlier = min(s.earlier, bound)
 		}
 	}
 	switch {
 	case s.worth != cost.None:
 		return nil
-	case len(refutations) == len(placements):
-		return refutations[0]
+	case refuted == ways:
+		return refutation
 	}
 	return s.clock.reason(s.clock.Overtime().Err())
 }
@@ -165,11 +169,13 @@ func shareOf(ctx context.Context, parts int) (context.Context, context.CancelFun
 	return polled.WithDeadline(ctx, time.Now().Add(time.Until(deadline)/time.Duration(parts)))
 }
 
-// runOne solves one placement. While there is no plan at all, it goes on into the clock's overtime.
-func (s *fleetSearch[Place]) runOne(ctx context.Context, placement int, problem *vrp.Problem) error {
+// runOne solves one placement and returns its bound. While there is no plan at all, it goes on into the clock's
+// overtime.
+func (s *fleetSearch[Place]) runOne(ctx context.Context, way int64, last bool) (proven cost.Cost, _ error) {
+	problem := s.placement(way)
 	auditor := vrp.NewAuditor(problem)
 	if err := s.refute(s.clock.Overtime(), auditor); err != nil {
-		return err
+		return 0, err
 	}
 	patience, found, cancel := polled.Until(ctx, s.clock.Overtime())
 	defer cancel()
@@ -178,24 +184,29 @@ func (s *fleetSearch[Place]) runOne(ctx context.Context, placement int, problem 
 	}
 	offer := func(worth, bound cost.Cost, plan vrp.Plan) {
 		found()
-		s.offer(placement, worth, bound, fleetDraft[Place]{s.fleetModel, plan, auditor})
+		proven = max(proven, bound)
+		if !last {
+			bound = 0
+		}
+		s.offer(worth, bound, fleetDraft[Place]{s.fleetModel, plan, auditor})
 	}
 	options := fleet.Options{Gap: s.options.Gap, Threads: s.options.Threads, Seed: s.options.Seed, Progress: offer}
-	if placement == 0 && s.worth != cost.None {
+	if way == 0 && s.worth != cost.None {
 		options.Start = append(vrp.Plan{}, s.best.plan...)
 	}
 	solution, err := fleet.Solve(patience, problem, options)
 	if errors.Is(err, fleet.ErrNoPlan) {
-		return s.explain(s.clock.Overtime(), auditor)
+		return 0, s.explain(s.clock.Overtime(), auditor)
 	} else if err == nil {
 		offer(solution.Worth, solution.Bound, solution.Plan)
 	}
-	return err
+	return proven, err
 }
 
-func (s *fleetSearch[Place]) offer(placement int, worth, bound cost.Cost, draft fleetDraft[Place]) {
+// offer takes a bound on the last placement.
+func (s *fleetSearch[Place]) offer(worth, bound cost.Cost, draft fleetDraft[Place]) {
 	oldBound := s.bound()
-	s.bounds[placement] = max(s.bounds[placement], bound)
+	s.last = max(s.last, bound)
 	if worth < s.worth {
 		s.best, s.worth = draft, worth
 		s.reserve.adjust(draft.travel())

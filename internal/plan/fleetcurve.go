@@ -66,7 +66,7 @@ func (n *numbering[Place]) alongCurve(ctx context.Context) (fleetDraft[Place], c
 		// The matrix will tell whether the guess was to blame.
 		return fleetDraft[Place]{}, cost.None, legs.err
 	}
-	d := fleetDraft[Place]{model: model, auditor: vrp.NewAuditor(model.placements()[0])}
+	d := fleetDraft[Place]{model: model, auditor: vrp.NewAuditor(model.placement(0))}
 	d.auditor.Between = func(from, to int) cost.Cost {
 		if leg := legs.between(from, to); leg <= longest {
 			return leg * model.units.multiplier

@@ -178,29 +178,32 @@ func (m *fleetModel[Place]) stateVehicles() {
 	}
 }
 
-// placements returns the problem once for each way to choose the terminals' places.
-func (m *fleetModel[Place]) placements() []*vrp.Problem {
-	ways, choices := 1, make([]int, len(m.task.Terminals))
+// placements counts the ways to choose the terminals' places. It stops counting where no run could try them all.
+func (m *fleetModel[Place]) placements() int64 {
+	ways := int64(1)
+	for _, places := range m.task.Terminals {
+		if ways > math.MaxInt64/int64(len(places)) {
+			return math.MaxInt64
+		}
+		ways *= int64(len(places))
+	}
+	return ways
+}
+
+// placement is the problem for one of those ways.
+func (m *fleetModel[Place]) placement(way int64) *vrp.Problem {
+	chosen := make([]int32, len(m.task.Terminals))
 	for i, places := range m.task.Terminals {
-		choices[i] = min(len(places), MostPlacements/ways)
-		ways *= choices[i]
+		chosen[i] = m.numbers[places[way%int64(len(places))]]
+		way /= int64(len(places))
 	}
-	problems := make([]*vrp.Problem, ways)
-	for way := range problems {
-		chosen, rest := make([]int32, len(choices)), way
-		for i, count := range choices {
-			chosen[i] = m.numbers[m.task.Terminals[i][rest%count]]
-			rest /= count
+	p := m.problem
+	p.Vehicles = slices.Clone(p.Vehicles)
+	for i, v := range m.task.Vehicles {
+		p.Vehicles[i].Start, p.Vehicles[i].End = chosen[v.Start], vrp.Open
+		if v.End != NoEnd {
+			p.Vehicles[i].End = chosen[v.End]
 		}
-		p := m.problem
-		p.Vehicles = slices.Clone(p.Vehicles)
-		for i, v := range m.task.Vehicles {
-			p.Vehicles[i].Start, p.Vehicles[i].End = chosen[v.Start], vrp.Open
-			if v.End != NoEnd {
-				p.Vehicles[i].End = chosen[v.End]
-			}
-		}
-		problems[way] = &p
 	}
-	return problems
+	return &p
 }

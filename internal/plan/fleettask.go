@@ -12,7 +12,7 @@ type FleetTask[Place comparable] struct {
 	// UnitLength is what a cost of 1 on the ground is in the map's units.
 	UnitLength float64
 	// Terminals are where vehicles start and end. Each has one or more places, of which a plan takes one for all
-	// the vehicles that use it. Past [MostPlacements] ways to choose, the later terminals take their first.
+	// the vehicles that use it.
 	Terminals [][]Place
 	// Kinds is the length of every load and capacity, but a nil load is nothing.
 	Kinds     int
@@ -29,8 +29,6 @@ type FleetTask[Place comparable] struct {
 const (
 	// MostFleetPlaces bounds the matrix, which then takes 1.1 GiB.
 	MostFleetPlaces = 12_000
-	// MostPlacements bounds the ways to choose the terminals' places that are tried.
-	MostPlacements = 16
 	// NoEnd, as [FleetVehicle.End], finishes a route at its last call.
 	NoEnd = -1
 )

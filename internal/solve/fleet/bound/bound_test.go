@@ -88,14 +88,14 @@ func newJudge(t *testing.T, seed uint64, random *rand.Rand, p *vrp.Problem) *jud
 	return j
 }
 
-func eachSeed(count uint64, try func(seed uint64, random *rand.Rand)) {
-	for seed := *firstSeed; seed < *firstSeed+count**rounds; seed++ {
+func eachSeed(t *testing.T, count uint64, try func(seed uint64, random *rand.Rand)) {
+	for seed := *firstSeed; seed < *firstSeed+count**rounds && !t.Failed(); seed++ {
 		try(seed, rand.New(rand.NewPCG(seed, count)))
 	}
 }
 
 func TestEveryMixOfRulesEndsInAProof(t *testing.T) {
-	eachSeed(700, func(seed uint64, random *rand.Rand) {
+	eachSeed(t, 700, func(seed uint64, random *rand.Rand) {
 		j := newJudge(t, seed, random, fleets.Random(random, 7))
 		j.ctx = threshold.With(j.ctx, func(s *threshold.Set) { s.MostListed = 1e5 })
 		j.prove()
@@ -107,7 +107,7 @@ func TestEveryMixOfRulesEndsInAProof(t *testing.T) {
 
 // Without listing, the bound must come from pricing, cuts and branching.
 func TestLargerProblemsGetTrueBoundsWithoutListing(t *testing.T) {
-	eachSeed(150, func(seed uint64, random *rand.Rand) {
+	eachSeed(t, 150, func(seed uint64, random *rand.Rand) {
 		rules := fleets.Rules(random.Uint32()&random.Uint32()&random.Uint32())&fleets.AllRules | fleets.Loads
 		j := newJudge(t, seed, random, fleets.With(random, 8+random.IntN(3), rules))
 		j.ctx, j.work = threshold.With(j.ctx, func(s *threshold.Set) { s.MostListed = 0 }), 2e7
@@ -116,7 +116,7 @@ func TestLargerProblemsGetTrueBoundsWithoutListing(t *testing.T) {
 }
 
 func TestBoundsHoldWheneverTheRunEnds(t *testing.T) {
-	eachSeed(600, func(seed uint64, random *rand.Rand) {
+	eachSeed(t, 600, func(seed uint64, random *rand.Rand) {
 		j := newJudge(t, seed, random, fleets.Random(random, 7))
 		j.ctx = oracle.StopAt(j.ctx, random.Int64N(2<<random.IntN(12)))
 		j.ctx = threshold.With(j.ctx, func(s *threshold.Set) { s.MostLabels = oracle.Pick(random, 8, 40, 100_000) })
@@ -126,7 +126,7 @@ func TestBoundsHoldWheneverTheRunEnds(t *testing.T) {
 
 // The judge's optimum is that of dynamic programming, so this one test shares no code with the solvers.
 func TestProofsMatchBruteForce(t *testing.T) {
-	eachSeed(150, func(seed uint64, random *rand.Rand) {
+	eachSeed(t, 150, func(seed uint64, random *rand.Rand) {
 		p := fleets.Random(random, 5)
 		j := newJudge(t, seed, random, p)
 		_, j.optimum = fleets.Optimum(p)
@@ -140,7 +140,7 @@ func TestProofsMatchBruteForce(t *testing.T) {
 
 // Large amounts are rounded down in pricing and in the duals.
 func TestBoundsHoldForLargeAmounts(t *testing.T) {
-	eachSeed(200, func(seed uint64, random *rand.Rand) {
+	eachSeed(t, 200, func(seed uint64, random *rand.Rand) {
 		p := fleets.Random(random, 6)
 		magnify(p, oracle.Pick[int64](random, 1_000_003, 999_999_999_989), random)
 		j := newJudge(t, seed, random, p)
