@@ -115,6 +115,23 @@ func TestLargerProblemsGetTrueBoundsWithoutListing(t *testing.T) {
 	})
 }
 
+// A relaxation may then leave out a shipment's cheap end, which the cuts must not count on.
+func TestBoundsHoldWhereOneEndOfAShipmentIsRequired(t *testing.T) {
+	eachSeed(t, 120, func(seed uint64, random *rand.Rand) {
+		others := fleets.Rules(random.Uint32()&random.Uint32()) & (fleets.Depots | fleets.Lone | fleets.OtherEnds)
+		p := fleets.With(random, 6+2*random.IntN(2), fleets.Loads|fleets.Shipments|others)
+		for _, s := range p.Shipments {
+			p.Stops[s.From].Penalty, p.Stops[s.To].Penalty = vrp.Required, cost.Cost(random.IntN(3))
+			clear(p.Stops[s.From].Load)
+			clear(p.Stops[s.To].Load)
+			s.Load[0] = p.Vehicles[0].Capacity[0]/2 + 1
+		}
+		j := newJudge(t, seed, random, p)
+		j.work = 2e7
+		j.prove()
+	})
+}
+
 func TestBoundsHoldWheneverTheRunEnds(t *testing.T) {
 	eachSeed(t, 600, func(seed uint64, random *rand.Rand) {
 		j := newJudge(t, seed, random, fleets.Random(random, 7))

@@ -161,7 +161,11 @@ func (m *model) grownCuts(f *flow, host partition.Host) (found []cut) {
 			}
 			work += 80 + 3*len(frontier)
 		}
-		if best.stops != nil {
+		if best.need > 1 && len(m.Shipments) > 0 {
+			// One more stop could be a shipment's other end, and so lower the need.
+			best.stops = slices.Sorted(slices.Values(best.stops))
+			found = append(found, best)
+		} else if best.stops != nil {
 			best.stops = m.withUnvisited(f, best.stops)
 			found = append(found, best)
 		}
