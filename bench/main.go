@@ -20,6 +20,7 @@ type bench struct {
 	seed                 uint64
 	tsplib, vrp, ros     string
 	python, plot         string
+	batching             string
 	scratch, gridtour    string
 	measurer, sourceRoot string
 }
@@ -34,11 +35,12 @@ func main() {
 	suites := map[string]func(){
 		"contest": b.contest, "distances": b.distances, "growth": b.growth, "tsplib": b.tsplibOptima, "proof": b.proof,
 		"large": b.large, "rules": b.rules, "robot": b.robot, "batch": b.batch, "picks": b.picks, "serve": b.serve,
-		"priced": b.priced, "changing": b.changing, "vrp": b.vrpBest,
+		"priced": b.priced, "changing": b.changing, "carts": b.carts, "vrp": b.vrpBest,
 	}
 	flag.Uint64Var(&b.seed, "seed", 1, "seeds every generated input")
 	flag.StringVar(&b.tsplib, "tsplib", "", "the `folder` of TSPLIB instances, for tsplib")
 	flag.StringVar(&b.vrp, "vrp", "", "the `folder` of vehicle routing instances, for vrp")
+	flag.StringVar(&b.batching, "batching", "", "the `folder` of Henn and Wäscher's instances, for carts")
 	flag.StringVar(&b.ros, "ros", "", "a ROS map's YAML `file`, for robot (default: a generated one)")
 	flag.StringVar(&b.python, "python", "",
 		"a Python `program` that has OR-Tools, for proof (default: run without those peers)")

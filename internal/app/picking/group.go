@@ -37,6 +37,9 @@ func (r *run) group(ctx context.Context, random *anneal.Random) (round int, fini
 		defer cancel()
 		return phase(spared)
 	}
+	if err := sparing(r.clusterLargeWaves); err != nil {
+		return 0, false, fault(err)
+	}
 	for _, w := range r.waves {
 		w.proofWork = r.guessProof(w)
 	}

@@ -1,6 +1,7 @@
 package picking
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -50,7 +51,7 @@ func (r *run) fillInFileOrder(ctx context.Context, plan *Plan) error {
 			for _, o := range c.orders {
 				r.parcel(m, &r.orders[o], &sampler)
 			}
-			if err := ctx.Err(); err != nil {
+			if err := cmp.Or(r.proveIfSmall(ctx, m, c), ctx.Err()); err != nil {
 				return err
 			}
 		}

@@ -84,6 +84,9 @@ func (r *run) improve(ctx context.Context, p *part, stepsPerOrder int, random *a
 		} else {
 			r.polish(m, c)
 		}
+		if err := r.proveIfSmall(ctx, m, c); err != nil {
+			return err
+		}
 		found[i] = c
 	}
 	// The search's costs are rounded, so its gain may be none.
@@ -127,6 +130,8 @@ func (r *run) suitsLadder(first []*cart) bool {
 
 // polish prices a cart, and improves its route and its bound by the methods that take no time to speak of.
 func (r *run) polish(m *matrix, c *cart) {
+	// A large ladder is not worth its while for a few stops.
+	const workPerLadder = 20
 	r.price(m, c)
 	local := r.placesOf(c.orders)
 	if len(local.cells) > r.limits.smallCells || c.cost == c.bound {
@@ -134,6 +139,9 @@ func (r *run) polish(m *matrix, c *cart) {
 	}
 	problem, trips, spots := r.restate([]*cart{c}, local, m)
 	floor := r.restateFloor(m, local)
+	if floor.Ladder != nil && workPerLadder*floor.Ladder.Work() > r.routeWork(c) {
+		floor.Ladder = nil
+	}
 	if trip, least, known := floor.ByLadder(&problem.Orders, trips[0]); known {
 		trips, c.bound = []carts.Trip{trip, trips[0]}, max(c.bound, least)
 	}

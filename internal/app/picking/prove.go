@@ -75,10 +75,22 @@ func (r *run) prove(ctx context.Context, carts []*cart, threads int, onSettled f
 
 func (r *run) settled(c *cart) bool { return float64(c.cost-c.bound) <= r.Options.Gap*float64(c.cost) }
 
-// solveCart keeps the cart's route unless a search finds one as cheap.
-func (r *run) solveCart(ctx context.Context, c *cart, mostWork int64, threads int) (err error) {
+// proveIfSmall proves a cart with so few cells that it can be done for every one that is made.
+func (r *run) proveIfSmall(ctx context.Context, m *matrix, c *cart) error {
+	if len(c.stops) > mostSmallStops || r.settled(c) || len(r.placesOf(c.orders).cells) > 1+mostSmallStops {
+		return nil
+	}
+	return r.solveCartOn(context.WithoutCancel(ctx), m, c, r.limits.firstProofWork, 1)
+}
+
+func (r *run) solveCart(ctx context.Context, c *cart, mostWork int64, threads int) error {
+	return r.solveCartOn(ctx, r.orders[c.orders[0]].in.matrix, c, mostWork, threads)
+}
+
+// solveCartOn keeps the cart's route unless a search finds one as cheap. The matrix may be nil.
+func (r *run) solveCartOn(ctx context.Context, m *matrix, c *cart, mostWork int64, threads int) (err error) {
 	var found cart
-	if local, m := r.placesOf(c.orders), r.orders[c.orders[0]].in.matrix; len(local.cells) > r.limits.smallCells {
+	if local := r.placesOf(c.orders); len(local.cells) > r.limits.smallCells {
 		found, err = r.routeOnFloor(ctx, c, mostWork, threads)
 	} else {
 		if m == nil {
@@ -144,10 +156,14 @@ func (r *run) routeOnFloor(ctx context.Context, c *cart, mostWork int64, threads
 
 // routeWork is a generous guess at the work to prove a cart's route, in about nanoseconds.
 func (r *run) routeWork(c *cart) int64 {
-	const perCart, perCube = 100e3, 200
+	const perCart, perCube, forChoices = 100e3, 200, 10
 	var cells int64
 	for _, s := range c.stops {
 		cells += int64(len(r.spots[s.spot]))
+	}
+	cells = min(cells, int64(r.limits.cartCells))
+	if len(c.stops) > mostSmallStops && cells > int64(len(c.stops)) {
+		return perCart + forChoices*perCube*cells*cells*cells
 	}
 	return perCart + perCube*cells*cells*cells
 }
@@ -155,7 +171,7 @@ func (r *run) routeWork(c *cart) int64 {
 // proofWork is that for all carts that are not yet proven.
 func (r *run) proofWork() (work int64) {
 	for _, c := range slices.DeleteFunc(r.carts(), r.settled) {
-		work += r.routeWork(c)
+		work = min(work+r.routeWork(c), math.MaxInt64/2)
 	}
 	return work
 }
