@@ -55,7 +55,7 @@ func (r *run) group(ctx context.Context, random *anneal.Random) (round int, fini
 			if err == nil {
 				err = sparing(func(searching context.Context) error {
 					return each(ctx, r.Options.Threads, len(due), func(ctx context.Context, i int) error {
-						return r.proveWave(ctx, searching, due[i], attemptWork(due[i], round, done(due[i])))
+						return r.proveWave(ctx, searching, due[i], r.attemptWork(due[i], round, done(due[i])))
 					})
 				})
 			}
@@ -77,10 +77,10 @@ func roundWork(orders, round int) int64 {
 }
 
 // attemptWork is the most for a search of listed carts before a round, which may be the wave's last.
-func attemptWork(w *wave, round int, last bool) int64 {
-	const least, leastAtLast = 4e8, 1e9
+func (r *run) attemptWork(w *wave, round int, last bool) int64 {
+	const least, sharedAtLast = 4e8, 4e9
 	if last {
-		return max(leastAtLast, roundWork(len(w.orders), round))
+		return max(least, sharedAtLast/int64(max(len(r.waves), 2)), roundWork(len(w.orders), round))
 	}
 	return max(least, 2*roundWork(len(w.orders), round))
 }
@@ -89,12 +89,16 @@ func attemptWork(w *wave, round int, last bool) int64 {
 func (r *run) dueForProof(round int, done func(*wave) bool) (due []*wave) {
 	const patience = 16
 	for _, w := range r.waves {
-		if w.proofWork == 0 || w.proof.Finished || w.nextAttempt > mostRounds+1 || r.closed(w) {
+		if w.proofWork == 0 || w.nextAttempt > mostRounds+1 || r.closed(w) {
 			continue
 		}
 		if done(w) {
 			due, w.nextAttempt = append(due, w), math.MaxInt
-		} else if round >= max(w.nextAttempt, firstProofRound) && w.proofWork <= patience*roundWork(len(w.orders), round) {
+			if !r.onLadder {
+				w.proof.Reopen()
+			}
+		} else if !w.proof.Finished && round >= max(w.nextAttempt, firstProofRound) &&
+			w.proofWork <= patience*roundWork(len(w.orders), round) {
 			due, w.nextAttempt = append(due, w), round+2
 		}
 	}

@@ -1,5 +1,7 @@
 // Package carts shares whole orders among trips so that the walking is short. It knows only costs between
-// numbered places, which need not be symmetric.
+// numbered places, which need not be symmetric, and perhaps a ladder that resembles the floor.
+//
+// [Improve] searches for good trips. [Layers] bounds any plan at once, and a [Proof] does so by set partitioning.
 package carts
 
 // Orders is what must be shared out.

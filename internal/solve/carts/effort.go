@@ -49,7 +49,7 @@ func (o *Orders) Pricings() float64 {
 // chooseGauge takes whichever says more of some carts, within a proof's work.
 func chooseGauge(w *Wave, groups [][]int32, work int64) (best *gauge) {
 	const mostEach = 3e6
-	each := min(float64(work)/2/min(w.Pricings(), w.countCarts()), mostEach)
+	each := min(float64(work)/min(w.Pricings()/2, 2*w.countCarts()), mostEach)
 	gauges, most := []*gauge{sampleGauge(w, int64(each))}, cost.Cost(-1)
 	if f := w.fitLadder(w.Spots); f != nil {
 		gauges = append([]*gauge{f.gauge(&w.Orders)}, gauges...)

@@ -45,41 +45,53 @@ func (s *Sampler) Least(m *cost.Matrix, stops [][]int32, allowed int64) (cost.Co
 	s.stops, s.places, s.apart = s.stops[:0], s.places[:0], s.apart[:0]
 	apart := func(a, b int32) cost.Cost { return m.Between(int(a), int(b)) + m.Between(int(b), int(a)) }
 	// Vector lanes hold the cost of a trip if they hold that of going back to place 0 between its stops.
-	lanes, length := true, cost.Cost(0)
 	for _, stop := range stops {
 		s.apart = append(s.apart, apart(0, stop[0]))
-		lanes, length = lanes && len(stop) == 1, max(length, apart(0, stop[0]))
 	}
-	lanes = lanes && length < math.MaxUint16/subset.SmallStops
-	places, work := 0, int64(0)
+	lanes := slices.Max(s.apart) < math.MaxUint16/subset.SmallStops
+	// With lanes, each choice of places is tried in turn. Without, the places are part of the state.
+	var places, choices, byChoices, byPlaces int64 = 0, 1, math.MaxInt64, 0
 	for len(s.stops) < min(len(stops), subset.SmallStops) {
 		next, count := slices.Index(s.apart, slices.Max(s.apart)), int64(len(s.stops)+1)
-		places += len(stops[next])
-		more := int64(places*places/2+8*places) << count
+		places, choices = places+int64(len(stops[next])), min(choices*int64(len(stops[next])), 1<<30)
+		ifChoices, ifPlaces := int64(math.MaxInt64), (places*places/2+8*places)<<count
 		if lanes {
-			more = (2 + count/2) << count
+			ifChoices = choices * ((2+count/2)<<count + 20*count)
 		}
-		if more > allowed && count > 1 {
+		if min(ifChoices, ifPlaces) > allowed && count > 1 {
 			break
 		}
-		s.stops, s.places, work = append(s.stops, stops[next]), append(s.places, stops[next][0]), more
+		s.stops, s.places = append(s.stops, stops[next]), append(s.places, 0)
+		byChoices, byPlaces = ifChoices, ifPlaces
 		for i, stop := range stops {
 			s.apart[i] = min(s.apart[i], apart(stops[next][0], stop[0]))
 		}
 		s.apart[next] = -1
 	}
-	work += int64(200 + 6*len(stops)*len(s.stops))
-	if lanes {
-		if length, fits := s.small.Cost(m, 0, 0, s.places); fits {
-			return length, work
-		}
+	work := min(byChoices, byPlaces) + int64(200+6*len(stops)*len(s.stops))
+	if byChoices <= byPlaces || lanes && choices == 1 {
+		return s.tryChoices(m, 0), work
 	}
 	count := len(s.stops)
 	if s.plans[count] == nil {
 		s.plans[count] = subset.NewPlan(make([]uint64, count), 1<<count)
 	}
-	_, length = s.plans[count].Solve(context.Background(), m, 0, 0, s.stops)
+	_, length := s.plans[count].Solve(context.Background(), m, 0, 0, s.stops)
 	return length, work
+}
+
+// tryChoices tries all places for the stops from one on. A cost too great for a lane counts as the most that fits.
+func (s *Sampler) tryChoices(m *cost.Matrix, stop int) cost.Cost {
+	if stop == len(s.stops) {
+		length, _ := s.small.Cost(m, 0, 0, s.places)
+		return length
+	}
+	least := cost.None
+	for _, place := range s.stops[stop] {
+		s.places[stop] = place
+		least = min(least, s.tryChoices(m, stop+1))
+	}
+	return least
 }
 
 // sampleGauge works on any floor, and is exact for trips that are small enough.

@@ -113,6 +113,9 @@ func (proof *Proof) Advance(ctx context.Context, w *Wave, groups [][]int32, opti
 	proof.Bound, proof.Finished = max(proof.Bound, p.bound*p.stride), proof.Finished || p.closed()
 }
 
+// Reopen keeps only the bound, so that a call with more work can begin afresh with a finer gauge.
+func (proof *Proof) Reopen() { *proof = Proof{Bound: proof.Bound} }
+
 // shares guesses the duals, by sharing each cart's cost among its orders by their loads.
 func (p *prover) shares() []float64 {
 	shares := make([]float64, len(p.Needs))

@@ -139,6 +139,9 @@ func compile(l *Layout) (steps []step) {
 		for i := 0; i < len(reached) && s.segment < 0; i++ {
 			s.sent = append(s.sent, reached[i].sent())
 		}
+		if len(reached) >= mostStates {
+			panic("ladder: too many states")
+		}
 		s.states = uint8(len(reached))
 		states, steps = reached, append(steps, s)
 	}

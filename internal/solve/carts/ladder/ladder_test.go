@@ -106,6 +106,17 @@ func TestLengthsAgreeWithWalking(t *testing.T) {
 	})
 }
 
+func TestTheStatesOfTheTallestLadderFit(t *testing.T) {
+	l := Layout{Aisles: []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, End: Junction{8, 2}}
+	for crossing := range int32(MostCrossings) {
+		l.Crossings = append(l.Crossings, 2*crossing)
+	}
+	l.Ways, l.Start = make([]Way, len(l.Aisles)*l.blocks()), Junction{4, 0}
+	if got := New(l).NewPricer(nil).Length(make([]uint64, len(l.Ways))); got != 8 {
+		t.Errorf("got %d", got)
+	}
+}
+
 func TestACrowdedAisleKeepsItsFarthestPoint(t *testing.T) {
 	l := New(Layout{Aisles: []int32{0}, Crossings: []int32{0, 300}, Ways: []Way{Both}})
 	var points []Point
