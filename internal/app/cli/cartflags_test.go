@@ -9,7 +9,7 @@ func TestCartFlags(t *testing.T) {
 		"orders.csv": "order,bin,qty,kg,due\n1,near,1,0.1,8:01\n2,far,2,0.2,8:00:30\n3,mid,1,0.3,",
 		"large.csv":  "order,bin,qty,kg\n1,near,5,10\n1,far,1,1\n2,mid,1,1",
 		"items.csv":  "order,sku\n1,nut\n2,nut\n2,gear", "lost.csv": "order,sku\n1,cog",
-		"dated.csv": "order,bin,due\n1,far,2026-03-02 23:59:59\n2,far,2026-03-03",
+		"dated.csv": "order,bin,due\n1,far,2026-03-02 23:59:59\n2,far,3.3.2026",
 		"odd.csv":   "order,bin,kg,g,due\n1,near,-1,,12/11/2018",
 	})
 	for _, c := range []commandCase{

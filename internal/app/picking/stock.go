@@ -43,8 +43,10 @@ func (r *run) readStock() (map[string][]*bin, error) {
 
 // explainUnstocked says why a line has no bin.
 func (r *run) explainUnstocked(l *line) string {
-	if l.item == "" || l.bin != "" {
+	if r.Orders.itemHeading == "" || l.bin != "" {
 		return r.Bins.explainUnknown(l.bin)
+	} else if l.item == "" {
+		return "the line names no item"
 	}
 	return fmt.Sprintf("no bin in %s stocks item %s", r.Bins.file, textio.Excerpt(l.item))
 }
