@@ -229,3 +229,13 @@ func TestLongTripsInAislesAreGroupedAndProven(t *testing.T) {
 		}
 	})
 }
+
+func TestTwoTripsToAnEndCanBeShorterThanOne(t *testing.T) {
+	request := newRequest(t, oracle.Draw("#######", ".......", ".#####.", ".#####.", ".......", "#######"),
+		"bin,x,y\na,1,0\nb,5,0\nc,1,5\nd,5,5", "order,bin\n1,a\n1,b\n2,c\n2,d", Columns{})
+	request.Floor.Start, request.Cart, request.Settings.End = grid.Point{Y: 2}, 2, &grid.Point{X: 6, Y: 2}
+	plan, err := Solve(t.Context(), request)
+	if err != nil || plan.Cost != 8+10 || plan.Status != gridtour.Optimal {
+		t.Errorf("got %+v and %v", plan, err)
+	}
+}
