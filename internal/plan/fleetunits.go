@@ -53,12 +53,12 @@ func (u unit) amount(value float64) int64 {
 	return int64(value)
 }
 
-// most returns the most whole units that keep a limit.
+// most returns the most whole units that keep a limit. It allows for the noise by which amounts are rounded up.
 func (u unit) most(limit float64) int64 {
 	if limit/u.length > mostWhole {
 		return vrp.Unlimited
 	}
-	return u.amount(limit)
+	return u.amount(limit * (1 + 2*noise))
 }
 
 // limit is like most, with some leeway.

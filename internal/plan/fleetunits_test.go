@@ -49,3 +49,25 @@ func TestNumbersThatCouldOverflowAreRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestLoadsThatAddUpToALimitFitIt(t *testing.T) {
+	oracle.Trials(t, 500, func(random *rand.Rand) {
+		task, sum := &FleetTask[int]{Kinds: 1}, 0.0
+		scale := math.Pow10(random.IntN(10))
+		for range 2 + random.IntN(4) {
+			digits := float64(1e7 + random.IntN(1e9))
+			task.Stops, sum = append(task.Stops, FleetStop[int]{Load: []float64{digits / scale}}), sum+digits
+		}
+		units, err := loadUnits(task)
+		if err != nil {
+			t.Fatal(err)
+		}
+		room := units[0].most(sum / scale)
+		for _, stop := range task.Stops {
+			room -= units[0].amount(stop.Load[0])
+		}
+		if room < 0 {
+			t.Errorf("%+v do not fit %v", task.Stops, sum/scale)
+		}
+	})
+}
