@@ -16,6 +16,8 @@ type footing[Place comparable] struct {
 	scale  site.Scale
 	// excess is the most by which rounding makes a route dearer on the ground than it is.
 	excess cost.Cost
+	// excessShare is the same as a share of a route's cost, for routes with any number of legs.
+	excessShare float64
 	// terminal is the place of a start or an end.
 	terminal func(grid.Cell) Place
 	// halts lists the places at which a route can be on some cells.

@@ -13,7 +13,8 @@ import (
 func (l *layout) onLines() *footing[anyangle.Point] {
 	f := &footing[anyangle.Point]{
 		ground: l.site.Lines(), scale: l.site.ScaleOf(anyangle.Unit), terminal: anyangle.Centre,
-		excess: cost.Cost(len(l.Stops) + 1), trace: l.traceLine,
+		// No leg that needs rounding is shorter than a diagonal.
+		excess: cost.Cost(len(l.Stops) + 1), excessShare: 1 / (math.Sqrt2 * anyangle.Unit), trace: l.traceLine,
 	}
 	f.halts = f.terminals
 	return f

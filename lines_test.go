@@ -111,3 +111,21 @@ func TestCheckFindsFaultsInALine(t *testing.T) {
 		}
 	}
 }
+
+// Each leg is rounded up for the search, and there are enough of them for that to show.
+func TestALineKeepsLimitsThatItsLengthJustMeets(t *testing.T) {
+	const legs = 12
+	g := oracle.Draw(slices.Repeat([]string{strings.Repeat(".", 2*legs+1)}, 2)...)
+	for stride := 1; stride <= 2; stride++ {
+		length := legs * math.Hypot(float64(stride), 1)
+		for _, limits := range []gridtour.Limits{
+			{Range: &length}, {MaxCost: &length}, {Window: &gridtour.Window{Opens: 5e4, Closes: 5e4 + length}},
+		} {
+			p := gridtour.Problem{Grid: g, AnyAngle: true, Start: g.Centre(grid.Cell{}), Ordered: true, Limits: limits}
+			for leg := 1; leg <= legs; leg++ {
+				p.Stops = append(p.Stops, gridtour.Stop{At: g.Centre(grid.Cell{X: stride * leg, Y: leg % 2})})
+			}
+			costs(t, rand.New(rand.NewPCG(1, 1)), p, length)
+		}
+	}
+}

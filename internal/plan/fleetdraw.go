@@ -41,8 +41,12 @@ func (d fleetDraft[Place]) travel() (total cost.Cost) {
 
 func (d fleetDraft[Place]) standing(worth, bound cost.Cost) Standing {
 	m, travel := d.model, d.travel()
+	least := m.units.worth.real(int64(bound))
+	if bound < worth {
+		least /= 1 + m.task.Excess
+	}
 	return Standing{
-		Cost: travel, Objective: m.units.worth.real(int64(worth)), Bound: m.units.worth.real(int64(bound)),
+		Cost: travel, Objective: m.units.worth.real(int64(worth)), Bound: least,
 		Gap:    float64(worth-bound) / float64(max(worth, 1)),
 		Proven: worth == bound, OnlyTravel: !m.task.Longest && worth == travel*m.units.multiplier,
 	}

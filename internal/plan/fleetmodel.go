@@ -90,10 +90,7 @@ func (n *numbering[Place]) number(places []Place) {
 // well be served as soon as the leg to it meets its region: the calls keep their order, and no later one is delayed.
 // That is at an entrance, or at the place of the call before, which is by induction one that is numbered.
 func (n *numbering[Place]) numberStops(ctx context.Context) {
-	firstLeaves := math.Inf(1)
-	for _, v := range n.task.Vehicles {
-		firstLeaves = min(firstLeaves, v.Opens)
-	}
+	firstLeaves := n.task.firstLeaves()
 	ground, regional := n.task.Ground.(space.Regional[Place])
 	for _, stop := range n.task.Stops {
 		if regional && len(stop.Places) > 1 && stop.Opens <= firstLeaves && ctx.Err() == nil {
@@ -132,16 +129,33 @@ func multiply(costs *cost.Matrix, factor cost.Cost) {
 	}
 }
 
+func (t *FleetTask[Place]) firstLeaves() float64 {
+	first := math.Inf(1)
+	for _, v := range t.Vehicles {
+		first = min(first, v.Opens)
+	}
+	return first
+}
+
+// loosen moves a limit on cost or time by as much as the excess can add to travel that begins at an origin.
+func (t *FleetTask[Place]) loosen(limit, origin float64) float64 {
+	if t.Excess == 0 || limit <= origin {
+		return limit
+	}
+	return limit + t.Excess*(limit-origin)
+}
+
 func (m *fleetModel[Place]) stateStops() {
-	u := &m.units
+	u, firstLeaves := &m.units, m.task.firstLeaves()
 	m.problem.Stops = make([]vrp.Stop, len(m.stops))
 	for i, stop := range m.task.Stops {
 		penalty := vrp.Required
 		if !math.IsInf(stop.Penalty, 1) {
 			penalty = cost.Cost(u.worth.amount(stop.Penalty))
 		}
+		closes := m.task.loosen(stop.Closes, firstLeaves)
 		m.problem.Stops[i] = vrp.Stop{
-			Places: m.stops[i], Load: u.wholeLoad(stop.Load), Window: u.window(stop.Opens, stop.Closes),
+			Places: m.stops[i], Load: u.wholeLoad(stop.Load), Window: u.window(stop.Opens, closes),
 			Service: vrp.Time(u.time.amount(stop.Service)), Penalty: penalty, Vehicles: stop.Vehicles,
 		}
 	}
@@ -163,6 +177,8 @@ func (m *fleetModel[Place]) stateDepots() {
 func (m *fleetModel[Place]) stateVehicles() {
 	u := &m.units
 	for _, v := range m.task.Vehicles {
+		v.Range, v.MaxCost = m.task.loosen(v.Range, 0), m.task.loosen(v.MaxCost, 0)
+		v.Closes = m.task.loosen(v.Closes, v.Opens)
 		whole := vrp.Vehicle{
 			Count: v.Count, Always: v.Always, Capacity: make(vrp.Load, m.task.Kinds),
 			Range: cost.Cost(u.cost.limit(v.Range)), MaxCost: cost.Cost(u.cost.limit(v.MaxCost)),

@@ -11,6 +11,8 @@ type FleetTask[Place comparable] struct {
 	Ground space.Ground[Place]
 	// UnitLength is what a cost of 1 on the ground is in the map's units.
 	UnitLength float64
+	// Excess is the share by which the ground's costs may be above the true ones. Limits and bounds allow for it.
+	Excess float64
 	// Terminals are where vehicles start and end. Each has one or more places, of which a plan takes one for all
 	// the vehicles that use it.
 	Terminals [][]Place
