@@ -195,6 +195,21 @@ func TestABoundAboveThePlanIsAnError(t *testing.T) {
 	}
 }
 
+func TestFractionsThatAddUpToALimitShareACart(t *testing.T) {
+	for _, parts := range []int{3, 6, 7, 10} {
+		orders := "order,bin,pallets\n"
+		for order := range parts {
+			orders += fmt.Sprintf("%d,a,%v\n", order, 1/float64(parts))
+		}
+		request := newRequest(t, oracle.Draw("....#"), "bin,x,y\na,4,0", orders, Columns{})
+		request.Cart, request.Settings.Limits = 0, []Limit{{"pallets", 1}}
+		plan, err := Solve(t.Context(), request)
+		if err != nil || len(plan.Trips) != 1 || plan.LowerBound > 6 || plan.Trips[0].Loads[0] > 1 {
+			t.Errorf("in %d parts: got %+v and %v", parts, plan, err)
+		}
+	}
+}
+
 func TestRulesOfThumb(t *testing.T) {
 	// The aisles are at x = 1, 4, 7 and 10, and the cross aisles at y = 0 and 11.
 	g := oracle.Draw(drawAisles("....", 2, 1, 1, 10)...)

@@ -48,7 +48,8 @@ func (r *run) weigh(whole item, mostAdded int) ([]item, error) {
 		} else if amount < 0 {
 			return nil, textio.Errorf(t.Name, row.Line, "%s is %v, and a cart's load cannot be negative", heading, amount)
 		}
-		amounts[i] = math.Round(amount * r.Settings.Limits[i].scale())
+		// Rounding down lets every set of lines that keeps the limit fit, so a bound stays true.
+		amounts[i] = math.Floor(amount*r.Settings.Limits[i].scale() + 0.01)
 		if share := amounts[i] / float64(r.capacity[1+i]); share > cartloads {
 			cartloads, worst = share, i
 		}
