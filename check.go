@@ -50,7 +50,7 @@ func (c *checker) fromItsOwnStart() error {
 		return err
 	}
 	if !slices.ContainsFunc(c.cells.Stops, func(at site.Location) bool { return slices.Contains(at.Cells, first) }) {
-		return faultError("the path begins at cell %v, from which no stop can be served", first)
+		return faultError("the path begins at cell %v, from which no stop can be served", c.spell(first))
 	}
 	return nil
 }
@@ -78,7 +78,9 @@ func (l *layout) newReferee() referee.Referee {
 	walls := &referee.Walls{
 		Map: l.Grid, KeepOut: l.KeepOut, Blocked: l.Blocked, Cost: l.WallCost, Distance: l.WallDistance,
 	}
-	return referee.Referee{Grid: l.site.Layers().Usable, Rules: l.Rules, SpeedMask: l.SpeedMask, Walls: walls}
+	return referee.Referee{
+		Grid: l.site.Layers().Usable, Rules: l.Rules, SpeedMask: l.SpeedMask, Walls: walls, Links: l.refereeLinks(),
+	}
 }
 
 type checker struct {
@@ -88,6 +90,8 @@ type checker struct {
 	// running is the cost up to each step, and corners the steps at which the path turns.
 	running []float64
 	corners []int
+	// jumps are the steps at either end of a link, and unlocked those at which the keys are served.
+	jumps, unlocked []int
 	// rank is each stop's place among the visits, plus one, or 0 if it has none.
 	rank []int
 }
@@ -138,43 +142,15 @@ func (c *checker) shape() error {
 	return nil
 }
 
-func (c *checker) start() error { return beginsAt(c.result.Path, c.wanted(c.cells.Start, c.Start)) }
+func (c *checker) start() error { return c.beginsAt(c.result.Path, c.wanted(c.cells.Start, c.Start)) }
 
-func beginsAt(path, starts []grid.Cell) error {
+func (c *checker) beginsAt(path, starts []grid.Cell) error {
 	switch {
 	case len(path) == 0:
 		return faultError("the result has no path")
 	case !slices.Contains(starts, path[0]):
-		return faultError("the path begins at cell %v, not at the start's cell %v", path[0], starts[0])
-	}
-	return nil
-}
-
-func (c *checker) walk() error {
-	if c.AnyAngle {
-		return c.walkLine()
-	}
-	path := c.result.Path
-	c.running = make([]float64, len(path))
-	for step, cell := range path {
-		if !c.Grid.Contains(cell) {
-			return faultError("step %d: cell %v is outside the map", step, cell)
-		}
-		if !c.referee.Grid.Free(cell) {
-			return faultError("step %d: cell %v is %s", step, cell, c.site.Describe(c.site.Layers().At(cell)))
-		}
-		if step == 0 {
-			continue
-		}
-		previous := path[step-1]
-		price, objection := c.referee.Step(previous, cell)
-		if objection != "" {
-			return faultError("step %d, from cell %v to %v, %s", step, previous, cell, objection)
-		}
-		c.running[step] = c.running[step-1] + price*c.Grid.CellSize()
-		if step > 1 && (cell.X-previous.X != previous.X-path[step-2].X || cell.Y-previous.Y != previous.Y-path[step-2].Y) {
-			c.corners = append(c.corners, step-1)
-		}
+		return faultError("the path begins at cell %v, not at the start's cell %v",
+			c.spell(path[0]), c.spell(starts[0]))
 	}
 	return nil
 }
@@ -213,18 +189,18 @@ func (c *checker) visit(i int, what string, cells []grid.Cell) error {
 	switch under, _ := c.Grid.Locate(v.At); {
 	case v.Step < 0 || v.Step >= len(c.running) || c.result.Path[v.Step] != v.Cell:
 		return faultError("%s %q is served from cell %v at step %d, but the path is not there then",
-			what, v.Name, v.Cell, v.Step)
+			what, v.Name, c.spell(v.Cell), v.Step)
 	case i > 0 && v.Step < c.result.Visits[i-1].Step:
 		return faultError("%s %q is served at step %d, before the visit listed ahead of it", what, v.Name, v.Step)
 	case !slices.Contains(cells, v.Cell):
-		return faultError("%s %q cannot be served from cell %v", what, v.Name, v.Cell)
+		return faultError("%s %q cannot be served from cell %v", what, v.Name, c.spell(v.Cell))
 	case !agree(v.Cost, c.running[v.Step]):
 		return faultError("the cost at %s %q is given as %v, but the path so far costs %.9g",
 			what, v.Name, v.Cost, c.running[v.Step])
 	case v.At != grid.Point{} && under != v.Cell:
-		return faultError("%s %q is served at %v, which is not in cell %v", what, v.Name, v.At, v.Cell)
+		return faultError("%s %q is served at %v, which is not in cell %v", what, v.Name, c.site.Spell(v.At), c.spell(v.Cell))
 	case v.Depot == nil && c.Stops[v.Stop].Sight && !c.sees(v):
-		return faultError("stop %q cannot be seen from cell %v", v.Name, v.Cell)
+		return faultError("stop %q cannot be seen from cell %v", v.Name, c.spell(v.Cell))
 	}
 	return nil
 }
@@ -250,7 +226,9 @@ func (c *checker) skips() error {
 			return faultError("stop %q is skipped, but the problem does not set skip_unreachable", c.stopName(skip.Stop))
 		}
 		if onSomeWay == nil {
-			onSomeWay = c.referee.Between(c.result.Path[0], c.ends())
+			judge := c.referee
+			judge.Grid = c.usableBefore(math.MaxInt)
+			onSomeWay = judge.Between(c.result.Path[0], c.ends())
 		}
 		listed[skip.Stop] = true
 		if slices.ContainsFunc(c.cells.Stops[skip.Stop].Cells, onSomeWay) {
@@ -289,7 +267,7 @@ func (c *checker) endsAt(ends []grid.Cell) error {
 		lastVisit = visits[len(visits)-1].Step
 	}
 	if ends != nil && !slices.Contains(ends, path[len(path)-1]) {
-		return faultError("the path finishes at cell %v, not at %v", path[len(path)-1], ends[0])
+		return faultError("the path finishes at cell %v, not at %v", c.spell(path[len(path)-1]), c.spell(ends[0]))
 	}
 	if ends == nil && lastVisit != len(path)-1 {
 		return faultError("the route has no end, so it finishes at step %d with its last stop, but the path goes on",
@@ -332,7 +310,7 @@ func (c *checker) waypoints() error {
 	if len(c.result.Waypoints) == 0 || c.AnyAngle {
 		return nil
 	}
-	steps := append([]int{0, len(c.result.Path) - 1}, c.corners...)
+	steps := slices.Concat([]int{0, len(c.result.Path) - 1}, c.corners, c.jumps)
 	for _, v := range c.result.Visits {
 		steps = append(steps, v.Step)
 	}

@@ -83,7 +83,7 @@ func (f *fleetChecker) route(number int, route *Route) error {
 		Visits: route.Visits, Path: route.Path, Waypoints: route.Waypoints,
 	}}
 	b := f.laid.bases[f.laid.baseOf[route.Vehicle]]
-	if err := beginsAt(route.Path, f.wanted(site.Location{Cells: b.starts.cells}, b.start)); err != nil {
+	if err := one.beginsAt(route.Path, f.wanted(site.Location{Cells: b.starts.cells}, b.start)); err != nil {
 		return err
 	}
 	var ends []grid.Cell

@@ -44,20 +44,29 @@ func (c *checker) giveLinesPaths() error {
 
 // walkLine is [checker.walk] for straight lines.
 func (c *checker) walkLine() error {
-	points := c.result.Waypoints
+	points, cells, straights := c.result.Waypoints, c.result.Path, -1
 	line := make([]referee.Half, len(points))
 	c.running = make([]float64, len(points))
 	for step, point := range points {
 		var known bool
 		if line[step], known = c.half(point); !known {
-			return faultError("waypoint %d, at %v, is neither the centre nor a corner of a cell of the map", step, point)
+			return faultError("waypoint %d, at %s, is neither the centre nor a corner of a cell of the map",
+				step, c.site.Spell(point))
 		}
 		from := line[max(step-1, 0)]
-		if !referee.Passable(c.referee.Grid.Free, from, line[step]) {
-			return faultError("the line to waypoint %d, at %v, enters a blocked cell or passes between two", step, point)
+		length, passable := from.Distance(line[step])*c.Grid.CellSize(), false
+		fare, linked := c.referee.Links[[2]grid.Cell{cells[max(step-1, 0)], cells[step]}]
+		if linked = linked && c.referee.Grid.Free(cells[step]); !linked || length*(1-1e-9) <= fare {
+			passable = referee.Passable(c.referee.Grid.Free, from, line[step])
 		}
-		c.running[step] = c.running[max(step-1, 0)] + from.Distance(line[step])*c.Grid.CellSize()
-		if step > 1 && referee.Turns(line[step-2], from, line[step]) {
+		if straights++; !passable && !linked {
+			return faultError("the line to waypoint %d, at %s, enters a blocked cell or passes between two",
+				step, c.site.Spell(point))
+		} else if !passable {
+			length, straights = fare, 0
+		}
+		c.running[step] = c.running[max(step-1, 0)] + length
+		if straights > 1 && referee.Turns(line[step-2], from, line[step]) {
 			c.corners = append(c.corners, step-1)
 		}
 	}

@@ -16,8 +16,18 @@ type clash struct {
 
 // refuseClashes holds the one table of the combinations that are not supported. docs/problems.md repeats it.
 func (p *Problem) refuseClashes() error {
+	doors := len(p.Doors) > 0
 	for _, c := range [...]clash{
 		{"any_start", "loads, time or vehicles", p.AnyStart && p.isFleet()},
+		{"any_start", "turn_cost", p.AnyStart && p.TurnCost > 0},
+		{"any_start", "doors", p.AnyStart && doors},
+		{"doors", "loads, time or vehicles, other than penalties", doors && p.hasMoreThanPenalties()},
+		{"fewest_turns", "turn_cost", p.FewestTurns && p.TurnCost > 0},
+		{"fewest_turns", "links", p.FewestTurns && len(p.Links) > 0},
+		{"fewest_turns", "doors", p.FewestTurns && doors},
+		{"wall_cost", "floors", p.WallCost != 0 && p.Grid.Floors() != nil},
+		{"any_angle", "turn_cost", p.AnyAngle && p.TurnCost > 0},
+		{"any_angle", "doors", p.AnyAngle && doors},
 		{"any_angle", "costs", p.AnyAngle && len(p.Rules.Costs)+len(p.Rules.Prices) > 0},
 		{"any_angle", "speed_mask", p.AnyAngle && p.SpeedMask != nil},
 		{"any_angle", "wall_cost", p.AnyAngle && p.WallCost != 0},
@@ -44,6 +54,12 @@ func (p *Problem) matrixField() string {
 	switch {
 	case p.AnyAngle:
 		return "any_angle"
+	case p.TurnCost > 0:
+		return "turn_cost"
+	case len(p.Doors) > 0:
+		return "doors"
+	case len(p.Links) > 0:
+		return "links"
 	case p.AnyStart && !p.Return:
 		return "any_start"
 	}

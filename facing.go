@@ -24,8 +24,14 @@ func (p *Problem) facing(stop int, from grid.Cell) *float64 {
 	return new(angle.Degrees(math.Atan2(float64(from.Y-to.Y), float64(to.X-from.X)) + frame.Yaw))
 }
 
-// addHeadings gives a result that has a route the headings of its ends.
-func (p *Problem) addHeadings(r *Result) {
+// sign gives a result what it repeats of the problem.
+func (p *Problem) sign(r *Result) {
+	if p.Grid.Floors() != nil {
+		r.building = p.Grid
+	}
+	if !r.HasRoute() {
+		return
+	}
 	if p.Heading != nil {
 		r.Heading = new(*p.Heading)
 	}

@@ -71,7 +71,7 @@ func (l *layout) layFleet(ctx context.Context, reach site.Reach) (*fleetLayout, 
 		f.bases[index].members = append(f.bases[index].members, i)
 		f.baseOf = append(f.baseOf, index)
 	}
-	request := site.Request{Snap: l.Snap, Reach: reach}
+	request := site.Request{Snap: l.Snap, Locks: l.locks, Reach: reach}
 	for i := range l.Stops {
 		request.Stops = append(request.Stops, l.Stops[i].target())
 	}
@@ -221,6 +221,7 @@ func (f *fleetLayout) warnings(planned bool) (warnings []string) {
 	if !planned && !slices.ContainsFunc(f.bases, func(b *base) bool { return b.unusable == nil }) {
 		return nil
 	}
+	warnings = f.linkWarnings()
 	for _, b := range f.bases {
 		warnings = append(warnings, b.unusable...)
 	}

@@ -2,7 +2,6 @@ package gridtour
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -27,7 +26,7 @@ func cut(value float64) float64 {
 }
 
 func (f *footing[Place]) fleetProgress(standing plan.Standing) Progress {
-	p := Progress{Cost: f.scale.Length(standing.Cost), Objective: cut(standing.Objective), Gap: standing.Gap}
+	p := Progress{Cost: f.tariff.Scale.Length(standing.Cost), Objective: cut(standing.Objective), Gap: standing.Gap}
 	if standing.OnlyTravel {
 		p.Objective = p.Cost
 	}
@@ -74,7 +73,7 @@ func (f *footing[Place]) fleetResult(s *fleetSearch, drawn plan.FleetPlan[Place]
 		}
 	}
 	r.Snapped, r.Warnings = s.snaps(r.Routes), s.warnings(true)
-	s.addHeadings(&r)
+	s.sign(&r)
 	if s.roster.lone {
 		only := r.Routes[0]
 		r.Routes, r.Visits, r.Path, r.Waypoints = nil, only.Visits, only.Path, only.Waypoints
@@ -83,11 +82,10 @@ func (f *footing[Place]) fleetResult(s *fleetSearch, drawn plan.FleetPlan[Place]
 }
 
 func (s *fleetSearch) skip(stop int) Skip {
-	skip := Skip{Stop: stop, Name: s.stopName(stop), Reason: s.beyond[stop]}
-	if skip.Reason == "" {
-		skip.Reason = fmt.Sprintf("stop %q is left out, for a penalty of %v", skip.Name, *s.Stops[stop].Penalty)
+	if s.beyond[stop] == "" {
+		return s.leftOut(stop)
 	}
-	return skip
+	return Skip{Stop: stop, Name: s.stopName(stop), Reason: s.beyond[stop]}
 }
 
 func (f *footing[Place]) fleetRoute(s *fleetSearch, walked plan.FleetRoute[Place], member int) (Route, error) {

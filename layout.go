@@ -19,6 +19,9 @@ type layout struct {
 	cells  *site.Layout
 	// roster is nil unless the problem has loads, time or vehicles.
 	roster *roster
+	// keys and locks are nil unless it has doors.
+	keys  []site.Key
+	locks *site.Locks
 }
 
 // accept validates a problem, and finds its site.
@@ -32,13 +35,16 @@ func (p *Planner) accept(problem *Problem) (*layout, error) {
 		return nil, err
 	}
 	l.site = p.cache().Site(problem.ground())
+	l.locks = l.site.Locks(l.keys)
 	return l, nil
 }
 
 // lay returns the problem with its cells: once, or once for each area in which a tied snap may put its ends.
 // Unless reach is nil, it stands in for the engine's.
 func (l *layout) lay(ctx context.Context, reach site.Reach) ([]*layout, error) {
-	request := site.Request{Start: l.Start, AnyStart: l.AnyStart, End: l.End, Return: l.Return, Snap: l.Snap, Reach: reach}
+	request := site.Request{
+		Start: l.Start, AnyStart: l.AnyStart, End: l.End, Return: l.Return, Snap: l.Snap, Locks: l.locks, Reach: reach,
+	}
 	request.Stops = make([]site.Target, len(l.Stops))
 	for i := range l.Stops {
 		request.Stops[i] = l.Stops[i].target()
@@ -49,9 +55,14 @@ func (l *layout) lay(ctx context.Context, reach site.Reach) ([]*layout, error) {
 	}
 	layouts := make([]*layout, len(choices))
 	for i, cells := range choices {
-		layouts[i] = &layout{l.Problem, l.site, l.before, cells, l.roster}
+		layouts[i] = l.on(cells)
 	}
 	return layouts, err
+}
+
+func (l layout) on(cells *site.Layout) *layout {
+	l.cells = cells
+	return &l
 }
 
 func (l *layout) tooManyCells(stop int) error {

@@ -35,7 +35,7 @@ func (m *Matrix) Cost(from, to int) (float64, bool) {
 
 // Matrix finds the costs among a problem's start and up to 16,000 stops, for other solvers.
 // For a stop with several cells it takes the cheapest for each pair. The rules on order, loads, time and vehicles
-// play no part, and the end none but in snapping. If the time limit comes or ctx ends, the
+// play no part, nor do headings, and the end none but in snapping. If the time limit comes or ctx ends, the
 // error is the context's.
 func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) (*Matrix, error) {
 	ctx, cancel, err := options.begin(ctx)
@@ -51,7 +51,10 @@ func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) 
 	if err != nil {
 		return nil, err
 	}
-	if l.AnyStart {
+	l.Heading = nil
+	if l.locks != nil {
+		return nil, inputError("doors", "a matrix cannot hold costs that depend on what has been served")
+	} else if l.AnyStart {
 		return nil, inputError("any_start", "a matrix begins with the start, so give one")
 	} else if math.IsNaN(l.Start.X) {
 		return nil, noStartError()
@@ -89,7 +92,7 @@ func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) 
 func (f *footing[Place]) matrix(ctx context.Context, sets [][]grid.Cell, threads int) (*Matrix, error) {
 	if f.setMatrix != nil {
 		costs, err := f.setMatrix(ctx, sets, threads)
-		return &Matrix{costs: costs, scale: f.scale}, err
+		return &Matrix{costs: costs, scale: f.tariff.Scale}, err
 	}
 	places := f.terminals(slices.Concat(sets...))
 	if len(places) > mostMatrixStops+1 {
@@ -98,7 +101,7 @@ func (f *footing[Place]) matrix(ctx context.Context, sets [][]grid.Cell, threads
 	}
 	among, err := f.ground.Matrix(ctx, places, threads)
 	if err != nil || !slices.ContainsFunc(sets, func(set []grid.Cell) bool { return len(set) != 1 }) {
-		return &Matrix{costs: among, scale: f.scale}, err
+		return &Matrix{costs: among, scale: f.tariff.Scale}, err
 	}
 	var owners []int
 	for owner, set := range sets {
@@ -112,5 +115,5 @@ func (f *footing[Place]) matrix(ctx context.Context, sets [][]grid.Cell, threads
 			least.Set(from, to, min(least.Between(from, to), among.Between(a, b)))
 		}
 	}
-	return &Matrix{costs: least, scale: f.scale}, nil
+	return &Matrix{costs: least, scale: f.tariff.Scale}, nil
 }

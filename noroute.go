@@ -68,12 +68,18 @@ func (s *search) servableCells(ctx context.Context) ([][]grid.Cell, error) {
 			stops = append(stops, cells)
 		default:
 			name := s.stopName(stop)
-			failure.stops = append(failure.stops, Skip{Stop: stop, Name: name, Reason: fmt.Sprintf("stop %q %v", name, reason)})
+			skip := Skip{Stop: stop, Name: name, Reason: fmt.Sprintf("stop %q %v", name, reason)}
+			if s.SkipUnreachable || s.Stops[stop].Penalty != nil {
+				s.skipped = append(s.skipped, skip)
+			} else {
+				failure.stops = append(failure.stops, skip)
+			}
 		}
 	}
-	if s.SkipUnreachable && (len(s.kept) > 0 || !s.AnyStart) {
-		s.skipped = failure.stops
-	} else if len(failure.ends)+len(failure.stops) > 0 {
+	if s.AnyStart && len(s.kept) == 0 && failure.stops == nil {
+		failure.stops, s.skipped = s.skipped, nil
+	}
+	if len(failure.ends)+len(failure.stops) > 0 {
 		return nil, &failure
 	}
 	return stops, nil
@@ -89,6 +95,6 @@ func (s *search) explainConflict(conflict []int32) string {
 		order = " in the required order"
 	}
 	last := len(names) - 1
-	return "one-way cells leave no route that serves stops " + strings.Join(names[:last], ", ") + " and " +
+	return s.site.OneWays() + " leave no route that serves stops " + strings.Join(names[:last], ", ") + " and " +
 		names[last] + order
 }

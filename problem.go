@@ -42,6 +42,9 @@ type Problem struct {
 	SkipUnreachable bool
 	// FewestTurns takes, among the cheapest paths through the chosen visits, one that changes direction least often.
 	FewestTurns bool
+	// TurnCost is the cost of turning a right angle, and others cost in proportion. It is charged with the step after
+	// the turn. The first step is charged only against a Heading, and the step after a link is free.
+	TurnCost float64
 	// AnyAngle makes the route the shortest line of straight segments among the blocked cells, which are squares that
 	// it may touch. The result has Waypoints and no Path. Rules.Moves plays no part.
 	AnyAngle bool
@@ -64,7 +67,10 @@ type Problem struct {
 	UnknownFree bool
 	// Snap moves a blocked start, end or stop to the nearest usable cell within this distance. It jumps no wall,
 	// lands only where the route can go, and among equally near cells takes the one that suits the route.
-	Snap float64
+	Snap  float64
+	Links []Link
+	// Doors go with one traveller, whose stops may have penalties but no other field of a fleet.
+	Doors []Door
 
 	// Limits are the lone traveller's, or every vehicle's defaults, as are Start, End and Return.
 	Limits
@@ -106,7 +112,7 @@ type Stop struct {
 
 func (p *Problem) ground() site.Ground {
 	return site.Ground{
-		Rules: p.Rules, Blocked: p.Blocked,
+		Rules: p.Rules, Blocked: p.Blocked, Links: p.siteLinks(),
 		Clearance: clearance.Settings{Radius: p.Radius, KeepOut: p.KeepOut, UnknownFree: p.UnknownFree, Size: p.Size},
 		Pricing:   price.Settings{SpeedMask: p.SpeedMask, WallCost: p.WallCost, WallDistance: p.WallDistance},
 	}

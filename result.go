@@ -56,8 +56,10 @@ type Result struct {
 	Snapped   []Snap       `json:"snapped,omitempty"`
 	// Unserved lists every stop that no route can go to, where that is why the status is [Infeasible].
 	Unserved []Skip `json:"unserved,omitempty"`
-	// Warnings tell of vehicles and depots that are of no use, because they are blocked or shut off.
+	// Warnings tell of vehicles, depots and links that are of no use, because they are blocked or shut off.
 	Warnings []string `json:"warnings,omitempty"`
+	// building is the map if it has floors, by which JSON has positions as [x, y, floor].
+	building *grid.Grid
 }
 
 // Route is one vehicle's part of a [Result], whose fields of the same names it has.
@@ -123,6 +125,7 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		size += 128 + 120*len(route.Visits) + 10*len(route.Path) + 12*len(route.Waypoints)
 	}
 	w, timed := resultjson.NewObject(size), r.Objective != nil
+	w.Building = r.building
 	w.Text("status", string(r.Status))
 	if r.Reason != "" {
 		w.Text("reason", r.Reason)

@@ -6,6 +6,7 @@ import (
 	"github.com/gridtour/gridtour/internal/plan"
 	"github.com/gridtour/gridtour/internal/space"
 	"github.com/gridtour/gridtour/internal/space/site"
+	"github.com/gridtour/gridtour/internal/space/turning"
 )
 
 const roughReason = "the search ended before it had found the path with the fewest turns"
@@ -15,25 +16,28 @@ func (f *footing[Place]) progress(length, bound cost.Cost) Progress {
 		bound = max(0, bound-f.excess)
 	}
 	return Progress{
-		Cost: f.scale.Length(length), Objective: f.scale.Length(length), LowerBound: f.scale.Length(bound),
+		Cost: f.tariff.Scale.Length(length), Objective: f.tariff.Scale.Length(length), LowerBound: f.tariff.Scale.Length(bound),
 		Gap: float64(length-bound) / float64(max(length, 1)),
 	}
 }
 
 // traceCells is [footing.trace] for a path of cells.
-func (l *layout) traceCells(scale site.Scale, walk space.Walk[grid.Cell], visits int) (Route, error) {
-	engine, path, arrivals := l.site.Engine(), walk.Path, walk.Arrivals[1:1+visits]
+func (l *layout) traceCells(tariff *site.Tariff, walk space.Walk[grid.Cell], visits int) (Route, error) {
+	scale, path, arrivals := tariff.Scale, walk.Path, walk.Arrivals[1:1+visits]
 	r := Route{Steps: len(path) - 1, Path: path}
 	r.Visits, r.Waypoints = make([]Visit, 0, len(arrivals)), make([]grid.Point, 0, 4*(len(arrivals)+2))
-	var total cost.Cost
+	var total, ahead cost.Cost
+	facing := turning.Terminal
 	for step, cell := range path {
-		marked := step == 0 || step == r.Steps
-		if step > 0 {
-			total = cost.Plus(total, engine.StepCost(path[step-1], cell))
-		}
-		if !marked && (path[step-1].X+path[step+1].X != 2*cell.X || path[step-1].Y+path[step+1].Y != 2*cell.Y) {
-			r.Turns++
-			marked = true
+		total = cost.Plus(total, ahead)
+		marked := step == 0 || step == r.Steps || facing == turning.Landed
+		if step < r.Steps {
+			before := facing
+			ahead, facing = tariff.Move(facing, cell, path[step+1])
+			if facing != before && max(facing, before) < turning.Directions {
+				r.Turns++
+			}
+			marked = marked || facing != before
 		}
 		for ; len(arrivals) > 0 && arrivals[0] == step; arrivals = arrivals[1:] {
 			r.Visits = append(r.Visits, Visit{Cell: cell, At: l.site.Position(cell), Step: step, Cost: scale.Length(total)})
@@ -73,8 +77,8 @@ func (f *footing[Place]) result(s *search, route plan.Route[Place]) (Result, err
 	} else if route.Bound == route.Cost {
 		r.Status = Optimal
 	}
-	r.Snapped = s.snaps(&r)
-	s.addHeadings(&r)
+	r.Snapped, r.Warnings = s.snaps(&r), s.linkWarnings()
+	s.sign(&r)
 	return r, nil
 }
 

@@ -33,7 +33,7 @@ func (p *Planner) Solve(ctx context.Context, problem Problem, options Options) (
 	if err != nil {
 		return Result{}, err
 	}
-	if l.roster != nil {
+	if l.roster != nil && l.locks == nil {
 		return l.solveFleet(clock, options)
 	}
 	searches, err := l.searches(clock.Overtime())
@@ -52,12 +52,18 @@ func (p *Planner) Solve(ctx context.Context, problem Problem, options Options) (
 }
 
 func (f *footing[Place]) solve(clock *plan.Clock, searches []*search, options Options) (Result, error) {
+	if f.fit != nil || f.locked != nil {
+		searches = apart(searches)
+	}
 	tasks := make([]*plan.Task[Place], len(searches))
 	for i, s := range searches {
 		var err error
-		if tasks[i], err = f.task(s); err != nil {
+		if tasks[i], err = f.task(s, options); err != nil {
 			return Result{}, err
 		}
+	}
+	if f.locked != nil {
+		return f.solveLocked(clock, searches, tasks, options)
 	}
 	draw := func(route plan.Route[Place], err error) (Result, error) {
 		if err != nil {
@@ -107,8 +113,20 @@ func (l *layout) searches(ctx context.Context) (searches []*search, _ error) {
 	return searches, nil
 }
 
+// apart gives each tied start and end a search of its own.
+func apart(searches []*search) (all []*search) {
+	for _, s := range searches {
+		for _, cells := range s.cells.Apart() {
+			one := *s
+			one.layout = s.on(cells)
+			all = append(all, &one)
+		}
+	}
+	return all
+}
+
 // task states a search in places.
-func (f *footing[Place]) task(s *search) (*plan.Task[Place], error) {
+func (f *footing[Place]) task(s *search, options Options) (*plan.Task[Place], error) {
 	task := &plan.Task[Place]{
 		Ground: f.ground, Starts: f.terminals(s.cells.Start.Cells), Ends: f.terminals(s.cells.End.Cells),
 		Return: s.Return, Stops: make([][]Place, len(s.kept)), Parted: s.parted, Before: s.before,
@@ -118,6 +136,9 @@ func (f *footing[Place]) task(s *search) (*plan.Task[Place], error) {
 	}
 	if len(s.skipped) > 0 && len(s.before) > 0 {
 		task.Before = precedence.New(len(s.Stops), s.before).Among(s.kept)
+	}
+	if f.fit != nil {
+		f.fit(task, s, options)
 	}
 	if s.AnyStart {
 		return task, f.startAnywhere(task)
@@ -135,6 +156,10 @@ func (s *search) withoutRoute(err error) (Result, error) {
 		result.Reason = s.explainConflict(conflict.Stops)
 	} else if large, ok := errors.AsType[*plan.TooLargeError](err); ok {
 		return Result{}, s.tooManyPlaces(large.Places, large.Most)
+	} else if errors.Is(err, plan.ErrLockedOut) {
+		result.Reason = "each stop can be reached, but the doors leave no order in which to serve them all"
+	} else if errors.Is(err, plan.ErrUndecided) {
+		result.Status, result.Reason = Timeout, "no order was found that the doors allow, and there are too many to try all"
 	} else if errors.Is(err, space.ErrTooLong) {
 		return Result{}, inputError("stops", "the route is too long: the limit is %d steps", space.MostSteps)
 	} else if errors.Is(err, context.DeadlineExceeded) {
@@ -144,6 +169,7 @@ func (s *search) withoutRoute(err error) (Result, error) {
 	} else {
 		return Result{}, err
 	}
-	result.Snapped = s.snaps(&result)
+	result.Snapped, result.Warnings = s.snaps(&result), s.linkWarnings()
+	s.sign(&result)
 	return result, nil
 }

@@ -46,7 +46,7 @@ func (f *footing[Place]) solveFleet(
 	clock *plan.Clock, s *fleetSearch, inCells *plan.FleetTask[grid.Cell], options Options,
 ) (Result, error) {
 	task := plan.Restate(inCells, f.terminals, f.halts)
-	task.Ground, task.UnitLength, task.Excess = f.ground, f.scale.UnitLength(), f.excessShare
+	task.Ground, task.UnitLength, task.Excess = f.ground, f.tariff.Scale.UnitLength(), f.excessShare
 	draw := func(drawn plan.FleetPlan[Place], err error) (Result, error) {
 		if err != nil {
 			return Result{}, err

@@ -27,6 +27,10 @@ func (p *Problem) validate() (l *layout, err error) {
 	if l.roster, err = p.roster(); err != nil {
 		return nil, err
 	}
+	var fault *valid.Fault
+	if l.keys, fault = p.validateBuilding(); fault != nil {
+		return nil, asError(fault)
+	}
 	var shipped []precedence.Rule
 	if l.roster != nil {
 		shipped = l.roster.shipped

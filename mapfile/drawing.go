@@ -67,7 +67,11 @@ func (s source) draw(format Format, rows []row, width int) (*Map, error) {
 	m := &Map{Grid: (*grid.Grid)(r), Format: format, Moves: 4, name: s.name}
 	m.unpriceable = " #xXSo0E*123456789" + s.Walls + strings.ReplaceAll(s.Free, ".", "")
 	d := &drawing{Map: m, raster: r, rows: rows}
-	if err := s.paintRows(r, rows, kernel.NewAlphabet(". ", "#xX"), d.mark); err != nil {
+	walls, mark := "#xX", d.mark
+	if s.Keys {
+		walls, mark, m.unpriceable = "#", d.markPuzzle, m.unpriceable+puzzleMarks
+	}
+	if err := s.paintRows(r, rows, kernel.NewAlphabet(". ", walls), mark); err != nil {
 		return nil, err
 	}
 	previous := ""

@@ -4,6 +4,7 @@ package mapfile
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -49,6 +50,8 @@ type Map struct {
 	Stops []gridtour.Stop
 	// Before chains the digits in ascending order.
 	Before [][2]string
+	// Doors are drawn only with [Options.Keys].
+	Doors []gridtour.Door
 	// Labels are in reading order.
 	Labels []Label
 	// Sheet is the title of the one that was read, and empty unless the file is a workbook.
@@ -63,6 +66,8 @@ type Map struct {
 	unpriceable string
 	// strangers holds where each character with no meaning of its own first appears.
 	strangers []stranger
+	// floors is nil unless the map is from [Join].
+	floors []*Map
 }
 
 // Label is text in a cell of a floor plan, such as a bin's name. The cell is a wall.
@@ -98,6 +103,8 @@ type Options struct {
 	// Walls and Free are the characters that a text map or a floor plan uses for walls and for plain floor,
 	// whatever they mean otherwise. Other formats ignore them. One that is in both is a [gridtour.InputError].
 	Walls, Free string
+	// Keys reads a text map as a puzzle: @ is the start, each small letter a stop, and its capital that stop's door.
+	Keys bool
 	// Sheets are preferred, in their order, among those of a workbook that look like a floor plan. If the workbook has
 	// none of them, only one of its visible sheets may look so.
 	Sheets []string
@@ -131,13 +138,18 @@ func (m *Map) Problem(costs map[grid.Terrain]int) (gridtour.Problem, error) {
 	start := cmp.Or(m.Start, &grid.Point{X: math.NaN(), Y: math.NaN()})
 	return gridtour.Problem{
 		Grid: m.Grid, Rules: grid.Rules{Moves: m.Moves, Costs: costs}, Start: *start, End: m.End, Stops: m.Stops,
-		Before: m.Before,
+		Before: m.Before, Doors: m.Doors,
 	}, nil
 }
 
 // CheckCosts returns an error if the map has a character that means nothing unless priced,
 // and costs does not price it, or if costs prices a wall or a mark.
 func (m *Map) CheckCosts(costs map[grid.Terrain]int) error {
+	for i, floor := range m.floors {
+		if err := floor.CheckCosts(costs); err != nil {
+			return fmt.Errorf("floors[%d]: %w", i, err)
+		}
+	}
 	for _, s := range m.strangers {
 		if _, priced := costs[grid.Terrain(s.symbol)]; !priced {
 			err := textio.Errorf(m.name, s.line, "%q is not a map character; %s", s.symbol, m.choicesFor(s.symbol))

@@ -47,8 +47,8 @@ func (s search[Place]) asConflict(err error) error {
 
 // bestPlaces chooses the places for a given order. It may fail with a [space.NoLegError].
 func (s search[Place]) bestPlaces(ctx context.Context, stops []int32) (draft[Place], cost.Cost, error) {
-	ground, regional := s.Ground.(space.Regional[Place])
-	if !regional {
+	ground, chooses := s.Ground.(space.Layered[Place])
+	if !chooses {
 		return s.bestPlacesByMatrix(ctx, stops)
 	}
 	regions := [][]Place{{s.start}}

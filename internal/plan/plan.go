@@ -31,6 +31,9 @@ type Task[Place comparable] struct {
 	Parted bool
 	// Before has no cycle, and may have junctions.
 	Before []precedence.Rule
+	// Draft, if not nil, gives a first route, for a ground whose costs are slow to find. The task then has one start,
+	// and no more than one end.
+	Draft func(context.Context) (Draft[Place], error)
 }
 
 // Options steer the search.
@@ -135,6 +138,8 @@ func onlyOrder(stops int, before []precedence.Rule) (order []int32, only bool) {
 func (s search[Place]) run(ctx context.Context) error {
 	if s.fixed {
 		return s.inOrder(ctx)
+	} else if s.Draft != nil {
+		return s.afterDraft(ctx)
 	}
 	return s.inAnyOrder(ctx)
 }

@@ -1,7 +1,7 @@
 // Package space is the seam between the ground and the planning on it. A kind of ground is a package
 // below this one that implements [Ground] over places of its own type, which planning cannot look into.
 //
-// A ground may also implement [OnDemand], [Pocketed] and [Regional]. They change no optimum, and
+// A ground may also implement [OnDemand], [Pocketed], [Layered] and [Regional]. They change no optimum, and
 // let planning reach sizes that a matrix cannot. Work is in about nanoseconds, counted and never timed.
 package space
 
@@ -75,13 +75,26 @@ type Pocketed[Place comparable] interface {
 	PocketsWork() int64
 }
 
-// Regional is a ground that can search from many places at once, for stops that cover whole regions.
-type Regional[Place comparable] interface {
-	// Entrances returns the places of a region at which a path from outside can first meet it.
-	Entrances(region []Place) []Place
+// Locked is a ground on which some ways need keys. As a [Ground] it has every door open.
+type Locked[Place comparable] interface {
+	// Keyed returns the costs among some places.
+	Keyed(ctx context.Context, places []Place, threads int) (cost.Keyed, error)
+	// WalkHolding is [Ground.Walk] with the keys that are held on each leg.
+	WalkHolding(ctx context.Context, places []Place, held []cost.Keys, threads int) (Walk[Place], error)
+}
+
+// Layered is a ground that needs no matrix to choose the places for a given order.
+type Layered[Place comparable] interface {
 	// Choose picks one place from each region so that the walk through them in turn is cheapest, and
 	// returns its cost. It may fail with a [NoLegError].
 	Choose(ctx context.Context, regions [][]Place) ([]Place, cost.Cost, error)
+}
+
+// Regional is a ground that can search from many places at once, for stops that cover whole regions.
+type Regional[Place comparable] interface {
+	Layered[Place]
+	// Entrances returns the places of a region at which a path from outside can first meet it.
+	Entrances(region []Place) []Place
 	// Detours is at least the sum, over the regions, of going from any of a region's places to its
 	// centre and back. It returns false if that is not known within the work allowed, or ctx ends.
 	Detours(ctx context.Context, regions [][]Place, centres []Place, work int64) (cost.Cost, bool)

@@ -43,7 +43,7 @@ func (c *console) check(in *input, resultPath string) error {
 	if err != nil {
 		return err
 	}
-	result, err := routefile.ParseResult(name, data)
+	result, err := routefile.ParseResult(name, data, problem.Grid)
 	if err != nil {
 		return err
 	}

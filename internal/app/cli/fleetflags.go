@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/syntax/clocktime"
 )
 
@@ -102,7 +103,7 @@ func (p *problemFlags) addDepot(text string) (err error) {
 		}
 		text = text[:i]
 	}
-	depot.At, err = parsePoint(text)
+	depot.At, err = p.position(text, problemspec.Depots, len(p.spec.Depots), 0)
 	p.spec.Depots = append(p.spec.Depots, depot)
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridtour/gridtour/internal/format/mapinfo"
+	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/format/routefile"
 )
 
@@ -35,6 +36,9 @@ what --radius, --keepout and --unknown leave.`,
 		planned, err := outputs.plan(in.files, "")
 		if err != nil {
 			return err
+		}
+		if in.Spec.Has(problemspec.Floors) {
+			return exitWith(exitBadInput, "%s: floors: info describes one map; give it a floor's", in.Name)
 		}
 		if err := in.checkMapRules(); err != nil {
 			return err

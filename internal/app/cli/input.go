@@ -9,8 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/format/floorplan"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
+	"github.com/gridtour/gridtour/internal/space/site"
 	"github.com/gridtour/gridtour/internal/space/valid"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 	"github.com/gridtour/gridtour/internal/syntax/workbook"
@@ -91,6 +93,9 @@ func (c *console) load(path string, flags *problemFlags) (*input, error) {
 			return nil, err
 		}
 	}
+	if !in.Spec.Has(problemspec.Floors) {
+		in.stops.Warnings = slices.Concat(in.stops.OneMapWarnings, in.stops.Warnings)
+	}
 	for _, warning := range slices.Concat(in.Warnings, in.stops.Warnings, in.flagWarnings()) {
 		c.tell("warning: %s", warning)
 	}
@@ -163,7 +168,7 @@ func (in *input) source(fault *valid.Fault) string {
 }
 
 // tellOfSnaps reports each position that was moved.
-func (c *console) tellOfSnaps(snaps []gridtour.Snap) {
+func (c *console) tellOfSnaps(g *grid.Grid, snaps []gridtour.Snap) {
 	for _, s := range snaps {
 		what := "the " + s.What
 		if s.What == "stop" || s.What == "depot" {
@@ -171,6 +176,6 @@ func (c *console) tellOfSnaps(snaps []gridtour.Snap) {
 		} else if s.Name != "" {
 			what += fmt.Sprintf(" of vehicle %q", s.Name)
 		}
-		c.tell("note: %s is blocked at %v, and moved to %v", what, s.From, s.To)
+		c.tell("note: %s is blocked at %v, and moved to %v", what, site.Spell(g, s.From), site.Spell(g, s.To))
 	}
 }

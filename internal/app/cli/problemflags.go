@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -42,10 +43,11 @@ func addProblemFlags(command *cobra.Command) *problemFlags {
 	p := addMapFlags(command)
 	flags, s := command.Flags(), &p.spec
 	p.addStartFlags()
-	flags.Var(parsed{
-		"X,Y", func(v string) (err error) { s.End = new(grid.Point); *s.End, err = parsePoint(v); return err },
-	},
-		"end", "where the route must finish (default: at its last stop)")
+	flags.Var(parsed{"X,Y", func(v string) error {
+		end, err := p.position(v, problemspec.End, 0, 0)
+		s.End = &end
+		return err
+	}}, "end", "where the route must finish (default: at its last stop)")
 	flags.BoolVar(&s.Return, "return", false, "finish at the start")
 	flags.Var(parsed{"[NAME=]X,Y", p.addStop}, "stop",
 		"a stop, in place of the problem's or the map's; repeat for more. X,Y~R is served from within R, "+
@@ -65,8 +67,10 @@ func addProblemFlags(command *cobra.Command) *problemFlags {
 
 func (p *problemFlags) addStartFlags() {
 	flags, s := p.command.Flags(), &p.spec
-	flags.Var(parsed{"X,Y", func(v string) (err error) { s.Start, err = parsePoint(v); return err }}, "start",
-		"where the route starts")
+	flags.Var(parsed{"X,Y", func(v string) (err error) {
+		s.Start, err = p.position(v, problemspec.Start, 0, 0)
+		return err
+	}}, "start", "where the route starts. In a building, a position is X,Y,FLOOR")
 	flags.BoolVar(&s.SkipUnreachable, "skip-unreachable", false, "leave out, and list, what cannot be reached")
 	flags.Float64Var(&s.Snap, "snap", 0, "move an unusable start, end or stop to the nearest usable cell within `DISTANCE`")
 }
@@ -130,7 +134,7 @@ func completeFrom(command *cobra.Command, flag string, values ...string) {
 
 // flagOf is the flag for a field of a problem.
 func flagOf(field string) string {
-	if field == "costs" || field == "depots" || field == "shipments" || field == "wall_layers" {
+	if slices.Contains([]string{"costs", "depots", "shipments", "wall_layers", "links", "doors"}, field) {
 		field = strings.TrimSuffix(field, "s")
 	}
 	return strings.ReplaceAll(field, "_", "-")
@@ -170,6 +174,18 @@ func parsePoint(text string) (p grid.Point, err error) {
 	return p, err
 }
 
+// position is parsePoint for one that may have a floor, which it notes for its place in the problem.
+func (p *problemFlags) position(text string, field problemspec.Field, item, part int) (grid.Point, error) {
+	if strings.Count(text, ",") != 2 {
+		return parsePoint(text)
+	}
+	numbers, err := parseLoad(strings.Trim(text, " ()"))
+	if err != nil {
+		return grid.Point{}, err
+	}
+	return p.spec.Levels.Point(problemspec.Slot{Field: field, Item: item, Part: part}, numbers)
+}
+
 func (p *problemFlags) addStop(text string) (err error) {
 	var stop gridtour.Stop
 	if i := strings.LastIndexByte(text, '='); i >= 0 {
@@ -188,7 +204,7 @@ func (p *problemFlags) addStop(text string) (err error) {
 		}
 	}
 	for place := range strings.SplitSeq(text, "/") {
-		if stop.At, err = parsePoint(place); err != nil {
+		if stop.At, err = p.position(place, problemspec.Stops, len(p.spec.Stops), len(stop.AnyOf)); err != nil {
 			return err
 		}
 		if place != text {
@@ -201,7 +217,7 @@ func (p *problemFlags) addStop(text string) (err error) {
 }
 
 func (p *problemFlags) addBlocked(text string) error {
-	position, err := parsePoint(text)
+	position, err := p.position(text, problemspec.Blocked, len(p.spec.Blocked), 0)
 	p.spec.Blocked = append(p.spec.Blocked, position)
 	return err
 }

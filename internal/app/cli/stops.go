@@ -41,6 +41,13 @@ func (c *console) loadStops(
 	columns := flags.stopColumns
 	columns.Clock = clock || flagged.Clock
 	list, err := stopfile.Parse(name, data, columns, flagged.Sheets...)
+	for slot, level := range flagged.Levels {
+		if slot.Field == problemspec.Stops {
+			slot.Item += len(list.Stops)
+		}
+		list.Levels.Set(slot, level)
+	}
+	flagged.Levels = list.Levels
 	flagged.Stops = slices.Concat(list.Stops, flagged.Stops)
 	flagged.Clock = flagged.Clock || list.Clock
 	return listedStops{list, name}, err

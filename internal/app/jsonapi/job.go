@@ -29,9 +29,9 @@ func parseJob(file string, line int, text []byte) (id []byte, spec problemspec.S
 			if !isID(id) {
 				r.Fail("expected text in quotes or a number, not %.40s", id)
 			}
-		case "map", "rows":
+		case "map", "rows", "floors":
 			r.Fail("a job cannot have a map of its own: every job runs on the batch's map")
-		case "walls", "free", "wall_layers":
+		case "walls", "free", "wall_layers", "keys":
 			r.Fail("the map is read once for all jobs: give this as a flag, or in the batch's problem file")
 		default:
 			spec.ReadField(r, key)

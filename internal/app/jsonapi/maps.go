@@ -80,13 +80,38 @@ func (r *Request) warn(prefix string, warnings []string) {
 	}
 }
 
-// Resolve loads a spec's masks, and returns its map.
+// Resolve loads a spec's masks, places its positions on any floors, and returns its map.
 func (s *Service) Resolve(spec *problemspec.Spec) (*Map, error) {
 	if err := spec.LoadMasks(s.findMask); err != nil {
 		return nil, err
 	}
 	options := spec.MapOptions()
 	options.MaxCells = s.MaxCells
+	if spec.Has(problemspec.Floors) {
+		building, err := spec.LoadFloors(options, func(field problemspec.Field, name string) (*mapfile.Map, error) {
+			if field != problemspec.Map {
+				mask, err := s.findMask(field, name)
+				return mask.Map, err
+			}
+			m, err := s.findMap(&problemspec.Spec{MapName: name}, options)
+			if err != nil {
+				return nil, err
+			}
+			return m.Floor, nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		return NewMap("", building, nil), nil
+	}
+	m, err := s.findMap(spec, options)
+	if err != nil {
+		return nil, err
+	}
+	return m, spec.Place(m.Floor.Grid)
+}
+
+func (s *Service) findMap(spec *problemspec.Spec, options mapfile.Options) (*Map, error) {
 	switch {
 	case s.Floor != nil:
 		return s.Floor, nil

@@ -2,6 +2,7 @@ package picking
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/gridtour/gridtour"
@@ -39,6 +40,15 @@ type spotKey struct {
 
 func newFloor(p gridtour.Problem, end *grid.Point) (*floor, error) {
 	p.Stops, p.Before, p.End, p.Return, p.Ordered, p.SkipUnreachable = nil, nil, end, end == nil, false, false
+	unsupported := map[string]bool{
+		"any_angle": p.AnyAngle, "any_start": p.AnyStart, "turn_cost": p.TurnCost > 0,
+		"floors": p.Grid != nil && p.Grid.Floors() != nil, "links": len(p.Links) > 0, "doors": len(p.Doors) > 0,
+	}
+	for _, field := range slices.Sorted(maps.Keys(unsupported)) {
+		if unsupported[field] {
+			return nil, &gridtour.InputError{Field: field, Cause: "picks cannot plan with it; use solve or batch"}
+		}
+	}
 	if err := p.Validate(); err != nil {
 		return nil, err
 	}

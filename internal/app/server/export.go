@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/format/fleetview"
 	"github.com/gridtour/gridtour/internal/format/pose"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
@@ -99,16 +100,19 @@ func forVehicle(s render.Scene, format, name string) (render.Scene, error) {
 
 // sceneOf refuses a result that is not a legal route for its problem: a robot may be sent along it.
 func (s *Server) sceneOf(x *exchange) (scene render.Scene, err error) {
-	spec, result, err := parseExport(x.body)
+	spec, resultText, err := parseExport(x.body)
 	if err != nil {
 		return scene, err
-	}
-	if !result.HasRoute() {
-		return scene, refuse(http.StatusBadRequest, "result: it has no route to export")
 	}
 	_, problem, err := s.service.Problem(s.newRequest(x), spec)
 	if err != nil {
 		return scene, err
+	}
+	result, err := parseExported(resultText, problem.Grid)
+	if err != nil {
+		return scene, err
+	} else if !result.HasRoute() {
+		return scene, refuse(http.StatusBadRequest, "result: it has no route to export")
 	}
 	err = gridtour.Check(problem, result)
 	if fault, ok := errors.AsType[*gridtour.FaultError](err); ok {
@@ -117,12 +121,11 @@ func (s *Server) sceneOf(x *exchange) (scene render.Scene, err error) {
 	return render.Scene{Problem: problem, Result: result, Clock: spec.Clock}, err
 }
 
-func parseExport(body []byte) (spec problemspec.Spec, result gridtour.Result, err error) {
+func parseExport(body []byte) (spec problemspec.Spec, resultText []byte, err error) {
 	text, err := textio.Decode(requestName, body)
 	if err != nil {
-		return spec, result, err
+		return spec, nil, err
 	}
-	var resultText []byte
 	r := jsondoc.New(requestName, 1, text)
 	r.Object(func(key []byte) {
 		switch string(key) {
@@ -137,20 +140,25 @@ func parseExport(body []byte) (spec problemspec.Spec, result gridtour.Result, er
 	if spec.Given == 0 || resultText == nil {
 		r.Fail("give both problem and result")
 	}
-	if r.Err() != nil {
-		return spec, result, r.Err()
-	}
-	if result, err = routefile.ParseResult("result", resultText); err != nil {
-		return spec, result, err
+	return spec, resultText, r.Err()
+}
+
+func parseExported(resultText []byte, g *grid.Grid) (gridtour.Result, error) {
+	result, err := routefile.ParseResult("result", resultText, g)
+	if err != nil {
+		return result, err
 	}
 	// The check has no use for these, so ParseResult passes over them. Files show them.
 	var remarks struct {
 		Skipped []gridtour.Skip `json:"skipped"`
-		Snapped []gridtour.Snap `json:"snapped"`
+		Snapped json.RawMessage `json:"snapped"`
 	}
-	if err := json.Unmarshal(resultText, &remarks); err != nil {
-		return spec, result, refuse(http.StatusBadRequest, "result: %v", err)
+	if err = json.Unmarshal(resultText, &remarks); err == nil && remarks.Snapped != nil && g.Floors() == nil {
+		err = json.Unmarshal(remarks.Snapped, &result.Snapped)
 	}
-	result.Skipped, result.Snapped = remarks.Skipped, remarks.Snapped
-	return spec, result, nil
+	if err != nil {
+		return result, refuse(http.StatusBadRequest, "result: %v", err)
+	}
+	result.Skipped = remarks.Skipped
+	return result, nil
 }

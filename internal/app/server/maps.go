@@ -40,9 +40,9 @@ const requestName = "request"
 const warningHeader = "Gridtour-Warning"
 
 func (s *Server) findMap(name string, options mapfile.Options) (*jsonapi.Map, error) {
-	if options.Walls+options.Free != "" || len(options.WallLayers) > 0 {
+	if options.Walls+options.Free != "" || len(options.WallLayers) > 0 || options.Keys {
 		return nil, refuse(http.StatusBadRequest,
-			"walls and free go with rows; a loaded map is read already, "+
+			"keys, walls and free go with rows; a loaded map is read already, "+
 				"so give them, or wall_layers, to its upload, or as flags of serve")
 	}
 	if m := s.store.find(name); m != nil {

@@ -33,6 +33,7 @@ type Raster struct {
 	kinds   []Kind // by spot; nil while every cell is kind 0
 	symbols []rune // by kind
 	frame   Frame
+	floors  []Floor
 }
 
 // CheckSize refuses sizes that no raster may have.

@@ -11,6 +11,7 @@ type Set struct {
 	Dissection
 	Plan
 	Tour
+	Keyed
 	Fleet
 	FleetProof
 	Carts
@@ -108,6 +109,13 @@ type Tour struct {
 	NoLocalSearch bool
 }
 
+// Keyed chooses among the methods that order stops among doors.
+type Keyed struct {
+	// MostKeyedInSets is the most stops for the layered search, unless they have penalties. From a width of
+	// FirstRelaxedWidth on, the tour with every door open follows each round of it.
+	MostKeyedInSets, FirstRelaxedWidth int
+}
+
 // Fleet chooses among the methods that plan for vehicles.
 type Fleet struct {
 	// MostExactWork is the work that dynamic programming may take before the search and the proof go on without it.
@@ -168,6 +176,7 @@ var usual = Set{
 		MostInRings: 1000, FewestRelaxed: 30, MostRelaxedExactly: 300, MostRelaxedWork: 4e9,
 		ReserveEach: 30, MostWaiting: 50_000, MostForCombs: 20_000, PricingBatch: 1 << 17, MostImbalance: 0.03,
 	},
+	Keyed{MostKeyedInSets: 64, FirstRelaxedWidth: 4096},
 	Fleet{MostExactWork: 1e8, StopsPerPart: 100},
 	FleetProof{
 		FewestPerLongTrip: 16, MostForArcs: 400, MostArcs: 3e6, MostTrackingArcs: 400_000, NearArcs: 10,

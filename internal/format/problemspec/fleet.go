@@ -20,9 +20,9 @@ const mostListed = gridtour.MaxStops
 func (s *Spec) readFleetField(r *jsondoc.Reader, field Field) {
 	switch field {
 	case Vehicles:
-		s.Vehicles = readVehicles(r)
+		s.Vehicles = s.readVehicles(r)
 	case Depots:
-		r.List(mostListed, func(int) { s.Depots = append(s.Depots, readDepot(r)) })
+		r.List(mostListed, func(i int) { s.Depots = append(s.Depots, s.readDepot(r, i)) })
 	case Shipments:
 		r.List(mostListed, func(int) { s.Shipments = append(s.Shipments, readShipment(r)) })
 	case Objective:
@@ -101,18 +101,18 @@ func readCount(r *jsondoc.Reader) int {
 	return count
 }
 
-func readVehicles(r *jsondoc.Reader) (vehicles []gridtour.Vehicle) {
+func (s *Spec) readVehicles(r *jsondoc.Reader) (vehicles []gridtour.Vehicle) {
 	if !r.IsList() {
 		return []gridtour.Vehicle{{Count: readCount(r)}}
 	}
-	r.List(mostListed, func(int) { vehicles = append(vehicles, readVehicle(r)) })
+	r.List(mostListed, func(i int) { vehicles = append(vehicles, s.readVehicle(r, i)) })
 	if vehicles == nil {
 		r.Fail("the list is empty")
 	}
 	return vehicles
 }
 
-func readVehicle(r *jsondoc.Reader) (v gridtour.Vehicle) {
+func (s *Spec) readVehicle(r *jsondoc.Reader, index int) (v gridtour.Vehicle) {
 	r.Object(func(key []byte) {
 		switch field := Named(string(key)); {
 		case string(key) == "name":
@@ -120,9 +120,9 @@ func readVehicle(r *jsondoc.Reader) (v gridtour.Vehicle) {
 		case string(key) == "count":
 			v.Count = readCount(r)
 		case field == Start:
-			v.Start = new(readPoint(r))
+			v.Start = new(s.Levels.read(r, Slot{Vehicles, index, 0}))
 		case field == End:
-			v.End = new(readPoint(r))
+			v.End = new(s.Levels.read(r, Slot{Vehicles, index, 1}))
 		case field == Return:
 			v.Return = new(r.Bool())
 		case field&limitFields != 0:
@@ -137,9 +137,9 @@ func readVehicle(r *jsondoc.Reader) (v gridtour.Vehicle) {
 }
 
 // readDepot reads an object, or a bare [x, y].
-func readDepot(r *jsondoc.Reader) (depot gridtour.Depot) {
+func (s *Spec) readDepot(r *jsondoc.Reader, index int) (depot gridtour.Depot) {
 	if r.IsList() {
-		return gridtour.Depot{At: readPoint(r)}
+		return gridtour.Depot{At: s.Levels.read(r, Slot{Depots, index, 0})}
 	}
 	placed := false
 	r.Object(func(key []byte) {
@@ -147,7 +147,7 @@ func readDepot(r *jsondoc.Reader) (depot gridtour.Depot) {
 		case "name":
 			depot.Name = readName(r)
 		case "at":
-			depot.At = readPoint(r)
+			depot.At = s.Levels.read(r, Slot{Depots, index, 0})
 			placed = true
 		case "service":
 			depot.Service = r.Time()

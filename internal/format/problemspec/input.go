@@ -58,6 +58,13 @@ func (in *Input) Read(path string, data []byte) (err error) {
 		for i, mask := range in.Spec.Masks {
 			in.Spec.Masks[i].Name = Beside(path, mask.Name)
 		}
+		for i := range in.Spec.Floors {
+			floor := &in.Spec.Floors[i]
+			floor.MapName = Beside(path, floor.MapName)
+			for kind, name := range floor.Masks {
+				floor.Masks[kind] = Beside(path, name)
+			}
+		}
 		return err
 	case in.Overrides.Has(Map | Rows):
 		return textio.Errorf(in.Name, 0, "this is a map already; give either it, or --map or --rows")
@@ -81,6 +88,11 @@ func (in *Input) LoadMaps() (err error) {
 	in.Spec = in.Overrides.Over(in.Spec)
 	switch {
 	case in.Floor != nil:
+	case in.Spec.Has(Floors):
+		in.Floor, err = in.Spec.LoadFloors(in.Spec.MapOptions(), func(field Field, path string) (*mapfile.Map, error) {
+			return in.filesFor(field).LoadMap(path, in.Spec.MapOptions())
+		})
+		err = in.locateRows(err)
 	case in.Spec.Has(Rows):
 		in.Floor, err = mapfile.FromRows(in.Spec.Rows, in.Spec.MapOptions())
 		err = in.locateRows(err)
@@ -88,6 +100,9 @@ func (in *Input) LoadMaps() (err error) {
 		err = textio.Errorf(in.Name, 0, "map: the problem has no map; give a file as map, or a text map as rows")
 	default:
 		in.Floor, err = in.loadMap(Map, in.Spec.MapName)
+	}
+	if err == nil && !in.Spec.Has(Floors) {
+		err = in.Spec.Place(in.Floor.Grid)
 	}
 	if err != nil {
 		return err
@@ -132,7 +147,7 @@ func (in *Input) CheckCosts() error { return in.locateRows(in.Floor.CheckCosts(i
 
 // locateRows adds the file's name to an error from the map, if the map is that file's rows.
 func (in *Input) locateRows(err error) error {
-	if _, inMap := errors.AsType[*mapfile.Error](err); inMap && in.Spec.Has(Rows) && !in.Overrides.Has(Rows) {
+	if _, inMap := errors.AsType[*mapfile.Error](err); inMap && in.Spec.Has(Rows|Floors) && !in.Overrides.Has(Rows) {
 		return fmt.Errorf("%s: %w", in.Name, err)
 	}
 	return err

@@ -52,10 +52,10 @@ type Mask struct {
 	Map *mapfile.Map
 }
 
-// LoadMasks calls load for each mask that is named, and puts what it returns in the spec.
+// LoadMasks calls load for each mask that is named and not yet loaded, and puts what it returns in the spec.
 func (s *Spec) LoadMasks(load func(field Field, name string) (Mask, error)) error {
 	for i, named := range s.Masks {
-		if named.Name == "" {
+		if named.Name == "" || named.Map != nil {
 			continue
 		}
 		mask, err := load(MaskKinds[i].Field, named.Name)

@@ -22,7 +22,8 @@ const everyField = `{"map": "m.yaml", "start": [1, 2], "end": [3, 4], "return": 
 	"depots": [[2, 0], {"name": "dock", "at": [0, 2], "service": "0:05"}], "objective": "longest",
 	"shipments": [{"from": 7, "to": "c", "load": 2}], "walls": "1", "free": "0",
 	"blocked": [[2, 2]], "speed_mask": "s.yaml", "wall_cost": 4, "wall_distance": 1.5, "wall_layers": ["a", "b"],
-	"any_start": false, "heading": 90, "end_heading": -45, "size": 2, "any_angle": true}`
+	"any_start": false, "heading": 90, "end_heading": -45, "size": 2, "any_angle": true, "turn_cost": 3, "keys": true,
+	"links": [{"from": [0, 0], "to": [1, 1], "cost": 2, "one_way": true}], "doors": [{"key": "c", "cells": [[1, 1]]}]}`
 
 func spec(t *testing.T, text string) Spec {
 	t.Helper()
@@ -34,7 +35,7 @@ func spec(t *testing.T, text string) Spec {
 }
 
 func TestEveryFieldIsReadAndLaidOver(t *testing.T) {
-	want := Spec{MapName: "m.yaml", Masks: [...]Mask{{Name: "k.yaml"}, {Name: "s.yaml"}}, AnyOrder: true, Given: (1<<len(Names) - 1) &^ Rows, Problem: gridtour.Problem{
+	want := Spec{MapName: "m.yaml", Masks: [...]Mask{{Name: "k.yaml"}, {Name: "s.yaml"}}, AnyOrder: true, Given: (1<<len(Names) - 1) &^ (Rows | Floors), Keys: true, Problem: gridtour.Problem{
 		Start: grid.Point{X: 1, Y: 2}, End: &grid.Point{X: 3, Y: 4}, Return: true, Ordered: true,
 		Before: [][2]string{{"c", "7"}},
 		Stops: []gridtour.Stop{
@@ -46,7 +47,9 @@ func TestEveryFieldIsReadAndLaidOver(t *testing.T) {
 			Costs: map[grid.Terrain]int{'é': 3}, Prices: map[grid.Terrain]float64{'=': 0.5},
 		},
 		Blocked: []grid.Point{{X: 2, Y: 2}}, WallCost: 4, WallDistance: 1.5,
-		Heading: new(90.0), EndHeading: new(-45.0), Size: 2, AnyAngle: true,
+		Heading: new(90.0), EndHeading: new(-45.0), Size: 2, AnyAngle: true, TurnCost: 3,
+		Links:       []gridtour.Link{{To: grid.Point{X: 1, Y: 1}, Cost: 2, OneWay: true}},
+		Doors:       []gridtour.Door{{Key: "c", Cells: []grid.Point{{X: 1, Y: 1}}}},
 		FewestTurns: true, SkipUnreachable: true, Radius: 0.2, UnknownFree: true, Snap: 0.3,
 		Limits: gridtour.Limits{
 			Capacity: gridtour.Load{4, 5}, Range: new(0.0), MaxCost: new(9.0), Speed: 2, FixedCost: new(3.0),

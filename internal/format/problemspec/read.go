@@ -61,13 +61,13 @@ func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 	case Rows:
 		r.List(raster.MaxSide, func(int) { s.Rows = append(s.Rows, r.Text()) })
 	case Start:
-		s.Start = readPoint(r)
+		s.Start = s.Levels.read(r, Slot{Field: Start})
 	case End:
-		s.End = new(readPoint(r))
+		s.End = new(s.Levels.read(r, Slot{Field: End}))
 	case Return:
 		s.Return = r.Bool()
 	case Stops:
-		s.Stops = ReadStops(r)
+		s.Stops = s.readStops(r)
 	case Ordered:
 		s.Ordered = r.Bool()
 	case AnyOrder:
@@ -96,7 +96,7 @@ func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 		s.Snap = r.Number()
 	case Blocked:
 		s.Blocked = nil
-		r.List(mostBlocked, func(int) { s.Blocked = append(s.Blocked, readPoint(r)) })
+		r.List(mostBlocked, func(i int) { s.Blocked = append(s.Blocked, s.Levels.read(r, Slot{Blocked, i, 0})) })
 	case WallCost:
 		s.WallCost = r.Number()
 	case WallDistance:
@@ -141,6 +141,8 @@ func (s *Spec) Check(field Field) error {
 		return fmt.Errorf("%d is not a count of 1 or more cells", s.Size)
 	case field&(Start|AnyStart) != 0 && s.Has(Start) && s.AnyStart:
 		return errors.New("give start or any_start, not both")
+	case field&(Map|Rows|Floors) != 0 && s.Has(Floors) && s.Has(Map|Rows):
+		return errors.New("with floors, each has its own map or rows")
 	case field&(Map|Rows) != 0 && s.Has(Map) && s.Has(Rows):
 		return fmt.Errorf("give %s or %s, not both", Names[0], Names[1])
 	}
@@ -156,11 +158,6 @@ func (s *Spec) SetUnknown(value string) error {
 	return nil
 }
 
-func readPoint(r *jsondoc.Reader) grid.Point {
-	pair := jsondoc.Pair(r, "a position, [x, y]", r.Number)
-	return grid.Point{X: pair[0], Y: pair[1]}
-}
-
 // readName takes a number for a name too, as it is written.
 func readName(r *jsondoc.Reader) string {
 	if r.IsText() {
@@ -173,17 +170,16 @@ func readName(r *jsondoc.Reader) string {
 	return string(raw)
 }
 
-// ReadStops reads a list of stops.
-func ReadStops(r *jsondoc.Reader) []gridtour.Stop {
+func (s *Spec) readStops(r *jsondoc.Reader) []gridtour.Stop {
 	stops := make([]gridtour.Stop, 0, 16)
-	r.List(gridtour.MaxStops, func(int) { stops = append(stops, ReadStop(r)) })
+	r.List(gridtour.MaxStops, func(i int) { stops = append(stops, ReadStop(r, i, &s.Levels)) })
 	return stops
 }
 
-// ReadStop reads an object, or a bare [x, y].
-func ReadStop(r *jsondoc.Reader) (stop gridtour.Stop) {
+// ReadStop reads an object, or a bare position, as the stop with an index.
+func ReadStop(r *jsondoc.Reader, index int, levels *Levels) (stop gridtour.Stop) {
 	if r.IsList() {
-		return gridtour.Stop{At: readPoint(r)}
+		return gridtour.Stop{At: levels.read(r, Slot{Stops, index, 0})}
 	}
 	placed := false
 	r.Object(func(key []byte) {
@@ -191,7 +187,7 @@ func ReadStop(r *jsondoc.Reader) (stop gridtour.Stop) {
 		case "name":
 			stop.Name = readName(r)
 		case "at":
-			stop.At = readPoint(r)
+			stop.At = levels.read(r, Slot{Stops, index, 0})
 			placed = true
 		case "within":
 			stop.Within = r.Number()
@@ -202,7 +198,7 @@ func ReadStop(r *jsondoc.Reader) (stop gridtour.Stop) {
 		case "heading":
 			stop.Heading = new(r.Number())
 		case "any_of":
-			r.List(gridtour.MaxStops, func(int) { stop.AnyOf = append(stop.AnyOf, readPoint(r)) })
+			r.List(gridtour.MaxStops, func(i int) { stop.AnyOf = append(stop.AnyOf, levels.read(r, Slot{Stops, index, i})) })
 			if stop.AnyOf == nil {
 				r.Fail("the list is empty")
 			}

@@ -46,6 +46,11 @@ const (
 	EndHeading
 	Size
 	AnyAngle
+	TurnCost
+	Floors
+	Links
+	Doors
+	Keys
 	Vehicles
 	Capacity
 	Range
@@ -63,7 +68,7 @@ var Names = [...]string{
 	"map", "rows", "start", "end", "return", "stops", "ordered", "any_order", "before", "moves", "corners",
 	"diagonal_cost", "costs", "fewest_turns", "skip_unreachable", "radius", "unknown", "keepout", "snap",
 	"walls", "free", "blocked", "speed_mask", "wall_cost", "wall_distance", "wall_layers",
-	"any_start", "heading", "end_heading", "size", "any_angle",
+	"any_start", "heading", "end_heading", "size", "any_angle", "turn_cost", "floors", "links", "doors", "keys",
 	"vehicles", "capacity", "range", "max_cost", "window", "speed", "fixed_cost", "depots", "shipments", "objective",
 }
 
@@ -90,6 +95,9 @@ type Spec struct {
 	AnyOrder    bool
 	Walls, Free string
 	WallLayers  []string
+	Floors      []Floor
+	Levels      Levels
+	Keys        bool
 	// Sheets and Labels are for [mapfile.Options]. Only a command sets them.
 	Sheets []string
 	Labels bool
@@ -99,7 +107,9 @@ type Spec struct {
 
 // MapOptions are those for reading the map and the mask.
 func (s *Spec) MapOptions() mapfile.Options {
-	return mapfile.Options{Walls: s.Walls, Free: s.Free, WallLayers: s.WallLayers, Sheets: s.Sheets, Labels: s.Labels}
+	return mapfile.Options{
+		Walls: s.Walls, Free: s.Free, WallLayers: s.WallLayers, Sheets: s.Sheets, Labels: s.Labels, Keys: s.Keys,
+	}
 }
 
 // Has reports whether any of some fields is given.
@@ -111,8 +121,8 @@ func (s *Spec) Over(base Spec) Spec {
 	if s.Has(End) || s.Return {
 		base.End, base.Return = nil, false
 	}
-	if s.Has(Map | Rows) {
-		base.MapName, base.Rows, base.Given = s.MapName, s.Rows, base.Given&^(Map|Rows)
+	if s.Has(Map | Rows | Floors) {
+		base.MapName, base.Rows, base.Floors, base.Given = s.MapName, s.Rows, s.Floors, base.Given&^(Map|Rows|Floors)
 	}
 	take(s, Start, &base.Start, s.Start)
 	take(s, End, &base.End, s.End)

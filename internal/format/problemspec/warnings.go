@@ -39,6 +39,9 @@ func (s *Spec) Warnings(m *mapfile.Map) (warnings []string) {
 		warnings = append(warnings,
 			fmt.Sprintf("wall_layers is for Tiled maps, and changes nothing in the format %s", m.Format))
 	}
+	if s.Keys && m.Format != mapfile.Text && m.Format != mapfile.CSV {
+		warnings = append(warnings, fmt.Sprintf("keys is for text maps, and changes nothing in the format %s", m.Format))
+	}
 	if s.EndHeading != nil && s.End == nil && m.End == nil && !s.Return && len(s.Vehicles) == 0 {
 		warnings = append(warnings, "end_heading changes nothing without an end or return; give the last stop a heading")
 	}

@@ -25,20 +25,24 @@ func pathsOf(routes []gridtour.Route) [][]grid.Cell {
 }
 
 // layRoutes lays every route that has a step. A fleet's each have one colour, and keep out of each other's lanes.
-func (p *page) layRoutes(s *Scene) (laid []*route) {
+func (p *page) layRoutes(s *Scene) (laid []*route, runs [][]run) {
 	const mostExplained = 3 * len(vehicleTones)
 	routes := fleetview.Routes(&s.Result)
 	traffic := newTraffic(pathsOf(routes))
 	for i := range routes {
-		if len(routes[i].Path) > 1 {
-			laid = append(laid, p.layRoute(&routes[i], traffic))
+		first := len(laid)
+		runs = append(runs, runsOf(&s.Problem, &routes[i]))
+		for _, one := range runs[i] {
+			if len(one.path) > 1 {
+				laid = append(laid, p.layRoute(one, len(routes[i].Path)-1, traffic))
+			}
 		}
 		if s.Result.Routes == nil {
 			continue
 		}
 		colour := vehicleTone(i)
-		if len(routes[i].Path) > 1 {
-			laid[len(laid)-1].tone = colour
+		for _, one := range laid[first:] {
+			one.tone = colour
 		}
 		if len(routes) <= mostExplained {
 			p.explain(vehicleEntries, "vehicle "+printable(routes[i].Name, longestName), func(c canvas, at point) {
@@ -50,7 +54,7 @@ func (p *page) layRoutes(s *Scene) (laid []*route) {
 	if len(routes) > len(vehicleTones) {
 		p.notes = append(p.notes, counted(len(routes), "route")+" share "+counted(len(vehicleTones), "colour")+".")
 	}
-	return laid
+	return laid, runs
 }
 
 // fleetFigures are the parts of a caption that tell what a plan with an objective is worth.

@@ -35,6 +35,9 @@ const (
 	unknownShade
 	keepOutShade
 	blockedShade
+	doorShade
+	// voidShade is between and below floors.
+	voidShade
 	// thinWallShade is a tile that is partly wall; the steps up to wallShade are ever more so.
 	thinWallShade
 	wallShade  = thinWallShade + wallSteps - 1
@@ -47,13 +50,21 @@ type ground struct {
 	*clearance.Layers
 	field   *price.Field
 	blocked []grid.Cell
+	doors   map[grid.Cell]bool
+	floors  []*grid.Grid
 	// bargains and dear are the distinct prices of usable cells below and above 1, ascending.
 	bargains, dear []float64
 }
 
 func newGround(p *gridtour.Problem) ground {
 	s := problemspec.Site(p)
-	g := ground{Layers: s.Layers(), field: s.Prices()}
+	g := ground{Layers: s.Layers(), field: s.Prices(), doors: map[grid.Cell]bool{}, floors: p.Grid.Floors()}
+	for _, door := range p.Doors {
+		for _, position := range door.Cells {
+			cell, _ := p.Grid.Locate(position)
+			g.doors[cell] = g.Usable.Free(cell)
+		}
+	}
 	for _, position := range p.Blocked {
 		cell, _ := p.Grid.Locate(position)
 		g.blocked = append(g.blocked, cell)
@@ -68,7 +79,17 @@ func newGround(p *gridtour.Problem) ground {
 	return g
 }
 
+func (g ground) isVoid(c grid.Cell) bool {
+	floor, own := g.Map.FloorOfCell(c)
+	return g.floors != nil && !g.floors[floor].Contains(own)
+}
+
 func (g ground) shade(c grid.Cell) shade {
+	if g.isVoid(c) {
+		return voidShade
+	} else if g.doors[c] {
+		return doorShade
+	}
 	switch g.At(c) {
 	case clearance.Wall:
 		return wallShade
@@ -115,6 +136,11 @@ func (g ground) tiles(v view) *image.Paletted {
 			pixels.SetColorIndex(at.X, at.Y, blockedShade)
 		}
 	}
+	for c, usable := range g.doors {
+		if at := v.tileOf(c); usable && image.Point(c).In(v.window) {
+			pixels.SetColorIndex(at.X, at.Y, doorShade)
+		}
+	}
 	return pixels
 }
 
@@ -122,7 +148,9 @@ func (g ground) tiles(v view) *image.Paletted {
 // follows one diagonal, which any line across the tile's width or height must meet.
 func (g ground) tile(cells image.Rectangle) shade {
 	width, height := cells.Dx(), cells.Dy()
-	if walls := g.wallsIn(cells); walls > 0 {
+	if g.isVoid(grid.Cell(cells.Min)) {
+		return voidShade
+	} else if walls := g.wallsIn(cells); walls > 0 {
 		return thinWallShade + shade(walls*(wallSteps-1)/(width*height))
 	}
 	greatest := floorShade
@@ -156,7 +184,7 @@ func palette() color.Palette {
 	tones := [shadeCount]tone{
 		floorShade: floorTone, openUnknownShade: openUnknownTone, oneWayShade: oneWayTone,
 		clearanceShade: clearanceTone, unknownShade: unknownTone, keepOutShade: keepOutTone,
-		bargainShade: bargainTone, blockedShade: blockedTone,
+		bargainShade: bargainTone, blockedShade: blockedTone, doorShade: doorTone, voidShade: voidTone,
 	}
 	for step := range shade(priceSteps) {
 		tones[priceShade+step] = blend(float64(step)/(priceSteps-1), cheapTone, dearTone)

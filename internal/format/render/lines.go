@@ -15,21 +15,24 @@ func (s Scene) withPaths() Scene {
 	if !s.Problem.AnyAngle || s.Problem.Grid == nil {
 		return s
 	}
-	r.Path, r.Visits = crossed(s.Problem.Grid, r.Waypoints, r.Visits)
+	links := linkEnds(&s.Problem)
+	r.Path, r.Visits = crossed(s.Problem.Grid, links, r.Waypoints, r.Visits)
 	r.Routes = slices.Clone(r.Routes)
 	for i, route := range r.Routes {
-		r.Routes[i].Path, r.Routes[i].Visits = crossed(s.Problem.Grid, route.Waypoints, route.Visits)
+		r.Routes[i].Path, r.Routes[i].Visits = crossed(s.Problem.Grid, links, route.Waypoints, route.Visits)
 	}
 	return s
 }
 
-func crossed(g *grid.Grid, line []grid.Point, visits []gridtour.Visit) (path []grid.Cell, _ []gridtour.Visit) {
+func crossed(
+	g *grid.Grid, links map[move]bool, line []grid.Point, visits []gridtour.Visit,
+) (path []grid.Cell, _ []gridtour.Visit) {
 	visits = slices.Clone(visits)
 	var from point
 	for step, next := 0, 0; step < len(line); step++ {
 		to := inCells(g, line[step])
 		pieces := 1
-		if step == 0 {
+		if step == 0 || takesLink(g, links, line[step-1], line[step]) {
 			from = to
 		} else if span := max(math.Abs(to.x-from.x), math.Abs(to.y-from.y)); span <= float64(g.Width()+g.Height()) {
 			pieces = int(math.Ceil(span))

@@ -126,7 +126,7 @@ func (p *page) noteCrowdedSites(sites []*site) {
 	var notes []string
 	for _, s := range sites {
 		if len(s.calls) > 1 && len(s.tokens()) > mostTokens {
-			notes = append(notes, printable(s.spelt(), longestNote))
+			notes = append(notes, printable(s.spelt(p.problem.Grid), longestNote))
 		}
 	}
 	if len(notes) <= mostNotes {

@@ -3,8 +3,6 @@ package render
 import (
 	"cmp"
 	"math"
-
-	"github.com/gridtour/gridtour"
 )
 
 // routeTones is the number of colours that a route passes through.
@@ -20,9 +18,9 @@ type route struct {
 	tone tone
 }
 
-// layRoute needs a path of at least one step.
-func (p *page) layRoute(walked *gridtour.Route, t *traffic) *route {
-	path := walked.Path
+// layRoute needs a run of at least one step, of a route that has so many.
+func (p *page) layRoute(walked run, steps int, t *traffic) *route {
+	path := walked.path
 	r := &route{width: min(max(0.15*p.scale(), 2.5), 4.5), spacing: min(max(1.5*p.scale(), 70), 100)}
 	// A route that would flood the map with ink is drawn thinner.
 	size, length := p.box().size(), float64(t.steps)*p.scale()
@@ -36,7 +34,7 @@ func (p *page) layRoute(walked *gridtour.Route, t *traffic) *route {
 	}
 	var line []bend
 	if p.problem.AnyAngle {
-		line = lineBends(p.view, p.problem.Grid, walked.Waypoints, len(path)-1, t.mostBends(path))
+		line = lineBends(p.view, p.problem.Grid, walked.waypoints, len(path)-1, t.mostBends(path))
 	} else {
 		line = shifted(bends(p.view, path, t), min(2.4*r.width, max(laneShare*p.scale(), r.width+1.4)))
 		if p.scale() >= smallCell && len(line) < t.mostBends(path)/10 {
@@ -44,8 +42,8 @@ func (p *page) layRoute(walked *gridtour.Route, t *traffic) *route {
 		}
 	}
 	// progress runs from 0 to routeTones along the path.
-	progress := func(b bend) float64 { return float64(b.step) * routeTones / float64(len(path)-1) }
-	current := 0
+	progress := func(b bend) float64 { return float64(walked.first+b.step) * routeTones / float64(steps) }
+	current := min(int(progress(line[0])), routeTones-1)
 	for i, b := range line {
 		for ; current < routeTones-1 && progress(b) > float64(current+1); current++ {
 			from := line[i-1]

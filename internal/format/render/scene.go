@@ -21,7 +21,7 @@ func (s *Scene) layout() *page {
 	}
 	p := newPage(&s.Problem, window(s.Problem.Grid, positions(&s.Problem), pathsOf(routes)...), s.Title, s.caption())
 	p.drawTerrain(g, g.tiles(p.view))
-	walked := p.layRoutes(s)
+	walked, runs := p.layRoutes(s)
 	m := p.layMarkers(it.sites, len(s.Result.Path)-1)
 	p.explainMarkers(m, startMeans)
 	p.drawReach(it)
@@ -31,6 +31,8 @@ func (s *Scene) layout() *page {
 	for _, one := range walked {
 		p.drawRoute(one)
 	}
+	p.drawLinkEnds(runs)
+	p.drawDoorKeys()
 	p.drawHeadings(s, m.height/2)
 	p.drawNames(m)
 	p.noteCrowdedSites(it.sites)

@@ -210,12 +210,17 @@ func (s *site) tokens() (tokens []string) {
 }
 
 // spelt tells a site in full, after its cell.
-func (s *site) spelt() string {
+func (s *site) spelt(g *grid.Grid) string {
 	tokens := s.tokens()
 	if len(s.calls) > 0 && s.calls[0].number == 0 && !s.calls[0].skipped {
 		tokens = append(tokens, counted(len(s.calls), "stop"))
 	}
-	return fmt.Sprintf("Cell %d,%d: %s", s.cell.X, s.cell.Y, strings.Join(tokens, ", "))
+	floor, cell := g.FloorOfCell(s.cell)
+	where := cell.String()
+	if g.Floors() != nil {
+		where += "," + strconv.Itoa(floor)
+	}
+	return fmt.Sprintf("Cell %s: %s", where, strings.Join(tokens, ", "))
 }
 
 // mostTokens is how many tokens a badge holds.

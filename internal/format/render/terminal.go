@@ -42,7 +42,7 @@ func Terminal(s Scene, columns, rows int, colour bool) (string, bool) {
 		}
 		glyphs[place.cell] = mark
 		if !told || strings.HasPrefix(mark.text, "*") && len(notes) < mostSpelt {
-			notes = append(notes, printable(place.spelt(), columns))
+			notes = append(notes, printable(place.spelt(s.Problem.Grid), columns))
 		}
 	}
 	var out strings.Builder
@@ -111,6 +111,10 @@ func groundGlyph(g ground, cell grid.Cell) glyph {
 		return glyph{"██", ansiFaint}
 	case blockedShade:
 		return glyph{"██", ansiBarred}
+	case doorShade:
+		return glyph{"▓▓", ansiRule}
+	case voidShade:
+		return glyph{"  ", ansiFaint}
 	case keepOutShade:
 		return glyph{"▒▒", ansiBarred}
 	case unknownShade:

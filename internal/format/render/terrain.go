@@ -24,6 +24,7 @@ func (p *page) drawTerrain(g ground, tiles *image.Paletted) {
 	} else {
 		p.drawCoordinates()
 	}
+	p.drawFloorNames()
 	p.explainShades(g, tiles)
 	p.drawOneWays(g.Map)
 }
@@ -65,8 +66,12 @@ func (p *page) drawCoordinates() {
 		p.space.claim(boxAround(at, point{s.width(words), s.size}), pointed)
 		p.add(func(c canvas) { c.text(at, s, words) })
 	}
-	for x := (p.window.Min.X + every - 1) / every * every; x < p.window.Max.X; x += every {
-		write(point{p.centre(grid.Cell{X: x}).x, area.low.y - 11}, strconv.Itoa(x))
+	floors := p.problem.Grid.Floors()
+	for x := p.window.Min.X; x < p.window.Max.X; x++ {
+		floor, own := p.problem.Grid.FloorOfCell(grid.Cell{X: x})
+		if own.X%every == 0 && (floors == nil || floors[floor].Contains(own)) {
+			write(point{p.centre(grid.Cell{X: x}).x, area.low.y - 11}, strconv.Itoa(own.X))
+		}
 	}
 	for y := (p.window.Min.Y + every - 1) / every * every; y < p.window.Max.Y; y += every {
 		words := strconv.Itoa(y)
@@ -137,6 +142,7 @@ func (p *page) explainShades(g ground, tiles *image.Paletted) {
 		explain(clearanceShade, "clearance "+p.measure(p.problem.Radius))
 	}
 	explain(blockedShade, "blocked")
+	explain(doorShade, "door")
 	if len(g.bargains) > 0 {
 		explain(bargainShade, "cost "+span(g.bargains[0], g.bargains[len(g.bargains)-1]))
 	}

@@ -22,13 +22,19 @@ func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientat
 	routes := fleetview.Routes(&result)
 	fleet := fleetColumns{present: result.Objective != nil, kinds: max(1, fleetview.Kinds(&problem))}
 	rows := [][]string{append([]string{"order", "name", "x", "y", "step", "cost", "skipped"}, fleet.headings()...)}
+	hasFloors := problem.Grid.Floors() != nil
+	if hasFloors {
+		rows[0] = append(rows[0], "floor")
+	}
 	hasYaw := slices.ContainsFunc(orientations, pose.Orientation.Given) ||
 		slices.ContainsFunc(problem.Stops, func(s gridtour.Stop) bool { return s.Heading != nil || s.Sight })
 	if hasYaw {
 		rows[0] = append(rows[0], "yaw")
 	}
-	add := func(stop int, heading *float64, more []string, row ...string) {
-		row = append(row, more...)
+	add := func(stop, floor int, heading *float64, more []string, row ...string) {
+		if row = append(row, more...); hasFloors {
+			row = append(row, strconv.Itoa(floor))
+		}
 		if q := cmp.Or(orientationOf(stop, orientations), facing(heading)); hasYaw && q.Given() {
 			row = append(row, Rounded(q.Yaw(), 9))
 		} else if hasYaw {
@@ -38,8 +44,8 @@ func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientat
 	}
 	for _, route := range routes {
 		for i, v := range route.Visits {
-			at := problem.Grid.Centre(v.Cell)
-			add(v.Stop, v.Heading, fleet.cells(&route, v), strconv.Itoa(i+1),
+			floor, at := problem.Grid.FloorOf(problem.Grid.Centre(v.Cell))
+			add(v.Stop, floor, v.Heading, fleet.cells(&route, v), strconv.Itoa(i+1),
 				table.Inert(v.Name), coordinate(at.X), coordinate(at.Y),
 				strconv.Itoa(v.Step), decimal(v.Cost), "")
 		}
@@ -49,7 +55,8 @@ func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientat
 		if places := problem.Stops[s.Stop].AnyOf; len(places) > 0 {
 			at = places[0]
 		}
-		add(s.Stop, problem.Stops[s.Stop].Heading, fleet.blank(),
+		floor, at := problem.Grid.FloorOf(at)
+		add(s.Stop, floor, problem.Stops[s.Stop].Heading, fleet.blank(),
 			"", table.Inert(s.Name), coordinate(at.X), coordinate(at.Y), "", "", s.Reason)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
@@ -69,11 +76,18 @@ func Rounded(value float64, decimals int) string {
 func coordinate(value float64) string { return Rounded(value, 9) }
 
 // posed writes a position, and a heading if there is one.
-func posed(p grid.Point, degrees *float64) string {
+func posed(g *grid.Grid, p grid.Point, degrees *float64) string {
 	if degrees == nil {
-		return position(p)
+		return position(g, p)
 	}
-	return position(p) + " facing " + Rounded(*degrees, 1) + "°"
+	return position(g, p) + " facing " + Rounded(*degrees, 1) + "°"
 }
 
-func position(p grid.Point) string { return Rounded(p.X, 3) + "," + Rounded(p.Y, 3) }
+func position(g *grid.Grid, p grid.Point) string {
+	floor, at := g.FloorOf(p)
+	text := Rounded(at.X, 3) + "," + Rounded(at.Y, 3)
+	if g.Floors() != nil {
+		text += "," + strconv.Itoa(floor)
+	}
+	return text
+}

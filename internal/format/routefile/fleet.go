@@ -187,23 +187,30 @@ func (s *fleetSummary) visits(route *gridtour.Route) {
 		s.row("vehicle " + textio.Printable(route.Name))
 	}
 	columns("#", "stop", "at", "cost", "time", "aboard")
-	columns("", "(start)", posed(fleetview.Point(g, route, 0), s.Problem.Heading), "0", s.time(vehicle.Leaves), "-")
+	columns("", "(start)", posed(g, fleetview.Point(g, route, 0), s.Problem.Heading), "0", s.time(vehicle.Leaves), "-")
+	listChanges := changeLister(g, route, func(name, at string) {
+		if s.mostRows == 0 || len(route.Visits) <= s.mostRows {
+			columns("", name, at, "-", "-", "-")
+		}
+	})
 	served := 0
 	for i, v := range route.Visits {
+		listChanges(v.Step)
 		number, name := "", "("+textio.Printable(v.Name)+")"
 		if v.Depot == nil {
 			served++
 			number, name = fmt.Sprint(served), textio.Printable(v.Name)
 		}
 		if s.mostRows == 0 || i < s.mostRows-1 || i == len(route.Visits)-1 {
-			columns(number, name, posed(g.Centre(v.Cell), v.Heading),
+			columns(number, name, posed(g, g.Centre(v.Cell), v.Heading),
 				Rounded(v.Cost, 3), s.time(v.Time), amounts(aboard(v)))
 		} else if i == s.mostRows-1 {
 			columns("...", "(--format csv lists all)", "-", "-", "-", "-")
 		}
 	}
+	listChanges(route.Steps)
 	if vehicle.Return || vehicle.End != nil {
-		columns("", "(end)", posed(fleetview.Point(g, route, route.Steps), s.Problem.EndHeading),
+		columns("", "(end)", posed(g, fleetview.Point(g, route, route.Steps), s.Problem.EndHeading),
 			Rounded(route.Cost, 3), s.time(route.Finish), "")
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/syntax/jsondoc"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
@@ -22,13 +23,14 @@ func JSON(w io.Writer, result gridtour.Result) error {
 }
 
 // ParseResult reads the fields of a result file that [gridtour.Check] looks at, and passes over any others.
-func ParseResult(name string, data []byte) (result gridtour.Result, err error) {
+// The map, which may be nil, says whether positions have floors.
+func ParseResult(name string, data []byte, g *grid.Grid) (result gridtour.Result, err error) {
 	text, err := textio.Decode(name, data)
 	if err != nil {
 		return result, err
 	}
 	var whole gridtour.Route
-	r := jsondoc.New(name, 1, text)
+	r := resultReader{jsondoc.New(name, 1, text), g}
 	r.Object(func(key []byte) {
 		switch string(key) {
 		case "status":
@@ -58,7 +60,7 @@ func ParseResult(name string, data []byte) (result gridtour.Result, err error) {
 	return result, r.Err()
 }
 
-func readRoute(r *jsondoc.Reader) (route gridtour.Route) {
+func readRoute(r resultReader) (route gridtour.Route) {
 	numbered := false
 	r.Object(func(key []byte) {
 		switch string(key) {
@@ -78,7 +80,7 @@ func readRoute(r *jsondoc.Reader) (route gridtour.Route) {
 }
 
 // readRouteField reads a field that a result and each of its routes have alike, and passes over any other.
-func readRouteField(r *jsondoc.Reader, key []byte, route *gridtour.Route) {
+func readRouteField(r resultReader, key []byte, route *gridtour.Route) {
 	switch string(key) {
 	case "cost":
 		route.Cost = r.Number()
@@ -99,17 +101,59 @@ func readRouteField(r *jsondoc.Reader, key []byte, route *gridtour.Route) {
 	}
 }
 
-func readPoint(r *jsondoc.Reader) grid.Point {
-	pair := jsondoc.Pair(r, "a position, [x, y]", r.Number)
-	return grid.Point{X: pair[0], Y: pair[1]}
+type resultReader struct {
+	*jsondoc.Reader
+	g *grid.Grid
 }
 
-func readCell(r *jsondoc.Reader) grid.Cell {
-	pair := jsondoc.Pair(r, "a cell, [x, y]", r.Whole)
-	return grid.Cell{X: pair[0], Y: pair[1]}
+// readPosition returns a floor of nil, and 0, on a map with none.
+func readPosition[T int | float64](r resultReader, what string, read func() T) (at [2]T, floor *raster.Floor, index int) {
+	if r.g == nil || (*raster.Raster)(r.g).Floors() == nil {
+		return jsondoc.Pair(r.Reader, what+", [x, y]", read), nil, 0
+	}
+	floors, count := (*raster.Raster)(r.g).Floors(), 0
+	r.List(3, func(i int) {
+		if count++; i < 2 {
+			at[i] = read()
+		} else {
+			index = r.Whole()
+		}
+	})
+	if count != 3 || index < 0 || index >= len(floors) {
+		r.Fail("expected %s, [x, y, floor], on a floor from 0 to %d", what, len(floors)-1)
+		index = 0
+	}
+	return at, &floors[index], index
 }
 
-func readVisit(r *jsondoc.Reader) (v gridtour.Visit) {
+// nowhere stands for what is off its floor, and might otherwise be taken as on the next.
+const nowhere = -1 << 30
+
+func readPoint(r resultReader) grid.Point {
+	pair, floor, index := readPosition(r, "a position", r.Number)
+	p := grid.Point{X: pair[0], Y: pair[1]}
+	if floor == nil {
+		return p
+	}
+	p = r.g.OnFloor(index, p)
+	if on, _ := r.g.FloorOf(p); on != index {
+		return r.g.Position(nowhere, nowhere)
+	}
+	return p
+}
+
+func readCell(r resultReader) grid.Cell {
+	pair, floor, _ := readPosition(r, "a cell", r.Whole)
+	c := grid.Cell{X: pair[0], Y: pair[1]}
+	if floor == nil {
+		return c
+	} else if !(*grid.Grid)(floor.Raster).Contains(c) {
+		return grid.Cell{X: nowhere}
+	}
+	return grid.Cell{X: floor.Left + c.X, Y: c.Y}
+}
+
+func readVisit(r resultReader) (v gridtour.Visit) {
 	numbered := false
 	r.Object(func(key []byte) {
 		switch string(key) {
@@ -128,7 +172,7 @@ func readVisit(r *jsondoc.Reader) (v gridtour.Visit) {
 		case "time":
 			v.Time = r.Number()
 		case "load":
-			v.Load = new(problemspec.ReadLoad(r))
+			v.Load = new(problemspec.ReadLoad(r.Reader))
 		case "cell":
 			v.Cell = readCell(r)
 		case "step":

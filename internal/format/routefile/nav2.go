@@ -47,16 +47,19 @@ func Nav2Waypoints(
 	if err := checkRobot(problem.Grid, &result); err != nil {
 		return err
 	}
-	out, poses := bufio.NewWriter(w), goals(problem, result, orientations)
+	out, poses := bufio.NewWriter(w), withFloorChanges(problem.Grid, onlyRoute(&result), goals(problem, result, orientations))
 	fmt.Fprint(out, "waypoints:")
 	if len(poses) == 0 {
 		fmt.Fprint(out, " {}")
 	}
 	for i, p := range poses {
 		fmt.Fprintf(out, "\n  waypoint%d:", i)
-		if i < len(result.Visits) {
+		if p.name != "" {
 			// Each of Go's escapes is one of YAML's too.
-			fmt.Fprintf(out, "\n    name: %s", strconv.Quote(result.Visits[i].Name))
+			fmt.Fprintf(out, "\n    name: %s", strconv.Quote(p.name))
+		}
+		if problem.Grid.Floors() != nil {
+			fmt.Fprintf(out, "\n    floor: %d", p.floor)
 		}
 		fmt.Fprintf(out, "\n    pose: [%s, %s, 0.0]\n    orientation: [%s, %s, %s, %s]",
 			float(p.at.X), float(p.at.Y), float(p.facing.W), float(p.facing.X), float(p.facing.Y), float(p.facing.Z))
@@ -68,7 +71,7 @@ func Nav2Waypoints(
 // Nav2Goal writes the same poses as [Nav2Waypoints], as the goal of the action FollowWaypoints. It holds none
 // of the user's text.
 func Nav2Goal(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
-	if err := checkRobot(problem.Grid, &result); err != nil {
+	if err := cmp.Or(checkRobot(problem.Grid, &result), checkOneFloor(problem.Grid, &result)); err != nil {
 		return err
 	}
 	return writeStamped(w, "{poses: [", goals(problem, result, orientations))
@@ -77,7 +80,7 @@ func Nav2Goal(w io.Writer, problem gridtour.Problem, result gridtour.Result, ori
 // Nav2Path writes a nav_msgs/Path with a pose for each cell walked or, for straight lines, each waypoint.
 // Where several stops share a step, the last gives the pose.
 func Nav2Path(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
-	if err := checkRobot(problem.Grid, &result); err != nil {
+	if err := cmp.Or(checkRobot(problem.Grid, &result), checkOneFloor(problem.Grid, &result)); err != nil {
 		return err
 	}
 	route := onlyRoute(&result)

@@ -16,6 +16,9 @@ type stance struct {
 	step   int
 	at     grid.Point
 	facing pose.Orientation
+	// at is on the floor. name is empty for an end.
+	floor int
+	name  string
 }
 
 // goals returns a pose for each visit, and then for the end if the problem has one.
@@ -23,7 +26,9 @@ func goals(problem gridtour.Problem, result gridtour.Result, orientations []pose
 	poses, route := make([]stance, 0, len(result.Visits)+1), onlyRoute(&result)
 	for _, v := range result.Visits {
 		if v.Depot != nil {
-			poses = append(poses, poseAt(problem.Grid, route, v.Step, []grid.Point{problem.Depots[*v.Depot].At}))
+			p := poseAt(problem.Grid, route, v.Step, []grid.Point{problem.Depots[*v.Depot].At})
+			p.name = v.Name
+			poses = append(poses, p)
 			continue
 		}
 		stop := problem.Stops[v.Stop]
@@ -32,6 +37,7 @@ func goals(problem gridtour.Problem, result gridtour.Result, orientations []pose
 			given = []grid.Point{stop.At}
 		}
 		p := poseAt(problem.Grid, route, v.Step, given)
+		p.name = v.Name
 		p.facing = cmp.Or(orientationOf(v.Stop, orientations), facing(v.Heading), facing(stop.Heading), p.facing)
 		poses = append(poses, p)
 	}
@@ -48,10 +54,10 @@ func goals(problem gridtour.Problem, result gridtour.Result, orientations []pose
 }
 
 // poseAt stands at the first of the given points that lies in a step's cell, or else at its
-// centre. It faces the way of arrival or, at the start, of departure.
+// centre. It faces the way of arrival or, at the start and on a new floor, of departure.
 func poseAt(g *grid.Grid, route *gridtour.Route, step int, given []grid.Point) stance {
 	centre := fleetview.Point(g, route, step)
-	p := stance{step, grid.Point{X: pose.Trim(centre.X), Y: pose.Trim(centre.Y)}, pose.Heading(0)}
+	p := stance{step: step, at: grid.Point{X: pose.Trim(centre.X), Y: pose.Trim(centre.Y)}, facing: pose.Heading(0)}
 	here, _ := g.Locate(centre)
 	for _, point := range given {
 		if cell, inside := g.Locate(point); inside && cell == here {
@@ -59,8 +65,11 @@ func poseAt(g *grid.Grid, route *gridtour.Route, step int, given []grid.Point) s
 			break
 		}
 	}
-	step = max(step, 1)
-	if step < fleetview.Points(route) {
+	p.floor, p.at = g.FloorOf(p.at)
+	if step == 0 || floorAt(g, route, step-1) != p.floor {
+		step++
+	}
+	if step < fleetview.Points(route) && floorAt(g, route, step) == p.floor {
 		fromX, fromY := g.Coordinates(fleetview.Point(g, route, step-1))
 		toX, toY := g.Coordinates(fleetview.Point(g, route, step))
 		frame, _ := g.Frame()

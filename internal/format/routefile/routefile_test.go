@@ -55,7 +55,7 @@ func TestRouteFormats(t *testing.T) {
 		"optimal: cost 2, proven shortest", "1 stop, 2 steps", "1 stop skipped")
 	inMetres := func(w io.Writer) error { return Summary(w, problem, result, 1.5, 0) }
 	contains(t, inMetres, "optimal: cost 3 m,", "2,0  3\n")
-	back, err := ParseResult("r.json", []byte(written(t, func(w io.Writer) error { return JSON(w, result) })))
+	back, err := ParseResult("r.json", []byte(written(t, func(w io.Writer) error { return JSON(w, result) })), nil)
 	if err := errors.Join(err, gridtour.Check(problem, back)); err != nil || back.Cost != 2 {
 		t.Errorf("read back %+v, %v", back, err)
 	}
@@ -89,7 +89,7 @@ func TestBadResults(t *testing.T) {
 		`{}`: "it has no status", `{"path": [[0.5, 0]]}`: "path[0][0]: expected a whole number",
 		`{"visits": [{}]}`: "visits[0]: the field stop is missing",
 	} {
-		if _, err := ParseResult("r.json", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ParseResult("r.json", []byte(text), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v; want %q", text, err, want)
 		}
 	}
@@ -99,7 +99,7 @@ func FuzzParseResult(f *testing.F) {
 	problem := hall()
 	f.Add([]byte(written(f, func(w io.Writer) error { return JSON(w, solved(f, problem)) })))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		result, err := ParseResult("r.json", data)
+		result, err := ParseResult("r.json", data, nil)
 		if err == nil && gridtour.Check(problem, result) == nil && result.Cost < 1.99 {
 			t.Errorf("a route of cost %v passes the check", result.Cost)
 		}

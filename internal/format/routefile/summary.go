@@ -53,18 +53,25 @@ func Summary(w io.Writer, problem gridtour.Problem, result gridtour.Result, cell
 	fmt.Fprintf(table, "%s: cost %s, %s\n", result.Status, Length(g, result.Cost)+unit, verdict)
 	fmt.Fprintf(table, "%s, %s, %s\n\n",
 		Count(len(result.Visits), "stop"), Count(result.Steps, "step"), Count(result.Turns, "turn"))
-	fmt.Fprintf(table, "#\tstop\tat\tcost\n\t(start)\t%s\t0\n", posed(fleetview.Point(g, route, 0), problem.Heading))
+	fmt.Fprintf(table, "#\tstop\tat\tcost\n\t(start)\t%s\t0\n", posed(g, fleetview.Point(g, route, 0), problem.Heading))
+	listChanges := changeLister(g, route, func(name, at string) {
+		if mostRows == 0 || len(result.Visits) <= mostRows {
+			fmt.Fprintf(table, "\t%s\t%s\t-\n", name, at)
+		}
+	})
 	for i, v := range result.Visits {
+		listChanges(v.Step)
 		if mostRows == 0 || i < mostRows-1 || i == len(result.Visits)-1 {
 			fmt.Fprintf(table, "%d\t%s\t%s\t%s\n", i+1, textio.Printable(v.Name),
-				posed(g.Centre(v.Cell), v.Heading), Rounded(v.Cost*scale, 3))
+				posed(g, g.Centre(v.Cell), v.Heading), Rounded(v.Cost*scale, 3))
 		} else if i == mostRows-1 {
 			fmt.Fprintf(table, "...\t\t\t(--format csv lists all)\n")
 		}
 	}
+	listChanges(result.Steps)
 	if problem.Return || problem.End != nil {
 		fmt.Fprintf(table, "\t(end)\t%s\t%s\n",
-			posed(fleetview.Point(g, route, result.Steps), problem.EndHeading), Rounded(result.Cost, 3))
+			posed(g, fleetview.Point(g, route, result.Steps), problem.EndHeading), Rounded(result.Cost, 3))
 	}
 	writeSkipped(table, result.Skipped, mostRows)
 	return table.Flush()

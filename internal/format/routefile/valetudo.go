@@ -34,6 +34,9 @@ func CheckFormat(format string, g *grid.Grid) error {
 // ValetudoGoals writes a line for each visit, and for the end if there is one. Each is the body of a request to
 // Valetudo's GoToLocationCapability, in whole centimetres, and holds none of the user's text.
 func ValetudoGoals(w io.Writer, problem gridtour.Problem, result gridtour.Result) error {
+	if err := checkOneFloor(problem.Grid, &result); err != nil {
+		return err
+	}
 	if result.Routes != nil {
 		return &gridtour.InputError{Field: "vehicle", Cause: "Valetudo's goals are one vehicle's route; say which"}
 	} else if err := CheckFormat(ValetudoFormat, problem.Grid); err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gridtour/gridtour"
+	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/syntax/table"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
@@ -37,7 +38,15 @@ func readRows(t *table.Table, given Columns, spell func(row table.Row, column in
 	depot := r.takePlanColumns()
 	r.name = r.find(table.Called("name", "stop name", "label", "stop", "id", "stop id").
 		NamedBy("--name-column", given.Name))
-	r.list.Warnings = append(r.list.Warnings, t.TakeFloors()...)
+	floor, floorNames := -1, table.Names{"floor", "level", "storey"}.Join("", "no", "name", "index")
+	if named := r.Candidates(table.Called(floorNames...)); named != nil {
+		floor = named[0]
+	}
+	if floors := t.TakeFloors(); floor >= 0 {
+		r.list.OneMapWarnings = floors
+	} else {
+		r.list.Warnings = append(r.list.Warnings, floors...)
+	}
 	if r.name < 0 {
 		r.findLooseName()
 	}
@@ -49,6 +58,9 @@ func readRows(t *table.Table, given Columns, spell func(row table.Row, column in
 		stop := r.readStop(t.Rows[i])
 		if t.Rows[i].Text(r.name) != "" {
 			stop.Name = spell(t.Rows[i], r.name)
+		}
+		if text := t.Rows[i].Text(floor); text != "" {
+			r.list.Levels.Set(problemspec.Slot{Field: problemspec.Stops, Item: len(r.list.Stops)}, problemspec.Level{Text: text})
 		}
 		r.list.add(t.Rows[i].Line, stop, r.readFacing(t.Rows[i]))
 	}

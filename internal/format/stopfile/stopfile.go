@@ -49,6 +49,9 @@ type List struct {
 	Orientations []pose.Orientation
 	// Warnings tell of things in the file that may not mean what its author thinks.
 	Warnings []string
+	// Levels has the floors that the file gives, and OneMapWarnings tell of them where the problem has none.
+	Levels         problemspec.Levels
+	OneMapWarnings []string
 	// Clock says that some time is written like 14:30.
 	Clock bool
 	// Sheet is the title of the one that was read, and empty unless the file is a workbook.
@@ -162,7 +165,7 @@ func readerFor(name string, text []byte) func(name string, text []byte, given Co
 func readJSON(name string, text []byte, given Columns) (List, error) {
 	list, err := readProblemStops(name, text)
 	ownForm := regexp.MustCompile(`"(at|any_of)"\s*:\s*\[`)
-	if err == nil && len(list.Stops) > 0 || !json.Valid(text) || ownForm.Match(text) {
+	if err == nil && len(list.Stops) > 0 && list.Levels == nil || !json.Valid(text) || ownForm.Match(text) {
 		return list, err
 	}
 	return readPoses(name, text, given)
@@ -173,7 +176,9 @@ func readProblemStops(name string, text []byte) (list List, err error) {
 	r := jsondoc.New(name, 1, text)
 	list.file = name
 	readList := func() {
-		r.List(gridtour.MaxStops, func(int) { list.add(r.Line(), problemspec.ReadStop(r), pose.Orientation{}) })
+		r.List(gridtour.MaxStops, func(i int) {
+			list.add(r.Line(), problemspec.ReadStop(r, i, &list.Levels), pose.Orientation{})
+		})
 		list.Clock = r.MetClock()
 	}
 	if r.IsList() {

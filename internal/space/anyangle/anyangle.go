@@ -148,15 +148,5 @@ func (g *Ground) Walk(ctx context.Context, places []Point, threads int) (space.W
 	if err != nil {
 		return space.Walk[Point]{}, err
 	}
-	w := space.Walk[Point]{Path: []Point{places[0]}, Arrivals: []int{0}}
-	for i, leg := range bends {
-		if costs[i] == cost.None {
-			return space.Walk[Point]{}, &space.NoLegError{Index: i + 1}
-		} else if len(w.Path)+len(leg) > space.MostSteps {
-			return space.Walk[Point]{}, space.ErrTooLong
-		}
-		w.Path, w.Cost = append(w.Path, leg...), w.Cost+costs[i]
-		w.Arrivals = append(w.Arrivals, len(w.Path)-1)
-	}
-	return w, space.Meter(ctx, len(w.Path)-1)
+	return space.Join(ctx, places[0], bends, costs)
 }

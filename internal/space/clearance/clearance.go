@@ -65,7 +65,7 @@ func Apply(g *grid.Grid, s Settings) *Layers {
 	if s.KeepOut != nil {
 		l.keptOut = sample(g, s.KeepOut)
 	}
-	for i, word := range grown(l.solid(unknown), s.Radius/g.CellSize()).Words {
+	for i, word := range grownOnFloors(r, l.solid(unknown), s.Radius/g.CellSize()).Words {
 		if s.UnknownFree {
 			usable.Words[i] |= unknown.Words[i]
 		}
@@ -107,7 +107,7 @@ func (l *Layers) Block(cells []grid.Cell) *Layers {
 	next.blocked, next.Pyramid = slices.Concat(l.blocked, cells), sync.OnceValue(next.newPyramid)
 	slices.SortFunc(next.blocked, ReadingOrder)
 	usable := l.roomy.Clone()
-	clearDiscs(usable, cells, l.settings.Radius/l.Map.CellSize())
+	clearDiscs((*raster.Raster)(l.Map), usable, cells, l.settings.Radius/l.Map.CellSize())
 	next.fit(usable)
 	return &next
 }

@@ -29,9 +29,10 @@ func (l *Layers) Within(centre grid.Cell, distance float64, most int) (cells []g
 	const block = 64
 	radius, open := distance/l.Map.CellSize(), (*raster.Raster)(l.Usable).Open()
 	rows := halfWidth(radius, 0)
+	leftmost, rightmost := l.columns(centre.X)
 	chord := func(y int) (first, last int) {
 		half := halfWidth(radius, y-centre.Y)
-		return max(0, centre.X-half), min(open.Width-1, centre.X+half)
+		return max(leftmost, centre.X-half), min(rightmost, centre.X+half)
 	}
 	var room [4]int
 	lefts := room[:0] // of the blocks to look at in this band of rows
@@ -67,14 +68,14 @@ func (l *Layers) hasBlock(x, y int) bool {
 }
 
 // clearDiscs clears the cells within a radius of some others, disc by disc unless that is more work than all at once.
-func clearDiscs(cells *bitmap.Bitmap, centres []grid.Cell, radius float64) {
+func clearDiscs(r *raster.Raster, cells *bitmap.Bitmap, centres []grid.Cell, radius float64) {
 	rows := halfWidth(radius, 0)
-	if float64(len(centres))*4*float64(rows)*float64(rows) > float64(cells.Spots()) {
+	if float64(len(centres))*4*float64(rows)*float64(rows) > float64(cells.Spots()) || rows > 0 && r.Floors() != nil {
 		marked := cells.Blank()
 		for _, c := range centres {
 			marked.Set(marked.Spot(c.X, c.Y))
 		}
-		for i, word := range grown(marked, radius).Words {
+		for i, word := range grownOnFloors(r, marked, radius).Words {
 			cells.Words[i] &^= word
 		}
 		return

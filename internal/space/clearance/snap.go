@@ -41,7 +41,7 @@ func (l *Layers) nearest(
 			return nil, 0
 		}
 		cell := grid.Cell{X: found.X, Y: found.Y}
-		if !suits(cell) {
+		if !l.sameFloor(home.X, cell.X) || !suits(cell) {
 			continue
 		}
 		if cells == nil {

@@ -63,14 +63,14 @@ func sameUnblocked(a, b Ground) bool {
 		maps.Equal(a.Rules.Costs, b.Rules.Costs) && maps.Equal(a.Rules.Prices, b.Rules.Prices)
 }
 
-// Site needs a ground that is valid. Blocked positions take no room in the cache.
+// Site needs a ground that is valid. Blocked positions and links take no room in the cache.
 func (c *Cache) Site(ground Ground) *Site {
 	kept := ground
-	kept.Blocked = nil
+	kept.Blocked, kept.Links = nil, nil
 	// The caller may change its prices.
 	kept.Rules.Costs, kept.Rules.Prices = maps.Clone(kept.Rules.Costs), maps.Clone(kept.Rules.Prices)
 	heritage := c.heritages.Get(kept, func() *distance.Heritage { return new(distance.Heritage) })
-	return c.sites.Get(kept, func() *Site { return c.newSite(kept, heritage) }).block(ground.Blocked)
+	return c.sites.Get(kept, func() *Site { return c.newSite(kept, heritage) }).block(ground.Blocked).linked(ground.Links)
 }
 
 // with returns the site of the same map on another ground. A cache of one site goes on keeping s.

@@ -22,6 +22,8 @@ type Request struct {
 	Stops  []Target
 	// Snap is how far a blocked position may be moved.
 	Snap float64
+	// Locks is nil if there are no doors.
+	Locks *Locks
 	// Reach, if not nil, stands in for the engine's.
 	Reach Reach
 }
@@ -107,6 +109,7 @@ func (s *Site) Lay(ctx context.Context, r Request) ([]*Layout, error) {
 	ends := singles[len(r.Stops):]
 	if !r.AnyStart {
 		l.Start.Cells, _ = l.usableCells(&Target{At: r.Start}, ends[:0:1], 1)
+		l.Start.Cells = slices.DeleteFunc(l.Start.Cells, l.locked)
 	}
 	if r.End != nil {
 		l.End.Cells, _ = l.usableCells(&Target{At: *r.End}, ends[1:1], 1)
@@ -156,12 +159,16 @@ func (l *Layout) reach(ctx context.Context, from grid.Cell, backward bool) (dist
 	if l.Request.Reach != nil {
 		return l.Request.Reach(ctx, from, backward)
 	}
-	return l.Engine().Reach(ctx, from, backward)
+	return l.Reach(ctx, from, backward)
 }
 
 // boundsFrom takes an end that is blocked, or out of reach, as no bound.
 func (l *Layout) boundsFrom(ctx context.Context, start grid.Cell, ends []grid.Cell) (*bounds, error) {
-	fromStart, err := l.reach(ctx, start, false)
+	forward := func(ctx context.Context, from grid.Cell) (distance.Area, error) { return l.reach(ctx, from, false) }
+	if l.Request.Locks != nil {
+		forward = l.unlock
+	}
+	fromStart, err := forward(ctx, start)
 	if err != nil {
 		return nil, err
 	}
@@ -184,6 +191,27 @@ func (l *Layout) ownBounds(ctx context.Context) (*bounds, error) {
 		l.bounds = b
 	}
 	return b, err
+}
+
+// Reaches reports whether the start has a way to a cell. It needs an earlier call of [Layout.Servable].
+func (l *Layout) Reaches(c grid.Cell) bool { return l.bounds.fromStart.Has(c) }
+
+func (l *Layout) locked(c grid.Cell) bool { return l.Request.Locks.Of(c) != 0 }
+
+// Apart returns a layout for each pair of a cell of the start and one of the end.
+func (l *Layout) Apart() (layouts []*Layout) {
+	only := func(at Location, i int) Location {
+		if len(at.Cells) > 1 {
+			at.Cells, at.From = at.Cells[i:i+1], at.From[i:i+1]
+		}
+		return at
+	}
+	for pair := range len(l.Start.Cells) * max(1, len(l.End.Cells)) {
+		one := *l
+		one.Start, one.End = only(l.Start, pair%len(l.Start.Cells)), only(l.End, pair/len(l.Start.Cells))
+		layouts = append(layouts, &one)
+	}
+	return layouts
 }
 
 // Servable returns the cells of a stop that lie on some way from the start to the end.
@@ -209,7 +237,7 @@ func (l *Layout) Servable(ctx context.Context, stop int) ([]grid.Cell, *Reason, 
 
 // Parted reports whether one of some servable cells has no way to another.
 func (l *Layout) Parted(ctx context.Context, stops [][]grid.Cell) (bool, error) {
-	if len(stops) == 0 || l.Request.Return || !l.Engine().OneWay() {
+	if len(stops) == 0 || l.Request.Return || !l.OneWay() {
 		return false, nil
 	}
 	around, err := l.strongArea(ctx, stops[0][0])

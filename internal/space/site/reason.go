@@ -16,6 +16,7 @@ type Cause int
 // The causes. All but the first and the last are what shuts a usable cell off from the start.
 const (
 	Blocked Cause = iota
+	Locked
 	BlockedCells
 	TooNarrow
 	KeptOut
@@ -130,6 +131,13 @@ func (l *Layout) shutOff(ctx context.Context, target Target, cells []grid.Cell) 
 func (l *Layout) loosen(ctx context.Context) error {
 	start, ground, steps := l.Start.Cells[0], l.Ground, []loosened{}
 	hasUnknown := slices.Contains((*raster.Raster)(l.Map).Symbols(), rune(grid.Unknown))
+	if l.Request.Locks != nil {
+		area, err := l.Reach(ctx, start, false)
+		if err != nil {
+			return err
+		}
+		steps = append(steps, loosened{Locked, area})
+	}
 	for _, cause := range [...]Cause{BlockedCells, TooNarrow, KeptOut, UnknownCells} {
 		before := ground
 		switch cause {
@@ -145,14 +153,18 @@ func (l *Layout) loosen(ctx context.Context) error {
 		if ground.Clearance == before.Clearance && len(ground.Blocked) == len(before.Blocked) {
 			continue
 		}
-		area, err := l.with(ground).Engine().Reach(ctx, start, false)
+		area, err := l.with(ground).Reach(ctx, start, false)
 		if err != nil {
 			return err
 		}
 		steps = append(steps, loosened{cause, area})
 	}
-	if l.Engine().OneWay() {
-		steps = append(steps, loosened{AgainstOneWay, l.Engine().Joined(start)})
+	if l.OneWay() {
+		area, err := l.joined(start)
+		if err != nil {
+			return err
+		}
+		steps = append(steps, loosened{AgainstOneWay, area})
 	}
 	l.loosened = steps
 	return nil

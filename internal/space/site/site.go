@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/space/anyangle"
 	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/distance"
@@ -20,6 +19,7 @@ type Ground struct {
 	Pricing   price.Settings
 	// Blocked positions are walls too.
 	Blocked []grid.Point
+	Links   []Link
 }
 
 // Site is one map as a valid [Ground] leaves it. Each part is built when it is first needed.
@@ -30,7 +30,9 @@ type Site struct {
 	Prices func() *price.Field
 	Engine func() *distance.Engine
 	Lines  func() *anyangle.Ground
-	cache  *Cache
+	// Hops lists the links that can be taken.
+	Hops  func() []Hop
+	cache *Cache
 }
 
 // New returns a site that shares nothing with others.
@@ -38,7 +40,7 @@ func New(g *grid.Grid, ground Ground) *Site { return NewCache(g, 0).Site(ground)
 
 // newSite takes no blocked positions.
 func (c *Cache) newSite(ground Ground, heritage *distance.Heritage) *Site {
-	s := &Site{Map: c.Map, Ground: ground, cache: c}
+	s := &Site{Map: c.Map, Ground: ground, Hops: noHops, cache: c}
 	s.Layers = sync.OnceValue(func() *clearance.Layers { return clearance.Apply(c.Map, ground.Clearance) })
 	s.Prices = sync.OnceValue(func() *price.Field { return price.Lay(s.Layers(), ground.Rules, ground.Pricing) })
 	s.Engine = sync.OnceValue(func() *distance.Engine {
@@ -49,7 +51,7 @@ func (c *Cache) newSite(ground Ground, heritage *distance.Heritage) *Site {
 }
 
 func (s *Site) newLines() *anyangle.Ground {
-	return anyangle.New((*raster.Raster)(s.Layers().Usable).Open())
+	return anyangle.New(s.Open())
 }
 
 // block returns the site with some positions as walls. It is made from what s has built, which stays as it is.
@@ -61,7 +63,7 @@ func (s *Site) block(positions []grid.Point) *Site {
 	for i, position := range positions {
 		cells[i], _ = s.Map.Locate(position)
 	}
-	b := &Site{Map: s.Map, Ground: s.Ground, cache: s.cache}
+	b := &Site{Map: s.Map, Ground: s.Ground, Hops: noHops, cache: s.cache}
 	b.Blocked = positions
 	b.Layers = sync.OnceValue(func() *clearance.Layers { return s.Layers().Block(cells) })
 	b.Prices = sync.OnceValue(func() *price.Field { return s.Prices().WithWalls(b.Layers(), cells) })

@@ -126,7 +126,7 @@ func (l *Layout) nearestStarts(ctx context.Context, within float64) ([]Location,
 		full += len(l.Stops) + 1
 	}
 	useOf := func(start grid.Cell) (int, error) { return l.useOfStart(ctx, start) }
-	return l.mostUseful(ctx, l.Request.Start, within, anywhere, full, useOf)
+	return l.mostUseful(ctx, l.Request.Start, within, func(c grid.Cell) bool { return !l.locked(c) }, full, useOf)
 }
 
 // useOfStart counts the stops that can be served, and the end as more than all of them.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/space/clearance"
 )
 
@@ -13,13 +14,13 @@ func (r *Reason) String() string {
 	}
 	l, where := r.layout, ""
 	if len(r.Target.AnyOf) == 0 {
-		where = "at " + r.Target.At.String() + " "
+		where = "at " + l.Spell(r.Target.At) + " "
 	}
 	switch {
 	case r.Cause == NoWayOn && l.Request.Return:
-		return where + "can be reached, but one-way cells leave no way from it back to the start"
+		return where + "can be reached, but " + l.OneWays() + " leave no way from it back to the start"
 	case r.Cause == NoWayOn:
-		return where + "can be reached, but one-way cells leave no way from it to the end"
+		return where + "can be reached, but " + l.OneWays() + " leave no way from it to the end"
 	}
 	if l.Request.AnyStart {
 		where += "cannot be reached from the best stop to begin at: "
@@ -27,6 +28,8 @@ func (r *Reason) String() string {
 		where += "cannot be reached from the start: "
 	}
 	switch r.Cause {
+	case Locked:
+		return where + "doors shut it off, and their keys cannot be reached"
 	case BlockedCells:
 		return where + "blocked cells shut it off"
 	case TooNarrow:
@@ -36,7 +39,7 @@ func (r *Reason) String() string {
 	case UnknownCells:
 		return where + "unknown cells shut it off"
 	case AgainstOneWay:
-		return where + "every way there runs against one-way cells"
+		return where + "every way there runs against " + l.OneWays()
 	default:
 		return where + "walls shut it off"
 	}
@@ -44,7 +47,7 @@ func (r *Reason) String() string {
 
 func (r *Reason) blockedText() string {
 	l := r.layout
-	text := "at " + r.At.String() + " is " + l.Describe(r.Obstacle)
+	text := "at " + l.Spell(r.At) + " is " + l.Describe(r.Obstacle)
 	if len(r.Target.AnyOf) > 1 {
 		text += ", and its other places are blocked too"
 	} else if r.Target.Within > 0 {
@@ -63,7 +66,8 @@ func (r *Reason) blockedText() string {
 	}
 	// Rounded up, the distance works as a snap.
 	distance := math.Ceil(r.Hint.Distance*1000/clearance.Slack) / 1000
-	text += fmt.Sprintf("; the nearest usable cell is %s away, at %v", l.length(distance), l.Position(r.Hint.Cells[0]))
+	text += fmt.Sprintf("; the nearest usable cell is %s away, at %s", l.length(distance),
+		l.Spell(l.Position(r.Hint.Cells[0])))
 	if l.Request.Snap > 0 {
 		text += ", which is beyond the snap distance"
 	}
@@ -73,6 +77,8 @@ func (r *Reason) blockedText() string {
 // Describe says where a cell with an obstacle is, as in "on a wall".
 func (s *Site) Describe(obstacle clearance.Obstacle) string {
 	switch obstacle {
+	case clearance.None:
+		return "in a locked door"
 	case clearance.Blocked:
 		return "on a blocked cell"
 	case clearance.KeptOut:
@@ -90,6 +96,26 @@ func (s *Site) Describe(obstacle clearance.Obstacle) string {
 	default:
 		return "on a wall"
 	}
+}
+
+// Spell writes a position as a problem has it.
+func (s *Site) Spell(p grid.Point) string { return Spell(s.Map, p) }
+
+// Spell writes a position on a map, with its floor if the map has floors. The map may be nil.
+func Spell(g *grid.Grid, p grid.Point) string {
+	if g == nil || g.Floors() == nil {
+		return p.String()
+	}
+	floor, at := g.FloorOf(p)
+	return fmt.Sprintf("%v,%d", at, floor)
+}
+
+// OneWays names what can be passed in one direction only.
+func (s *Site) OneWays() string {
+	if s.hasOneWayLink() {
+		return "one-way cells and links"
+	}
+	return "one-way cells"
 }
 
 func (s *Site) girth() string {

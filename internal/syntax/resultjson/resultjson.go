@@ -11,10 +11,14 @@ import (
 )
 
 // Object is a JSON object being written. Keys must need no escaping.
-type Object struct{ text []byte }
+type Object struct {
+	text []byte
+	// Building, if not nil, is a joined map, whose cells and positions are written as [x, y, floor].
+	Building *grid.Grid
+}
 
 // NewObject starts an object of about the given size.
-func NewObject(bytes int) *Object { return &Object{append(make([]byte, 0, bytes), '{')} }
+func NewObject(bytes int) *Object { return &Object{text: append(make([]byte, 0, bytes), '{')} }
 
 // Close returns the finished object.
 func (o *Object) Close() []byte { return append(o.text, '}') }
@@ -56,19 +60,19 @@ func (o *Object) Amounts(key string, amounts []float64) {
 }
 
 // Cell adds [x, y].
-func (o *Object) Cell(key string, c grid.Cell) { o.text = appendCell(o.key(key), c) }
+func (o *Object) Cell(key string, c grid.Cell) { o.text = o.appendCell(o.key(key), c) }
 
 // Point adds [x, y].
-func (o *Object) Point(key string, p grid.Point) { o.text = appendPoint(o.key(key), p) }
+func (o *Object) Point(key string, p grid.Point) { o.text = o.appendPoint(o.key(key), p) }
 
 // Cells adds a list of [x, y].
 func (o *Object) Cells(key string, cells []grid.Cell) {
-	list(o, key, cells, func(c *grid.Cell) { o.text = appendCell(o.text, *c) })
+	list(o, key, cells, func(c *grid.Cell) { o.text = o.appendCell(o.text, *c) })
 }
 
 // Points adds a list of [x, y].
 func (o *Object) Points(key string, points []grid.Point) {
-	list(o, key, points, func(p *grid.Point) { o.text = appendPoint(o.text, *p) })
+	list(o, key, points, func(p *grid.Point) { o.text = o.appendPoint(o.text, *p) })
 }
 
 // Objects adds a list of objects, whose fields write adds to o.
@@ -89,13 +93,28 @@ func list[T any](o *Object, key string, items []T, write func(*T)) {
 	o.text = append(o.text, ']')
 }
 
-func appendCell(text []byte, c grid.Cell) []byte {
+func (o *Object) appendCell(text []byte, c grid.Cell) []byte {
+	floor := 0
+	if o.Building != nil {
+		floor, c = o.Building.FloorOfCell(c)
+	}
 	text = strconv.AppendInt(append(text, '['), int64(c.X), 10)
-	return append(strconv.AppendInt(append(text, ','), int64(c.Y), 10), ']')
+	return o.closePosition(strconv.AppendInt(append(text, ','), int64(c.Y), 10), floor)
 }
 
-func appendPoint(text []byte, p grid.Point) []byte {
-	return append(AppendNumber(append(AppendNumber(append(text, '['), p.X), ','), p.Y), ']')
+func (o *Object) appendPoint(text []byte, p grid.Point) []byte {
+	floor := 0
+	if o.Building != nil {
+		floor, p = o.Building.FloorOf(p)
+	}
+	return o.closePosition(AppendNumber(append(AppendNumber(append(text, '['), p.X), ','), p.Y), floor)
+}
+
+func (o *Object) closePosition(text []byte, floor int) []byte {
+	if o.Building != nil {
+		text = strconv.AppendInt(append(text, ','), int64(floor), 10)
+	}
+	return append(text, ']')
 }
 
 // AppendNumber appends a finite number exactly, with no exponent.

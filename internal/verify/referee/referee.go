@@ -17,6 +17,7 @@ type Referee struct {
 	// SpeedMask and Walls may be nil.
 	SpeedMask *grid.Grid
 	Walls     *Walls
+	Links     Links
 }
 
 // Step returns the cost in cells of a step between two free cells, or an objection to it.
@@ -73,7 +74,20 @@ func (r Referee) Reach(source grid.Cell, backward bool) iter.Seq[grid.Cell] {
 	return func(yield func(grid.Cell) bool) {
 		seen := make([]bool, r.Grid.Width()*r.Grid.Height())
 		seen[r.index(source)] = true
+		linked := map[grid.Cell][]grid.Cell{}
+		for ends := range r.Links {
+			if backward {
+				ends[0], ends[1] = ends[1], ends[0]
+			}
+			linked[ends[0]] = append(linked[ends[0]], ends[1])
+		}
 		for queue := []grid.Cell{source}; len(queue) > 0 && yield(queue[0]); queue = queue[1:] {
+			for _, next := range linked[queue[0]] {
+				if r.Grid.Free(next) && !seen[r.index(next)] {
+					seen[r.index(next)] = true
+					queue = append(queue, next)
+				}
+			}
 			for k := range 9 {
 				next := grid.Cell{X: queue[0].X + k%3 - 1, Y: queue[0].Y + k/3 - 1}
 				if !r.Grid.Free(next) || seen[r.index(next)] {

@@ -1,0 +1,20 @@
+package raster
+
+import "sort"
+
+// Floor is one of the maps that lie side by side in a raster, from its top row and a column on.
+type Floor struct {
+	Left   int
+	Raster *Raster
+}
+
+// Floors is nil unless the raster is made of some.
+func (r *Raster) Floors() []Floor { return r.floors }
+
+// SetFloors takes them from left to right, with at least two columns between them.
+func (r *Raster) SetFloors(floors []Floor) { r.floors = floors }
+
+// FloorAt is the floor that has a column, or begins at the next, or else is the last before it. It is 0 with no floors.
+func (r *Raster) FloorAt(x int) int {
+	return max(0, sort.Search(len(r.floors), func(i int) bool { return r.floors[i].Left > x+1 })-1)
+}
