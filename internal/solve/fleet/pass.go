@@ -30,6 +30,9 @@ const (
 	tripsPerPart = 8
 	partGrowth   = 0.15
 	pieceShare   = 0.5
+	// Where routes have tripsPerRoute, tripShare of the undivided passes search each trip as a route, which is quicker.
+	tripsPerRoute = 4
+	tripShare     = 0.7
 )
 
 // pass anneals each stop of a plan once, or once on each thread: in parts if there are many, and else all together.
@@ -120,10 +123,13 @@ func (t *team) partsFor(workEach int64) (count, longest int) {
 	if count > t.threads {
 		count -= count % t.threads
 	}
-	if count <= 1 {
-		return 0, 0
+	switch {
+	case count > 1:
+		return count, longest
+	case trips >= tripsPerRoute*len(t.plan) && trips > 0 && t.random.Chance(tripShare):
+		return 1, max(len(p.Stops)/len(t.plan)/2, 2)
 	}
-	return count, longest
+	return 0, 0
 }
 
 func partTask(part *parts.Part) *task {
