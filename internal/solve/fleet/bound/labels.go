@@ -283,7 +283,8 @@ func (l *labeller) edgesOver(s *side, vertex int32, b *label) (e edges, dominate
 }
 
 func (l *labeller) spend() bool {
-	work := l.work
+	// The counts are for data in the cache, and a half more covers the misses.
+	work := l.work + l.work/2
 	l.work = 0
 	return l.host.Spend(work)
 }

@@ -42,22 +42,31 @@ func (m *model) boundByTrips(ctx context.Context) {
 }
 
 func (m *model) searchTrips(ctx context.Context, detail detail) {
+	all := m.allTrips(ctx, detail)
+	if all == nil {
+		return
+	}
+	start := m.seeds()
+	start.OnlyAscend = detail == oneResource
+	start.Ascend = start.OnlyAscend || len(m.Stops) >= all.limits.FewestForEntropy
+	partition.Solve(ctx, &m.master, all, start, planHost{m})
+}
+
+// allTrips returns nil if the graphs would be too large, or the run has ended.
+func (m *model) allTrips(ctx context.Context, detail detail) *tripSource {
 	limits, nodes := threshold.Of(ctx), int(m.hub)+1
 	near := m.neighbourhoods(limits.FirstNeighbours)
 	t := &tripModel{model: m, ctx: ctx, limits: limits, wholeRoutes: len(m.Before) > 0 || len(m.Depots) == 0}
 	t.graphs = m.graphs(limits, near, detail)
 	if t.graphs == nil || !m.Spend(0) {
-		return
+		return nil
 	}
 	scaled := func(count int) []partition.Scaled { return make([]partition.Scaled, count) }
 	t.credits = credits{nodes, scaled(len(m.stations)), scaled(len(m.stations)), scaled(nodes * nodes), false}
 	t.labeller = labeller{
 		near: near, in: make([]tripleSet, nodes), remembered: make([]tripleSet, nodes), mostLabels: limits.MostLabels,
 	}
-	start := m.seeds()
-	start.OnlyAscend = detail == oneResource
-	start.Ascend = start.OnlyAscend || len(m.Stops) >= limits.FewestForEntropy
-	partition.Solve(ctx, &m.master, &tripSource{t, newArcSet(nodes, ^uint64(0))}, start, planHost{m})
+	return &tripSource{t, newArcSet(nodes, ^uint64(0))}
 }
 
 // seeds are the trips of the known routes. Each stop's dual begins as its share of its trip in the best plan.
