@@ -179,7 +179,7 @@ var usual = Set{
 	Keyed{MostKeyedInSets: 64, FirstRelaxedWidth: 4096},
 	Fleet{MostExactWork: 1e8, StopsPerPart: 100},
 	FleetProof{
-		FewestPerLongTrip: 16, MostForArcs: 400, MostArcs: 3e6, MostTrackingArcs: 400_000, NearArcs: 10,
+		FewestPerLongTrip: 16, MostForArcs: 400, MostArcs: 3e6, MostTrackingArcs: 1e6, NearArcs: 10,
 		ThoroughArcs:    12_000,
 		FirstNeighbours: 5, MostLabels: 1e6, MostListed: 1e6, FewestForEntropy: 25, MostWaitingNodes: 1000,
 		FewestForOneResource: 300, FirstHorizonWork: 2e9,

@@ -86,6 +86,7 @@ func (m *model) graphs(limits *threshold.Set, near *neighbourhoods, detail detai
 	}
 	for ; tracked > 0; tracked = tracked * 2 / 3 {
 		if graphs := m.graphsTracking(limits, near, detail, tracked, limits.MostTrackingArcs); graphs != nil {
+			m.tracksAll = tracked == len(m.Shipments)
 			return graphs
 		}
 	}

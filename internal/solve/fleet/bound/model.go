@@ -27,6 +27,8 @@ type model struct {
 	roomiest vrp.Load
 	// timed says that something closes.
 	timed bool
+	// tracksAll says that there are shipments, and that pricing follows each of them aboard.
+	tracksAll bool
 	// leastTrips is a count of trips with stops that no plan is below.
 	leastTrips int64
 	// shortest is, by stop, a cost that no trip through it is below, or cost.None if no vehicle can serve it.

@@ -11,6 +11,14 @@ import (
 	"github.com/gridtour/gridtour/internal/testkit/fleets"
 )
 
+// idleModel belongs to a run that never ends and takes any bound.
+func idleModel(t *testing.T, p *vrp.Problem) *model {
+	j := &judge{T: t, ctx: t.Context(), worth: 1 << 40, optimum: 1 << 40, work: 1 << 60}
+	m := newModel(p, 1, &prover{goal: &run{Host: j, ceiling: vrp.Unlimited}, lattice: lattice{stride: 1}})
+	m.prepareRows()
+	return m
+}
+
 // drawDuals has multipliers on every kind of row. With no cutoff, the columns' own costs count for nothing.
 func drawDuals(random *rand.Rand, m *model) *partition.Duals {
 	duals := &partition.Duals{}
@@ -61,9 +69,7 @@ func leastByWalking(m *model, g *graph, duals *partition.Duals) (least partition
 func TestPricingFindsTheLeastReducedCost(t *testing.T) {
 	eachSeed(t, 250, func(seed uint64, random *rand.Rand) {
 		p := fleets.With(random, 6, fleets.Rules(random.Uint32()&random.Uint32())&fleets.AllRules)
-		j := &judge{T: t, ctx: t.Context(), worth: 1 << 40, optimum: 1 << 40, work: 1 << 60}
-		m := newModel(p, 1, &prover{goal: &run{Host: j, ceiling: vrp.Unlimited}, lattice: lattice{stride: 1}})
-		m.prepareRows()
+		m := idleModel(t, p)
 		// Full neighbourhoods allow no repeats, and smaller ones only allow more.
 		neighbours := []int{6, 6, 3}[random.IntN(3)]
 		ctx := threshold.With(t.Context(), func(s *threshold.Set) { s.FirstNeighbours = neighbours })

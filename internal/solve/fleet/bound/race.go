@@ -29,14 +29,15 @@ func (r *runner) Raise(bound cost.Cost) {
 }
 
 // race runs two methods in turns, as coroutines. The second gets half of the work while its bound is the higher, and
-// little otherwise.
+// little otherwise, or if the first tracks all shipments: its bound then comes late, but is far better.
 func race(m *model, first, second func(*model)) {
 	const turn, laggard = 4e6, 16
 	var runners [2]*runner
+	var models [2]*model
 	var resume [2]func() (struct{}, bool)
 	for i, method := range []func(*model){first, second} {
 		own := *m
-		runners[i] = &runner{goal: m.prover}
+		models[i], runners[i] = &own, &runner{goal: m.prover}
 		own.prover = &prover{goal: runners[i], lattice: m.lattice}
 		next, stop := iter.Pull(func(yield func(struct{}) bool) {
 			runners[i].yield = yield
@@ -47,7 +48,7 @@ func race(m *model, first, second func(*model)) {
 	}
 	for running := true; running && m.Spend(0); {
 		runners[0].turnLeft += turn
-		if runners[1].bound >= runners[0].bound {
+		if runners[1].bound >= runners[0].bound && !models[0].tracksAll {
 			runners[1].turnLeft += turn
 		} else {
 			runners[1].turnLeft += turn / laggard
