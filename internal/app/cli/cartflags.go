@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/app/picking"
 )
 
@@ -18,18 +17,14 @@ import (
 func (f *picksFlags) addCartFlags(command *cobra.Command) {
 	flags, s := command.Flags(), &f.settings
 	flags.IntVar(&f.cart, "cart", 0,
-		"let up to `N` whole orders share a trip (default 1, or any number with --cart-limit)")
+		"let up to `N` orders share a trip (default 1, or any number with --cart-limit)")
 	flags.Var(parsed{"COLUMN=N", f.addLimit}, "cart-limit",
-		"the most of a column of the orders, summed over a cart's lines; repeat for more")
+		"the most of a column of the orders, summed over a cart's lines, as in kg=80 or kg*qty=80; repeat for more")
 	flags.StringVar(&s.QuantityColumn, "quantity-column", "",
 		"the `HEADING` of the orders file's quantities, if it is not a usual one")
 	flags.StringVar(&f.sources.Columns.Item, "item-column", "",
 		"pick each line from the best bin that has its item under this `HEADING`")
-	flags.Var(parsed{"X,Y", func(text string) (err error) {
-		s.End = new(grid.Point)
-		*s.End, err = parsePoint(text)
-		return err
-	}}, "end", "where trips end, such as a packing station (default: at the start)")
+	flags.Var(optionalPoint(&s.End), "end", "where trips end, such as a packing station (default: at the start)")
 	flags.Var(parsed{"N", func(text string) (err error) {
 		if s.Pickers, err = strconv.Atoi(strings.TrimSpace(text)); err != nil || s.Pickers < 1 {
 			return errors.New("give a count of 1 or more")

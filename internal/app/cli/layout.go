@@ -86,14 +86,19 @@ func addLayoutFlags(command *cobra.Command) *layoutFlags {
 	flags.BoolVar(&o.OneWay, "one-way", false, "make the aisles one-way, up and down by turns")
 	flags.Float64Var(&o.CellSize, "cell-size", 0,
 		"draw cells with a side of `METRES` (default: a third of an aisle or less)")
-	flags.Var(parsed{"X,Y", func(text string) (err error) {
-		o.Start = new(grid.Point)
-		*o.Start, err = parsePoint(text)
-		return err
-	}}, "start", "where trips start (default: the bottom left corner)")
+	flags.Var(optionalPoint(&o.Start), "start", "where trips start, in metres (default: the bottom left corner)")
+	flags.Var(optionalPoint(&o.End), "end", "make the floor reach to where trips end, in metres")
 	flags.StringVar(&own.savedBins, "save-bins", "", "write a table of the bins to `FILE`, a .csv or an .xlsx")
 	completeFrom(command, "aisles-along", "x", "y")
 	return own
+}
+
+func optionalPoint(at **grid.Point) parsed {
+	return parsed{"X,Y", func(text string) (err error) {
+		*at = new(grid.Point)
+		**at, err = parsePoint(text)
+		return err
+	}}
 }
 
 func (f *layoutFlags) check(command *cobra.Command) error {

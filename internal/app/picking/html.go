@@ -80,6 +80,9 @@ func (p *Plan) writeSheet(ctx context.Context, m *markup, index int, splits map[
 		if trips := splits[order]; trips != nil {
 			m.add(" <i>part %s of %s</i>", strconv.Itoa(slices.Index(trips, index+1)+1), strconv.Itoa(len(trips)))
 		}
+		if note := p.dueNote(order, t); note != "" {
+			m.add(" <i>%s</i>", note)
+		}
 		m.add("</li>")
 	}
 	m.add("</ul>\n")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gridtour/gridtour/internal/solve/carts"
 	"github.com/gridtour/gridtour/internal/syntax/table"
@@ -40,13 +41,10 @@ func (r *run) amounts(load carts.Load) (amounts []float64) {
 func (r *run) weigh(whole item, mostAdded int) ([]item, error) {
 	t, row := r.Orders.table, r.Orders.lines[whole.line].Row
 	amounts, cartloads, worst := make([]float64, len(r.columns.limited)), 1.0, -1
-	for i, column := range r.columns.limited {
-		heading := t.Header.Quote([]int{column})
-		amount, err := t.Number(row, column, heading)
+	for i, factors := range r.columns.limited {
+		amount, err := r.Orders.product(row, factors)
 		if err != nil {
 			return nil, err
-		} else if amount < 0 {
-			return nil, textio.Errorf(t.Name, row.Line, "%s is %v, and a cart's load cannot be negative", heading, amount)
 		}
 		// Rounding down lets every set of lines that keeps the limit fit, so a bound stays true.
 		amounts[i] = math.Floor(amount*r.Settings.Limits[i].scale() + 0.01)
@@ -67,9 +65,12 @@ func (r *run) weigh(whole item, mostAdded int) ([]item, error) {
 	}
 	units, perCart, cause := r.divide(row, cartloads, mostAdded)
 	if cause != "" {
-		column := r.columns.limited[worst]
+		var headings, values []string
+		for _, column := range r.columns.limited[worst] {
+			headings, values = append(headings, t.Header.Quote([]int{column})), append(values, row.Text(column))
+		}
 		return nil, textio.Errorf(t.Name, row.Line, "%s is %s and a cart takes %v; %s",
-			t.Header.Quote([]int{column}), row.Text(column), r.Settings.Limits[worst].Most, cause)
+			strings.Join(headings, " * "), strings.Join(values, " * "), r.Settings.Limits[worst].Most, cause)
 	}
 	var items []item
 	for left := units; left > 0; left -= perCart {
@@ -78,6 +79,21 @@ func (r *run) weigh(whole item, mostAdded int) ([]item, error) {
 		items = append(items, it)
 	}
 	return items, nil
+}
+
+func (o *Orders) product(row table.Row, columns []int) (float64, error) {
+	product := 1.0
+	for _, column := range columns {
+		heading := o.header.Quote([]int{column})
+		value, err := o.table.Number(row, column, heading)
+		if err != nil {
+			return 0, err
+		} else if value < 0 {
+			return 0, textio.Errorf(o.file, row.Line, "%s is %v, and a cart's load cannot be negative", heading, value)
+		}
+		product *= value
+	}
+	return product, nil
 }
 
 // divide returns the units of a line that fills some carts and how many fit in one, or else why it cannot be divided.

@@ -63,6 +63,10 @@ func ReadOrders(name string, data []byte, given Columns) (*Orders, error) {
 		}
 	}
 	t, err := given.parse(name, data, layout)
+	if t != nil && !t.HasHeader() && len(layout) > 2 {
+		// If only a wave's heading is wrong, the error should be about that, and about the right sheet.
+		t, err = given.parse(name, data, layout[:2])
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,8 @@ package picking
 import (
 	"fmt"
 	"io"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -89,6 +91,30 @@ func (p *Plan) listLate(out io.Writer, mostRows int) {
 		return fmt.Sprintf("order %s\ttrip %d\tdue %s\tready %s", textio.Printable(l.Order), l.Trip, p.Clock(l.Due),
 			p.Clock(l.Ready))
 	})
+	if len(p.Late) > 0 && p.mixesDueTimes() {
+		fmt.Fprintf(out, "Some carts mix due times. To keep urgent orders together, add --wave-column %s.\n",
+			textio.Excerpt(p.run.Settings.DueColumn))
+	}
+}
+
+func (p *Plan) mixesDueTimes() bool {
+	return slices.ContainsFunc(p.Trips, func(t Trip) bool {
+		return slices.ContainsFunc(t.Orders, func(order string) bool {
+			return p.shift.dueTime(order) != p.shift.dueTime(t.Orders[0])
+		})
+	})
+}
+
+// dueNote says when an order is due and whether a trip is too late for it. It is empty if the order has no due time.
+func (p *Plan) dueNote(order string, t *Trip) string {
+	if !p.Scheduled() || math.IsInf(p.shift.dueTime(order), 1) {
+		return ""
+	}
+	due := p.shift.dueTime(order)
+	if t.Turn.Ends > due {
+		return "due " + p.Clock(due) + ", late"
+	}
+	return "due " + p.Clock(due)
 }
 
 // Cautions tell of what must not be missed by someone who reads no summary.

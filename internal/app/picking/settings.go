@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
@@ -31,6 +32,7 @@ type Settings struct {
 
 // Limit says that a column of the orders, summed over a cart's lines, is at most so much.
 type Limit struct {
+	// Column is a heading, or the product of two, as in kg*qty.
 	Column string
 	Most   float64
 }
@@ -76,7 +78,8 @@ func (s *Settings) scheduled() bool {
 
 // columns are indexes in the orders file, or -1.
 type columns struct {
-	limited             []int
+	// limited has, for each limit, the columns whose product is a line's load.
+	limited             [][]int
 	quantity, item, due int
 }
 
@@ -98,11 +101,18 @@ func (r *run) findColumns() (c columns, err error) {
 		return -1
 	}
 	for _, limit := range r.Settings.Limits {
-		column := find(table.Column{}, "--cart-limit", limit.Column)
-		if err == nil && slices.Contains(c.limited, column) {
+		headings := strings.SplitN(limit.Column, "*", 2)
+		if slices.Contains(t.Header.Cells, limit.Column) || slices.Contains(headings, "") {
+			headings = []string{limit.Column}
+		}
+		var factors []int
+		for _, heading := range headings {
+			factors = append(factors, find(table.Column{}, "--cart-limit", heading))
+		}
+		if err == nil && slices.ContainsFunc(c.limited, func(other []int) bool { return slices.Equal(other, factors) }) {
 			err = &gridtour.InputError{Field: "cart_limit", Cause: textio.Excerpt(limit.Column) + " is limited twice"}
 		}
-		c.limited = append(c.limited, column)
+		c.limited = append(c.limited, factors)
 	}
 	quantities := append(table.Names{"quantity", "qty"}.Join("to pick", "", "ordered"),
 		"pick quantity", "pick qty", "order quantity", "order qty", "units", "pcs", "pieces", "eaches")

@@ -44,6 +44,10 @@ func (r *run) readShift() (*shift, error) {
 		if start.date.IsZero() && !m.date.IsZero() && (s.date.IsZero() || m.date.Before(s.date)) {
 			s.date = m.date
 		}
+		// On a night shift, the small hours are those of the next day.
+		if m.date.IsZero() && m.seconds < s.start-secondsInDay/2 {
+			m.seconds += secondsInDay
+		}
 		moments[text] = m
 	}
 	s.due = map[string]float64{}

@@ -48,3 +48,17 @@ func TestOneWorkbookHoldsEverything(t *testing.T) {
 		}
 	}
 }
+
+func TestAMistypedWaveColumnIsBlamedOnAnySheet(t *testing.T) {
+	var data bytes.Buffer
+	err := workbook.Write(&data,
+		workbook.Page{Title: "Bins", Rows: [][]string{{"bin", "x", "y"}, {"A-1", "2", "1"}}},
+		workbook.Page{Title: "Day", Rows: [][]string{{"order", "bin", "carrier"}, {"1", "A-1", "post"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = ReadOrders("day.xlsx", data.Bytes(), Columns{Waves: []string{"carier"}})
+	if text := fmt.Sprint(err); !strings.Contains(text, "Day") || !strings.Contains(text, "--wave-column") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -40,7 +40,7 @@ func (s *Server) picks(x *exchange) error {
 		} else if err != nil {
 			return err
 		}
-		x.warn(plan.Cautions()...)
+		x.warn(append(plan.Doubts(), plan.Cautions()...)...)
 		switch query.Get("format") {
 		case "csv":
 			return plan.WriteCSV(w)

@@ -105,7 +105,8 @@ func (p *Plan) lay(f *floor, o Options) error {
 	if most := min(mostCells, cmp.Or(o.MaxCells, mostCells)); !(width*height <= float64(most)) ||
 		max(width, height) > longestSide {
 		return refuse("bins", "a floor from %v to %v would be %.0fx%.0f cells of %s m, and the limit is %d, with %d a side; "+
-			"look for a bin or a start that is far from the rest or out of line, or give a map",
+			"look for a bin that is far from the rest or out of line, or a start or an end that is not in metres; "+
+			"or give a map",
 			tidyPoint(low), tidyPoint(high), width, height, number(cell), most, longestSide)
 	}
 	p.topLeft = tidyPoint(grid.Point{X: anchor.X + (left-0.5)*cell, Y: anchor.Y + (top+0.5)*cell})
