@@ -68,8 +68,9 @@ func TestNothingIsDroppedWithoutAWord(t *testing.T) {
 		"home: [0, 0]\nwaypoints: [[1, 2]]":                  `line 1: the field "home" is ignored`,
 	} {
 		list, err := Parse("stops", []byte(text), Columns{})
-		if err != nil || len(list.Warnings) != 1 || !strings.Contains(list.Warnings[0], want) {
-			t.Errorf("%q: got %q, %v; want %q", text, list.Warnings, err, want)
+		warnings := append(list.Warnings, list.OneMapWarnings...)
+		if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], want) {
+			t.Errorf("%q: got %q, %v; want %q", text, warnings, err, want)
 		}
 	}
 }
