@@ -76,7 +76,7 @@ func (l *layout) layFleet(ctx context.Context, reach site.Reach) (*fleetLayout, 
 		request.Stops = append(request.Stops, l.Stops[i].target())
 	}
 	for _, depot := range l.Depots {
-		request.Stops = append(request.Stops, site.Target{At: depot.At})
+		request.Stops = append(request.Stops, site.Target{At: depot.At, Optional: true})
 	}
 	for index := range f.bases {
 		if err := f.layBase(ctx, index, request); err != nil {

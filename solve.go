@@ -1,6 +1,7 @@
 package gridtour
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -93,22 +94,29 @@ type search struct {
 	parted bool
 }
 
-// searches returns one for each layout. With an error, the one search is that which met it.
-// Tied layouts serve equally many stops, so if one has no route, none has.
+// searches returns one for each layout that may have a route. With an error, the one search is that which met it.
 func (l *layout) searches(ctx context.Context) (searches []*search, _ error) {
 	layouts, err := l.lay(ctx, nil)
 	if err != nil {
 		return []*search{{layout: l}}, err
 	}
+	var refuted *search
+	var refutation error
 	for _, one := range layouts {
 		s := &search{layout: one}
 		if s.servable, err = s.servableCells(ctx); err == nil {
 			s.parted, err = s.cells.Parted(ctx, s.servable)
 		}
-		if err != nil {
+		if _, proven := errors.AsType[*noRouteError](err); proven {
+			refuted, refutation = cmp.Or(refuted, s), cmp.Or(refutation, err)
+		} else if err != nil {
 			return []*search{s}, err
+		} else {
+			searches = append(searches, s)
 		}
-		searches = append(searches, s)
+	}
+	if searches == nil {
+		return []*search{refuted}, refutation
 	}
 	return searches, nil
 }

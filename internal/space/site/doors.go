@@ -71,21 +71,30 @@ func (s *Site) Shut(locks *Locks, held cost.Keys) (*bitmap.Bitmap, *distance.Eng
 	return open, s.Engine().Blocked((*grid.Grid)((*raster.Raster)(s.Layers().Usable).WithOpen(open)), s.Prices())
 }
 
-// unlock finds what can be reached from a cell that is no door, with every key that can be had on the way. It takes
-// a key that is yet to be moved as one that can. With one-way ground or rules on order, no route may reach all of that.
-func (l *Layout) unlock(ctx context.Context, from grid.Cell) (distance.Area, error) {
+// holding is the reach of one who holds some keys, from a cell that they may use.
+func (l *Layout) holding(held cost.Keys) Reach {
 	locks := l.Request.Locks
+	_, engine := l.Shut(locks, held)
+	hops := slices.DeleteFunc(slices.Clone(l.Hops()), func(h Hop) bool { return (locks.Of(h.From)|locks.Of(h.To))&^held != 0 })
+	return func(ctx context.Context, from grid.Cell, backward bool) (distance.Area, error) {
+		return reachOver(ctx, engine, hops, from, backward)
+	}
+}
+
+// unlock finds what can be reached from a cell that is no door, with every key that can be had at an onward cell.
+// Until the keys are settled, it takes one that may be moved as one that can be had. With one-way ground or rules on
+// order, no route may reach all of that.
+func (l *Layout) unlock(ctx context.Context, from grid.Cell, onward func(grid.Cell) bool) (distance.Area, error) {
 	for held := cost.Keys(0); ; {
 		before := held
-		_, engine := l.Shut(locks, held)
-		hops := slices.DeleteFunc(slices.Clone(l.Hops()), func(h Hop) bool { return locks.Of(h.To)&^held != 0 })
-		area, err := spread(from, hops, func(c grid.Cell) (distance.Area, error) { return engine.Reach(ctx, c, false) })
+		area, err := l.holding(held)(ctx, from, false)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return area, err
 		}
-		for bit, key := range locks.Keys {
-			cells := l.Stops[key.Stop].Cells
-			if slices.ContainsFunc(cells, area.Has) || len(cells) == 0 && l.Request.Snap > 0 || l.Request.Stops[key.Stop].Nearest {
+		for bit, key := range l.Request.Locks.Keys {
+			at := l.Stops[key.Stop]
+			if slices.ContainsFunc(at.Cells, func(c grid.Cell) bool { return area.Has(c) && onward(c) }) ||
+				!l.keysSettled && l.movable(key.Stop, at) {
 				held |= 1 << bit
 			}
 		}
@@ -93,6 +102,83 @@ func (l *Layout) unlock(ctx context.Context, from grid.Cell) (distance.Area, err
 			return area, nil
 		}
 	}
+}
+
+func (l *Layout) movable(stop int, given Location) bool {
+	return len(given.Cells) == 0 && l.Request.Snap > 0 || l.Request.Stops[stop].Nearest
+}
+
+func (l *Layout) hasMovableKey(given []Location) bool {
+	return l.Request.Locks != nil &&
+		slices.ContainsFunc(l.Request.Locks.Keys, func(k Key) bool { return l.movable(k.Stop, given[k.Stop]) })
+}
+
+// prospect is the bounds that a start and some ends would have, once the keys are settled.
+func (l *Layout) prospect(ctx context.Context, start grid.Cell, ends []grid.Cell) (*bounds, error) {
+	if !l.hasMovableKey(l.Stops) {
+		return l.boundsFrom(ctx, start, ends)
+	}
+	trial := l.between(Location{Cells: []grid.Cell{start}}, Location{Cells: ends})
+	if err := trial.snapStops(ctx); err != nil {
+		return nil, err
+	}
+	return trial.ownBounds(ctx)
+}
+
+// settleKeys follows moves that counted on every movable key. It moves each key that they leave out of reach to where
+// a route can come without it, and then the other stops to where a route can come at all.
+func (l *Layout) settleKeys(ctx context.Context, given []Location) error {
+	isKey := make([]bool, len(given))
+	for _, key := range l.Request.Locks.Keys {
+		isKey[key.Stop] = true
+	}
+	order, err := l.keysToSettle(ctx, given)
+	l.keysSettled = true
+	for moved := true; moved && err == nil; {
+		l.bounds = nil
+		moved, err = l.moveOneKey(ctx, order, given)
+	}
+	for stop := 0; err == nil && stop < len(given); stop++ {
+		if !isKey[stop] || !slices.ContainsFunc(l.Stops[stop].Cells, l.bounds.has) {
+			err = l.move(ctx, stop, given[stop])
+		}
+	}
+	return err
+}
+
+// keysToSettle lists the movable keys' stops. Those behind their own doors come first, since they may free the others.
+func (l *Layout) keysToSettle(ctx context.Context, given []Location) ([]int, error) {
+	var shutIn, others []int
+	for bit, key := range l.Request.Locks.Keys {
+		if !l.movable(key.Stop, given[key.Stop]) {
+			continue
+		}
+		area, err := l.holding(cost.AllKeys&^(1<<bit))(ctx, l.Start.Cells[0], false)
+		if err != nil {
+			return nil, err
+		} else if slices.ContainsFunc(l.Stops[key.Stop].Cells, area.Has) {
+			others = append(others, key.Stop)
+		} else {
+			shutIn = append(shutIn, key.Stop)
+		}
+	}
+	return append(shutIn, others...), nil
+}
+
+// moveOneKey moves the first of some stops that is out of reach, and can be brought within it.
+func (l *Layout) moveOneKey(ctx context.Context, stops []int, given []Location) (moved bool, _ error) {
+	b, err := l.ownBounds(ctx)
+	for i := 0; err == nil && i < len(stops); i++ {
+		stop, hoped := stops[i], l.Stops[stops[i]]
+		if slices.ContainsFunc(hoped.Cells, b.has) {
+			continue
+		}
+		if err = l.move(ctx, stop, given[stop]); slices.ContainsFunc(l.Stops[stop].Cells, b.has) {
+			return true, err
+		}
+		l.Stops[stop] = hoped
+	}
+	return false, err
 }
 
 // Passages lists the links, and the steps that are legal only once some doors are open: into and out of them, and

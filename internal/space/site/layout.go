@@ -38,6 +38,8 @@ type Target struct {
 	AnyOf  []grid.Point
 	// Sight keeps only the cells that see At. Nearest falls back on the nearest cells that the route can go to.
 	Sight, Nearest bool
+	// Optional is true if a route may do without it. It then counts for less where the start or the end is snapped.
+	Optional bool
 }
 
 // Positions returns AnyOf, or At alone.
@@ -66,6 +68,8 @@ type Layout struct {
 	// bounds and loosened are found when they are first needed.
 	bounds   *bounds
 	loosened []loosened
+	// keysSettled is true once a key counts only where it lies.
+	keysSettled bool
 	// transparent is the cells that do not block sight, once that is needed.
 	transparent *bitmap.Bitmap
 	// looked counts the cells that searches for the nearest have looked at, and hinted those that were for hints.
@@ -166,7 +170,7 @@ func (l *Layout) reach(ctx context.Context, from grid.Cell, backward bool) (dist
 func (l *Layout) boundsFrom(ctx context.Context, start grid.Cell, ends []grid.Cell) (*bounds, error) {
 	forward := func(ctx context.Context, from grid.Cell) (distance.Area, error) { return l.reach(ctx, from, false) }
 	if l.Request.Locks != nil {
-		forward = l.unlock
+		forward = func(ctx context.Context, from grid.Cell) (distance.Area, error) { return l.unlock(ctx, from, anywhere) }
 	}
 	fromStart, err := forward(ctx, start)
 	if err != nil {
@@ -177,6 +181,10 @@ func (l *Layout) boundsFrom(ctx context.Context, start grid.Cell, ends []grid.Ce
 		b.toEnd, err = l.reach(ctx, start, true)
 	} else if len(ends) > 0 && fromStart.Has(ends[0]) {
 		b.toEnd, err = l.reach(ctx, ends[0], true)
+	}
+	if err == nil && l.Request.Locks != nil && l.OneWay() {
+		// A key with no way on opens nothing.
+		b.fromStart, err = l.unlock(ctx, start, b.toEnd.Has)
 	}
 	return b, err
 }
@@ -240,7 +248,7 @@ func (l *Layout) Parted(ctx context.Context, stops [][]grid.Cell) (bool, error) 
 	if len(stops) == 0 || l.Request.Return || !l.OneWay() {
 		return false, nil
 	}
-	around, err := l.strongArea(ctx, stops[0][0])
+	around, err := strongArea(ctx, l.reach, stops[0][0])
 	if err != nil {
 		return false, err
 	}
@@ -249,11 +257,11 @@ func (l *Layout) Parted(ctx context.Context, stops [][]grid.Cell) (bool, error) 
 }
 
 // strongArea is the cells that a cell both reaches and is reached from.
-func (l *Layout) strongArea(ctx context.Context, cell grid.Cell) (*bounds, error) {
-	forward, err := l.reach(ctx, cell, false)
+func strongArea(ctx context.Context, reach Reach, cell grid.Cell) (*bounds, error) {
+	forward, err := reach(ctx, cell, false)
 	if err != nil {
 		return nil, err
 	}
-	backward, err := l.reach(ctx, cell, true)
+	backward, err := reach(ctx, cell, true)
 	return &bounds{fromStart: forward, toEnd: backward}, err
 }

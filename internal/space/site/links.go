@@ -56,11 +56,14 @@ func (s *Site) hasOneWayLink() bool {
 
 // Reach finds the cells that can be reached from a cell or, backward, that can reach it.
 func (s *Site) Reach(ctx context.Context, from grid.Cell, backward bool) (distance.Area, error) {
-	hops := s.Hops()
-	if backward && s.hasOneWayLink() {
+	return reachOver(ctx, s.Engine(), s.Hops(), from, backward)
+}
+
+func reachOver(ctx context.Context, engine *distance.Engine, hops []Hop, from grid.Cell, backward bool) (distance.Area, error) {
+	if backward {
 		hops = reversed(hops)
 	}
-	return spread(from, hops, func(c grid.Cell) (distance.Area, error) { return s.Engine().Reach(ctx, c, backward) })
+	return spread(from, hops, func(c grid.Cell) (distance.Area, error) { return engine.Reach(ctx, c, backward) })
 }
 
 // joined is what a cell would reach if nothing were one-way.

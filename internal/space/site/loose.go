@@ -66,7 +66,7 @@ func (l *Layout) freeStarts(ctx context.Context) ([]Location, error) {
 			if seen.Has(seen.Spot(cell.X, cell.Y)) {
 				continue
 			}
-			area, err := l.strongArea(ctx, cell)
+			area, err := strongArea(ctx, l.reach, cell)
 			if err != nil {
 				return nil, err
 			}

@@ -45,14 +45,25 @@ func (l *Layout) between(start, end Location) *Layout {
 }
 
 func (l *Layout) snapStops(ctx context.Context) (err error) {
-	l.Stops = slices.Clone(l.Stops)
-	for stop := 0; err == nil && stop < len(l.Stops); stop++ {
-		if len(l.Stops[stop].Cells) == 0 && l.Request.Snap > 0 {
-			l.Stops[stop], err = l.nearestForStop(ctx, stop, l.Request.Snap)
-		}
-		if err == nil && l.Request.Stops[stop].Nearest {
-			err = l.approach(ctx, stop)
-		}
+	given := l.Stops
+	l.Stops = slices.Clone(given)
+	for stop := 0; err == nil && stop < len(given); stop++ {
+		err = l.move(ctx, stop, given[stop])
+	}
+	if err == nil && l.hasMovableKey(given) && len(l.Start.Cells) > 0 {
+		err = l.settleKeys(ctx, given)
+	}
+	return err
+}
+
+// move puts a stop where it was given or, if it needs to and may, within the layout's bounds.
+func (l *Layout) move(ctx context.Context, stop int, given Location) (err error) {
+	l.Stops[stop] = given
+	if len(given.Cells) == 0 && l.Request.Snap > 0 {
+		l.Stops[stop], err = l.nearestForStop(ctx, stop, l.Request.Snap)
+	}
+	if err == nil && l.Request.Stops[stop].Nearest {
+		err = l.approach(ctx, stop)
 	}
 	return err
 }
@@ -121,23 +132,40 @@ func nearestOf(
 
 // nearestStarts prefers a cell from which the end can be reached, and then one that serves more stops.
 func (l *Layout) nearestStarts(ctx context.Context, within float64) ([]Location, error) {
-	full := len(l.Stops)
+	_, full := l.weights()
 	if l.Request.End != nil {
-		full += len(l.Stops) + 1
+		full += full + 1
+	}
+	// Two cells are alike as starts only if they reach each other before any door is open.
+	reach := l.reach
+	if l.Request.Locks != nil {
+		reach = l.holding(0)
 	}
 	useOf := func(start grid.Cell) (int, error) { return l.useOfStart(ctx, start) }
-	return l.mostUseful(ctx, l.Request.Start, within, func(c grid.Cell) bool { return !l.locked(c) }, full, useOf)
+	return l.mostUseful(ctx, reach, l.Request.Start, within, func(c grid.Cell) bool { return !l.locked(c) }, full, useOf)
+}
+
+// weights returns what a stop counts for unless it is optional, which is more than all those that are, and the sum.
+func (l *Layout) weights() (required, all int) {
+	optional := 0
+	for i := range l.Request.Stops {
+		if l.Request.Stops[i].Optional {
+			optional++
+		}
+	}
+	return optional + 1, optional + (optional+1)*(len(l.Stops)-optional)
 }
 
 // useOfStart counts the stops that can be served, and the end as more than all of them.
 func (l *Layout) useOfStart(ctx context.Context, start grid.Cell) (int, error) {
-	b, err := l.boundsFrom(ctx, start, l.End.Cells)
+	b, err := l.prospect(ctx, start, l.End.Cells)
 	if err != nil {
 		return 0, err
 	}
 	use := l.servedWithin(ctx, b)
 	if l.Request.End != nil && l.serves(ctx, b, l.End.Cells, &Target{At: *l.Request.End}) {
-		use += len(l.Stops) + 1
+		_, all := l.weights()
+		use += all + 1
 	}
 	return use, nil
 }
@@ -147,24 +175,29 @@ func (l *Layout) nearestEnds(ctx context.Context, within float64) ([]Location, e
 	if len(l.Start.Cells) == 0 {
 		return []Location{l.nearest(ctx, l.Layers().Pyramid(), []grid.Point{*l.Request.End}, within, anywhere)}, ctx.Err()
 	}
-	open, err := l.boundsFrom(ctx, l.Start.Cells[0], nil)
+	open, err := l.prospect(ctx, l.Start.Cells[0], nil)
 	if err != nil {
 		return nil, err
 	}
 	useOf := func(end grid.Cell) (int, error) {
-		b, err := l.boundsFrom(ctx, l.Start.Cells[0], []grid.Cell{end})
+		b, err := l.prospect(ctx, l.Start.Cells[0], []grid.Cell{end})
 		if err != nil {
 			return 0, err
 		}
 		return l.servedWithin(ctx, b), nil
 	}
-	return l.mostUseful(ctx, *l.Request.End, within, open.has, l.servedWithin(ctx, open), useOf)
+	return l.mostUseful(ctx, l.reach, *l.Request.End, within, open.has, l.servedWithin(ctx, open), useOf)
 }
 
 func (l *Layout) servedWithin(ctx context.Context, b *bounds) (count int) {
+	required, _ := l.weights()
 	for stop := range l.Stops {
-		if l.serves(ctx, b, l.Stops[stop].Cells, &l.Request.Stops[stop]) {
+		switch t := &l.Request.Stops[stop]; {
+		case !l.serves(ctx, b, l.Stops[stop].Cells, t):
+		case t.Optional:
 			count++
+		default:
+			count += required
 		}
 	}
 	return count
@@ -181,7 +214,7 @@ func (l *Layout) serves(ctx context.Context, b *bounds, cells []grid.Cell, t *Ta
 // mostUseful looks at the areas in sight of a position, nearest first, until one has the full use. Of the nearest
 // cells that have the most use, it returns those of each area. With none in sight, it returns one empty location.
 func (l *Layout) mostUseful(
-	ctx context.Context, at grid.Point, within float64, suits func(grid.Cell) bool,
+	ctx context.Context, reach Reach, at grid.Point, within float64, suits func(grid.Cell) bool,
 	full int, useOf func(grid.Cell) (int, error),
 ) ([]Location, error) {
 	best, left := []Location{{}}, l.Layers().Pyramid()
@@ -192,7 +225,7 @@ func (l *Layout) mostUseful(
 		}
 		var areas []*bounds
 		for tied := found.Cells; len(tied) > 0; {
-			area, err := l.strongArea(ctx, tied[0])
+			area, err := strongArea(ctx, reach, tied[0])
 			if err != nil {
 				return nil, err
 			}
