@@ -97,7 +97,7 @@ func (p *poser) fit(task *plan.Task[turning.Pose], s *search, options Options) {
 func (p *poser) withoutTurns(ctx context.Context, s *search, options Options) (plan.Draft[turning.Pose], error) {
 	const gap, work = 0.01, 5e8
 	var draft plan.Draft[turning.Pose]
-	free := p.site.Tariff(p.site.Engine().Unit(), site.Charges{})
+	free := p.tariff.WithoutTurns()
 	f, err := p.onCells(free)
 	if err != nil {
 		return draft, err
@@ -113,8 +113,7 @@ func (p *poser) withoutTurns(ctx context.Context, s *search, options Options) (p
 	if err != nil {
 		return draft, err
 	}
-	// The finer unit has the same links among its charges, so it is a multiple of the other.
-	draft.Stops, draft.Bound = route.Stops, route.Bound*p.tariff.Factor/free.Factor
+	draft.Stops, draft.Bound = route.Stops, route.Bound*(p.tariff.Factor/free.Factor)
 	for _, step := range route.Arrivals[1 : 1+len(route.Stops)] {
 		pose := turning.Pose{Cell: route.Path[step], Facing: turning.Unmoved}
 		if step > 0 {

@@ -71,7 +71,19 @@ func (s *Site) Tariff(unit float64, c Charges) *Tariff {
 
 // Whole turns a charge into a cost, of no more than [cost.Limit]. Only the noise of binary fractions is forgiven.
 func (t *Tariff) Whole(amount float64) cost.Cost {
-	return cost.Cost(min(amount/t.Scale.UnitLength()*(1+1e-12), float64(cost.Limit)))
+	units := min(amount/t.Scale.UnitLength(), float64(cost.Limit))
+	return cost.Cost(min(units*(1+1e-12), math.Round(units)))
+}
+
+// WithoutTurns returns the tariff with free turns, in which links cost exactly the same. With no links, it is in the
+// ground's own unit.
+func (t *Tariff) WithoutTurns() *Tariff {
+	if t.fares == nil {
+		return t.site.Tariff(t.site.Engine().Unit(), Charges{})
+	}
+	free := *t
+	free.Turns = nil
+	return &free
 }
 
 // Step is the cost of one from a usable cell with every door open, or cost.None.
