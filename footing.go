@@ -20,9 +20,7 @@ type footing[Place comparable] struct {
 	tariff *site.Tariff
 	// locked is the same ground, if the problem has doors.
 	locked space.Locked[Place]
-	// excess is the most by which rounding makes a route dearer on the ground than it is.
-	excess cost.Cost
-	// excessShare is the same as a share of a route's cost, for routes with any number of legs.
+	// excessShare is the most by which rounding makes a route dearer on the ground than it is, as a share of its cost.
 	excessShare float64
 	// terminal is the place of a start or an end.
 	terminal func(grid.Cell) Place

@@ -15,7 +15,6 @@ import (
 func (l *layout) onLines(tariff *site.Tariff) (*footing[anyangle.Point], error) {
 	f := &footing[anyangle.Point]{
 		ground: l.site.Lines(), tariff: tariff, terminal: anyangle.Centre,
-		excess: cost.Cost((len(l.Stops)+1)*(len(l.Links)+1)) * tariff.Factor,
 		// No leg that needs rounding is shorter than a diagonal.
 		excessShare: 1 / (math.Sqrt2 * anyangle.Unit),
 	}

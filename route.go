@@ -1,6 +1,8 @@
 package gridtour
 
 import (
+	"math"
+
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/plan"
@@ -13,7 +15,7 @@ const roughReason = "the search ended before it had found the path with the fewe
 
 func (f *footing[Place]) progress(length, bound cost.Cost) Progress {
 	if bound < length {
-		bound = max(0, bound-f.excess)
+		bound -= cost.Cost(math.Ceil(float64(bound) * f.excessShare))
 	}
 	return Progress{
 		Cost: f.tariff.Scale.Length(length), Objective: f.tariff.Scale.Length(length), LowerBound: f.tariff.Scale.Length(bound),
