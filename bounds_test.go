@@ -1,6 +1,7 @@
 package gridtour_test
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -26,7 +27,7 @@ func requireTrue(ctx context.Context, t *testing.T, p gridtour.Problem, optimum 
 		}
 	}})
 	if !isTrue(r.LowerBound) || r.Status == gridtour.Infeasible && !math.IsInf(optimum, 1) ||
-		r.Status == gridtour.Optimal && !oracle.Close(r.Cost, optimum) ||
+		r.Status == gridtour.Optimal && !oracle.Close(*cmp.Or(r.Objective, &r.Cost), optimum) ||
 		r.Status == gridtour.Timeout && ctx.Err() == nil || t.Failed() {
 		t.Fatalf("%s at %v with bound %v, where the optimum is %v, under %+v for %s",
 			r.Status, r.Cost, r.LowerBound, optimum, threshold.Of(ctx), describe(p))

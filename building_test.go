@@ -82,6 +82,14 @@ func cheapestInBuilding(p gridtour.Problem) float64 {
 					}
 				}
 			}
+			shut, _ := p.Grid.With(walls)
+			for _, c := range cellsOf(shut, shut.Free) {
+				for i := range p.Size * p.Size {
+					if !shut.Free(grid.Cell{X: c.X + i%p.Size, Y: c.Y + i/p.Size}) {
+						walls[c] = grid.Wall
+					}
+				}
+			}
 			grids[served], _ = p.Grid.With(walls)
 		}
 		return grids[served]
@@ -139,6 +147,36 @@ func TestBuildingsMatchAnExhaustiveSearch(t *testing.T) {
 	})
 }
 
+func TestDoorsShutOutALargeTraveller(t *testing.T) {
+	open := oracle.Draw(slices.Repeat([]string{"...~...."}, 7)...)
+	oracle.Trials(t, 100, func(random *rand.Rand) {
+		anywhere := func() grid.Point { return at(float64(random.IntN(7)), float64(random.IntN(6))) }
+		p := gridtour.Problem{Grid: open, Rules: oracle.Moves(random), Size: 2, Start: anywhere()}
+		p.Rules.Costs, p.Rules.Prices = nil, map[grid.Terrain]float64{'~': oracle.Pick(random, 0.25, 2.5)}
+		p.Stops, p.TurnCost = stopsAt(anywhere(), anywhere(), anywhere()), oracle.Pick(random, 0, 0.7)
+		p.Doors = []gridtour.Door{door("1", anywhere(), anywhere()), door("2", anywhere())}
+		costs(t, random, p, cheapestInBuilding(p))
+	})
+}
+
+func TestAnyStartTakesLinks(t *testing.T) {
+	oracle.Trials(t, 200, func(random *rand.Rand) {
+		p := drawBuilding(random, 4, 1+random.IntN(3))
+		p.Doors, p.TurnCost, p.Heading, p.AnyStart = nil, 0, nil, true
+		for i := range p.Stops {
+			p.Stops[i].Penalty = nil
+		}
+		want := math.Inf(1)
+		for _, c := range cellsOf(p.Grid, p.Grid.Free) {
+			if from := p; slices.ContainsFunc(p.Stops, func(s gridtour.Stop) bool { return serves(s, c) }) {
+				from.Start = p.Grid.Centre(c)
+				want = min(want, cheapestInBuilding(from))
+			}
+		}
+		costs(t, random, p, want)
+	})
+}
+
 func TestTurnCostsHoldOnLargerMaps(t *testing.T) {
 	oracle.Trials(t, 25, func(random *rand.Rand) {
 		p := drawBuilding(random, 24, 3)
@@ -150,8 +188,8 @@ func TestTurnCostsHoldOnLargerMaps(t *testing.T) {
 func TestTheTourWithOpenDoorsGivesATrueBound(t *testing.T) {
 	oracle.Trials(t, 300, func(random *rand.Rand) {
 		p := drawBuilding(random, 5, 2+random.IntN(4))
-		p.TurnCost, p.Doors = 0, append(p.Doors, gridtour.Door{Key: "1", Cells: []grid.Point{p.Stops[1].At}})
-		ctx := threshold.With(t.Context(), func(s *threshold.Set) {
+		p.Doors = append(p.Doors, door("1", p.Stops[1].At))
+		ctx := threshold.With(oracle.StopAt(oracle.Thresholds(t.Context(), random), 4000), func(s *threshold.Set) {
 			s.Keyed = threshold.Keyed{MostKeyedInSets: oracle.Pick(random, 0, 64)}
 		})
 		r, want := solvedIn(ctx, t, p, gridtour.Options{Threads: 1}), cheapestInBuilding(p)
@@ -220,4 +258,93 @@ func TestCheckKnowsDoorsLinksAndTurns(t *testing.T) {
 			t.Errorf("got %v, want %q", fault, want)
 		}
 	}
+}
+
+func TestNoThresholdOrStopSpoilsABoundInABuilding(t *testing.T) {
+	cutShort := 0
+	oracle.Trials(t, 300, func(random *rand.Rand) {
+		p := drawBuilding(random, 5, 2+random.IntN(4))
+		optimum := cheapestInBuilding(p)
+		ctx := threshold.With(oracle.Thresholds(t.Context(), random), func(s *threshold.Set) {
+			s.FirstRelaxedWidth = oracle.Pick(random, 0, 16, 4096)
+		})
+		whole := oracle.StopAt(ctx, 4000)
+		requireTrue(whole, t, p, optimum)
+		for range 3 {
+			if requireTrue(oracle.StopAt(ctx, random.Int64N(1+whole.Count())), t, p, optimum).Status == gridtour.Feasible {
+				cutShort++
+			}
+		}
+	})
+	if cutShort < 50 {
+		t.Errorf("only %d runs were cut short with a route", cutShort)
+	}
+}
+
+func TestChargesOfAnySizeKeepTheBoundTrue(t *testing.T) {
+	oracle.Trials(t, 300, func(random *rand.Rand) {
+		p := drawBuilding(random, 4, 2+random.IntN(2))
+		for i := range p.Stops {
+			p.Stops[i].Penalty = nil
+		}
+		for i := range p.Links {
+			p.Links[i].Cost = oracle.Pick(random, 1e-3/3, 1.0/3, 1e6, 1e7+0.1)
+		}
+		p.TurnCost = oracle.Pick(random, 0, 1e-3/7, 1.0/7, 1e4)
+		r, err := gridtour.Solve(t.Context(), p, gridtour.Options{Threads: 1})
+		if _, refused := errors.AsType[*gridtour.InputError](err); refused {
+			return
+		}
+		want := cheapestInBuilding(p)
+		if err != nil || r.HasRoute() == math.IsInf(want, 1) ||
+			r.HasRoute() && (r.LowerBound > want*(1+1e-13) || !oracle.Close(r.Cost, want)) {
+			t.Fatalf("got %v with the bound %v (%v), want %v for %s", r.Cost, r.LowerBound, err, want, describe(p))
+		}
+	})
+}
+
+func TestTheBoundWithoutTurnsSurvivesAFineUnit(t *testing.T) {
+	p := gridtour.Problem{
+		Grid: oracle.Draw("......", "......"), Stops: stopsAt(at(5, 0), at(5, 1)), TurnCost: 0.01,
+		Links: []gridtour.Link{{From: at(0, 0), To: at(2, 0), Cost: 1e-3 / 3}},
+	}
+	if r := solved(t, p, gridtour.Options{Gap: 0.5}); r.Status != gridtour.Feasible || r.LowerBound < 4 {
+		t.Errorf("%s at %v, with the bound %v", r.Status, r.Cost, r.LowerBound)
+	}
+}
+
+func TestTwoVehiclesShareABuilding(t *testing.T) {
+	oracle.Trials(t, 120, func(random *rand.Rand) {
+		p := drawBuilding(random, 4, 2+random.IntN(3))
+		p.Doors, p.Before, p.Ordered = nil, nil, false
+		most := oracle.Pick(random, 6.1, 12.1, 100)
+		shares := make([]float64, 1<<len(p.Stops))
+		for set := 1; set < len(shares); set++ {
+			share := p
+			share.Stops = nil
+			for i := range p.Stops {
+				if p.Stops[i].Penalty = nil; set>>i&1 != 0 {
+					share.Stops = append(share.Stops, p.Stops[i])
+				}
+			}
+			if shares[set] = cheapestInBuilding(share); shares[set] > most {
+				shares[set] = math.Inf(1)
+			}
+		}
+		want := math.Inf(1)
+		for set := range shares {
+			want = min(want, shares[set]+shares[len(shares)-1-set])
+		}
+		p.Vehicles, p.MaxCost = []gridtour.Vehicle{{Count: 2}}, &most
+		if r := requireTrue(oracle.StopAt(oracle.Thresholds(t.Context(), random), 4000), t, p, want); r.Status == gridtour.Feasible {
+			costs(t, random, p, want)
+		}
+	})
+}
+
+func TestALongRouteIsDrawnThroughLinks(t *testing.T) {
+	p := gridtour.Problem{Grid: oracle.Draw("..#.."), Ordered: true}
+	p.Links = []gridtour.Link{{From: at(1, 0), To: at(3, 0), Cost: 0.5}}
+	p.Stops = slices.Repeat(stopsAt(at(4, 0), at(3, 0), at(0, 0)), 200)
+	costs(t, rand.New(rand.NewPCG(1, 1)), p, 200*5)
 }

@@ -129,3 +129,43 @@ func TestALineKeepsLimitsThatItsLengthJustMeets(t *testing.T) {
 		}
 	}
 }
+
+func TestLinesTakeLinks(t *testing.T) {
+	oracle.Trials(t, 200, func(random *rand.Rand) {
+		g := oracle.Map(random, 2+random.IntN(8), 2+random.IntN(8), "")
+		cells := oracle.FreeCells(random, g, 8)
+		p := gridtour.Problem{Grid: g, AnyAngle: true, Start: g.Centre(cells[0]), Return: random.IntN(2) == 0}
+		for range 3 {
+			from, to := g.Centre(oracle.Pick(random, cells...)), g.Centre(oracle.Pick(random, cells...))
+			if from != to {
+				p.Links = append(p.Links,
+					gridtour.Link{From: from, To: to, Cost: oracle.Pick(random, 0, 1, 1.0/3, 2.5), OneWay: random.IntN(2) == 0})
+			}
+		}
+		straight := straightLegs(g, cells)
+		leg := func(from, to grid.Cell) float64 {
+			return oracle.Explore(from, func(a grid.Cell, visit func(grid.Cell, float64)) {
+				for _, b := range cells {
+					visit(b, min(straight(a, b), 1e9))
+				}
+				for _, link := range p.Links {
+					if cellAt(link.From) == a {
+						visit(cellAt(link.To), link.Cost)
+					} else if cellAt(link.To) == a && !link.OneWay {
+						visit(cellAt(link.From), link.Cost)
+					}
+				}
+			})[to]
+		}
+		errand := oracle.Errand[grid.Cell]{Start: cells[0], End: endOf(p), Leg: leg}
+		for i := range 1 + random.IntN(3) {
+			places := cells[1+2*i:][:1+random.IntN(2)]
+			p.Stops, errand.Stops = append(p.Stops, listed(g, places)), append(errand.Stops, places)
+		}
+		want := errand.Cheapest()
+		if want >= 1e9 {
+			want = math.Inf(1)
+		}
+		costs(t, random, p, want)
+	})
+}
