@@ -2,6 +2,7 @@ package picking
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -182,6 +183,27 @@ func TestTheBoundHoldsForEveryGroupingAndSplit(t *testing.T) {
 	if proven < trials/2 {
 		t.Errorf("only %d plans are proven", proven)
 	}
+}
+
+func TestTheBoundHoldsAtAnyThresholdsWheneverTheRunEnds(t *testing.T) {
+	oracle.Trials(t, 40, func(random *rand.Rand) {
+		d, l := randomDay(t, random), testLimits()
+		l.keptCosts, l.smallCells = oracle.Pick(random, 0, l.keptCosts), oracle.Pick(random, 0, l.smallCells)
+		l.partOrders, l.firstProofWork = oracle.Pick(random, 2, l.partOrders), oracle.Pick(random, 1, l.firstProofWork)
+		d.Options.Threads, d.Options.Gap = 1, oracle.Pick(random, 0, 0, 0.2)
+		d.Floor.Rules.Costs['~'] = oracle.Pick(random, 3, 5000)
+		ctx := oracle.StopAt(oracle.Thresholds(t.Context(), random), random.Int64N(64<<random.IntN(9)))
+		plan, err := solveWithin(ctx, d.Request, l)
+		if errors.Is(err, context.Canceled) {
+			return
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		best := d.best()
+		if plan.LowerBound > best*(1+1e-6) || plan.Status == gridtour.Optimal && !oracle.Close(plan.Cost, best) {
+			t.Fatalf("%s plan of %v with a bound of %v, but the best is %v", plan.Status, plan.Cost, plan.LowerBound, best)
+		}
+	})
 }
 
 func TestABoundAboveThePlanIsAnError(t *testing.T) {

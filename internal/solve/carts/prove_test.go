@@ -145,6 +145,47 @@ func TestBoundsAreTrueHoweverAProofIsCutShort(t *testing.T) {
 	}
 }
 
+// crowded hides a wave's orders among many that each fill a cart, so that sets of orders and spots take several
+// words. It returns what the others add to the cost.
+func crowded(random *rand.Rand, w *Wave) (large *Wave, alone [][]int32, added cost.Cost) {
+	const full = 100
+	large = &Wave{Floor: w.Floor, Orders: Orders{Capacity: append(slices.Clone(w.Capacity), full)}}
+	trips := tripCosts(w)
+	for i, order := range random.Perm(65 + random.IntN(MostProven-64)) {
+		like := order % len(w.Needs)
+		load := append(slices.Clone(w.Loads[like]), 1)
+		if order != like {
+			load[len(load)-1], added = full, added+trips[1<<like]
+		}
+		var needs []int32
+		for _, spot := range w.Needs[like] {
+			needs, large.Spots = append(needs, int32(len(large.Spots))), append(large.Spots, w.Spots[spot])
+		}
+		large.Needs, large.Loads = append(large.Needs, needs), append(large.Loads, load)
+		alone = append(alone, []int32{int32(i)})
+	}
+	return large, alone, added
+}
+
+func TestBoundsAreTrueAmongManyOrders(t *testing.T) {
+	proven := 0
+	oracle.Trials(t, 15, func(random *rand.Rand) {
+		small, _ := randomWave(random)
+		w, groups, want := crowded(random, small)
+		want += cheapestPartition(tripCosts(small))
+		var proof Proof
+		proof.Advance(t.Context(), w, groups, Options{Work: 1e8, SearchWork: 1e7, Better: func([][]int32) {}})
+		if proof.Bound > want {
+			t.Fatalf("%+v is above %d", proof, want)
+		} else if proof.Bound == want {
+			proven++
+		}
+	})
+	if proven == 0 {
+		t.Error("no bound was tight")
+	}
+}
+
 func TestNoGaugeOrLayerIsAboveTheTruth(t *testing.T) {
 	oracle.Trials(t, 100, func(random *rand.Rand) {
 		w, _ := randomWave(random)

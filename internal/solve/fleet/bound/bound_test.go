@@ -141,6 +141,30 @@ func TestBoundsHoldWheneverTheRunEnds(t *testing.T) {
 	})
 }
 
+// searcher is a judge whose best worth falls towards the optimum while the proof works, as a search makes it.
+type searcher struct {
+	*judge
+	random *rand.Rand
+	pause  int
+}
+
+func (s *searcher) Spend(work int64) bool {
+	if s.optimum != cost.None && s.worth > s.optimum+1 && s.random.IntN(s.pause) == 0 {
+		s.worth = s.optimum + 1 + cost.Cost(s.random.Int64N(int64(min(s.worth-s.optimum-1, 2*s.optimum+9))))
+	}
+	return s.judge.Spend(work)
+}
+
+func TestBoundsHoldWhileTheBestPlanImproves(t *testing.T) {
+	eachSeed(t, 100, func(seed uint64, random *rand.Rand) {
+		j := newJudge(t, seed, random, fleets.Random(random, 7))
+		j.worth, j.plan, j.work = cost.None, nil, 2e7
+		if err := Prove(j.ctx, j.auditor.Problem, &searcher{j, random, 4 << random.IntN(8)}); err != nil {
+			t.Errorf("seed %d: %v", seed, err)
+		}
+	})
+}
+
 // The judge's optimum is that of dynamic programming, so this one test shares no code with the solvers.
 func TestProofsMatchBruteForce(t *testing.T) {
 	eachSeed(t, 150, func(seed uint64, random *rand.Rand) {
