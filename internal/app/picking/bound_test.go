@@ -218,7 +218,7 @@ func TestABoundAboveThePlanIsAnError(t *testing.T) {
 }
 
 func TestFractionsThatAddUpToALimitShareACart(t *testing.T) {
-	for _, parts := range []int{3, 6, 7, 10} {
+	for _, parts := range []int{3, 6, 7, 10, 121} {
 		orders := "order,bin,pallets\n"
 		for order := range parts {
 			orders += fmt.Sprintf("%d,a,%v\n", order, 1/float64(parts))

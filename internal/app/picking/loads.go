@@ -20,6 +20,10 @@ const mostDivisions = 100_000
 // scale turns amounts into whole numbers, so that sums are exact. It leaves the limit with twelve digits.
 func (l Limit) scale() float64 { return math.Pow10(11 - int(math.Floor(math.Log10(l.Most)))) }
 
+// roundDown forgives only the noise of binary fractions, which over a whole cart is below one unit. So every set of
+// lines that keeps a limit fits it, and a bound stays true.
+func roundDown(amount float64) float64 { return math.Floor(amount * (1 + 1e-14)) }
+
 func (r *run) newCapacity() carts.Load {
 	capacity := carts.Load{int64(cmp.Or(min(r.Cart, math.MaxInt32), math.MaxInt32))}
 	for _, limit := range r.Settings.Limits {
@@ -46,8 +50,7 @@ func (r *run) weigh(whole item, mostAdded int) ([]item, error) {
 		if err != nil {
 			return nil, err
 		}
-		// Rounding down lets every set of lines that keeps the limit fit, so a bound stays true.
-		amounts[i] = math.Floor(amount*r.Settings.Limits[i].scale() + 0.01)
+		amounts[i] = roundDown(amount * r.Settings.Limits[i].scale())
 		if share := amounts[i] / float64(r.capacity[1+i]); share > cartloads {
 			cartloads, worst = share, i
 		}
@@ -56,7 +59,7 @@ func (r *run) weigh(whole item, mostAdded int) ([]item, error) {
 		it := whole
 		it.load = make(carts.Load, len(r.capacity))
 		for i, amount := range amounts {
-			it.load[1+i] = min(int64(amount/of*units+0.01), r.capacity[1+i])
+			it.load[1+i] = min(int64(roundDown(amount/of*units)), r.capacity[1+i])
 		}
 		return it
 	}
@@ -102,7 +105,7 @@ func (r *run) divide(row table.Row, cartloads float64, mostAdded int) (units, pe
 		return 0, 0, "to share the line among carts, name the column of its units with --quantity-column"
 	}
 	units, err := r.Orders.table.Number(row, r.columns.quantity, "")
-	perCart = math.Floor(units / cartloads * (1 + 1e-14))
+	perCart = roundDown(units / cartloads)
 	switch {
 	case err != nil || units < 1 || units > 1e12 || units != math.Floor(units):
 		return 0, 0, "the line cannot be shared among carts, since its quantity, " +
