@@ -9,8 +9,12 @@ import (
 )
 
 // Trials runs a property on count seeded sources of randomness, and stops at the first seed that fails it.
+// With -short it runs a tenth of them.
 func Trials(t *testing.T, count int, property func(random *rand.Rand)) {
 	t.Helper()
+	if testing.Short() {
+		count = (count + 9) / 10
+	}
 	seed := 0
 	defer func() {
 		if seed < count {
