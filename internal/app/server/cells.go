@@ -14,7 +14,7 @@ import (
 	"github.com/gridtour/gridtour/mapfile"
 )
 
-// cells replies with a problem's map as its radius, mask, blocked cells and rule for unknown cells leave it.
+// cells replies with a problem's map as its radius, size, mask, blocked cells and rule for unknown cells leave it.
 func (s *Server) cells(x *exchange) error {
 	if _, err := x.query(); err != nil {
 		return err
@@ -71,9 +71,9 @@ func (k cellKind) MarshalJSON() ([]byte, error) {
 	if k.terrain == grid.Unknown {
 		terrain = "unknown"
 	}
-	causes := [...]string{
+	causes := [clearance.Obstacles]string{
 		clearance.Wall: "wall", clearance.KeptOut: "keepout", clearance.Unknown: "unknown", clearance.TooNear: "radius",
-		clearance.Blocked: "blocked",
+		clearance.Blocked: "blocked", clearance.TooTight: "size",
 	}
 	return json.Marshal(struct {
 		Terrain   string `json:"terrain"`

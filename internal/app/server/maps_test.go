@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/site"
 )
 
@@ -127,6 +128,13 @@ func TestCells(t *testing.T) {
 		`{"runs":[0,3,1,1,2,1,0,3,3,1,2,1,0,2],"kinds":[{"terrain":"."},{"terrain":"unknown","blocked_by":"unknown"},{"terrain":".","blocked_by":"radius"},`)
 	s.post("/v1/cells", `{"map": "`+depot+`", "unknown": "free"}`).expect(t, http.StatusOK, `{"terrain":"unknown"}`)
 	s.post("/v1/cells", `{"map": "`+depot+`", "keepout": "hall"}`).expect(t, http.StatusBadRequest, "keepout: ")
+	s.post("/v1/cells", `{"rows": ["S..", "..."], "size": 2}`).expect(t, http.StatusOK,
+		`{"runs":[0,2,1,4],"kinds":[{"terrain":"."},{"terrain":".","blocked_by":"size"}]`)
+	for obstacle := clearance.Wall; obstacle < clearance.Obstacles; obstacle++ {
+		if text, _ := (cellKind{grid.Floor, obstacle}).MarshalJSON(); !bytes.Contains(text, []byte("blocked_by")) {
+			t.Errorf("obstacle %d has no name", obstacle)
+		}
+	}
 	s.post("/v1/cells", `{"map": "hall", "radius": -1}`).expect(t, http.StatusBadRequest, "radius: ")
 }
 

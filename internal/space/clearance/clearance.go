@@ -37,6 +37,8 @@ const (
 	TooNear
 	// TooTight is a clear cell at which a square of the size does not fit.
 	TooTight
+	// Obstacles counts them, with None.
+	Obstacles
 )
 
 // Layers is a map and what the settings leave of it.
