@@ -110,6 +110,9 @@ func (s *Spec) LoadFloors(options mapfile.Options, load func(Field, string) (*ma
 	if err != nil {
 		return nil, InputError(valid.Faultf("floors", "%v", err))
 	}
+	for i, floor := range s.Floors {
+		(*raster.Raster)(m.Grid).Floors()[i].Name = floor.Name
+	}
 	err = s.Place(m.Grid)
 	for kind := 0; err == nil && kind < len(MaskKinds); kind++ {
 		err = s.joinMasks(m.Grid, kind, load)

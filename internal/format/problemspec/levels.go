@@ -1,11 +1,13 @@
 package problemspec
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/space/valid"
@@ -23,7 +25,9 @@ type Slot struct {
 // Level is a floor as it was given: its index or, from a table, some text. On a map with no floors, text is ignored.
 type Level struct {
 	Index int
-	Text  string
+	// Text is a name or else an index, and only an index if Counted. Name is only a name.
+	Text, Name string
+	Counted    bool
 }
 
 // Levels has the floor of each position that gives one, until the map is known and [Spec.Place] can use them.
@@ -111,28 +115,63 @@ func (s *Spec) Place(g *grid.Grid) error {
 	return InputError(first)
 }
 
-// floorOf reads text as a floor's name, or else as its index.
-func (s *Spec) floorOf(slot Slot, floors int) (int, *valid.Fault) {
+// floorOf returns the index of a position's floor.
+func (s *Spec) floorOf(slot Slot, floors int) (_ int, fault *valid.Fault) {
 	level, given := s.Levels[slot]
-	switch {
-	case floors == 0 && given && level.Text == "":
+	switch written := level.Text != "" || level.Name != ""; {
+	case floors == 0 && given && !written:
 		return 0, valid.Faultf("", "expected a position, [x, y], but it has 3 items, and the problem has no floors")
 	case floors == 0:
 		return 0, nil
 	case !given:
-		return 0, valid.Faultf("", "the problem has floors, so a position needs one: [x, y, floor], or a column floor")
-	case level.Text != "":
-		var err error
-		if level.Index = slices.IndexFunc(s.Floors, func(f Floor) bool { return f.Name == level.Text }); level.Index < 0 {
-			if level.Index, err = strconv.Atoi(level.Text); err != nil {
-				return 0, valid.Faultf("", "no floor is named %s", textio.Excerpt(level.Text))
-			}
+		return 0, valid.Faultf("", "the problem has floors, so a position needs one: "+
+			"X,Y,FLOOR in a flag, [x, y, floor] in JSON, or a column floor in a table")
+	case written:
+		if level.Index, fault = s.readLevel(level); fault != nil {
+			return 0, fault
 		}
 	}
 	if level.Index < 0 || level.Index >= floors {
 		return 0, valid.Faultf("", "there is no floor %d: the floors are 0 to %d", level.Index, floors-1)
 	}
 	return level.Index, nil
+}
+
+// readLevel finds the floor that a table means, and notes the first text that could mean two.
+func (s *Spec) readLevel(level Level) (int, *valid.Fault) {
+	name := cmp.Or(level.Name, level.Text)
+	named := slices.IndexFunc(s.Floors, func(f Floor) bool { return strings.TrimSpace(f.Name) == name })
+	number, err := strconv.Atoi(level.Text)
+	switch numbered := err == nil; {
+	case level.Name == "" && numbered && (level.Counted || named < 0):
+		return number, nil
+	case named < 0:
+		return 0, valid.Faultf("", "no floor is named %s; %s", textio.Excerpt(name), s.floorNames())
+	case !numbered || number == named:
+	case level.Name != "":
+		return 0, valid.Faultf("", "the floor named %s is number %d, counted from 0, but the row also says %d",
+			textio.Excerpt(name), named, number)
+	case number >= 0 && number < len(s.Floors) && s.floorDoubt == "":
+		s.floorDoubt = fmt.Sprintf("the stops' floor %s is read as the name of floor %d, not as floor %d; "+
+			"head the column floor_name or floor_index to say which", textio.Excerpt(name), named, number)
+	}
+	return named, nil
+}
+
+func (s *Spec) floorNames() string {
+	const most = 20
+	var names []string
+	for _, floor := range s.Floors {
+		if floor.Name != "" {
+			names = append(names, textio.Excerpt(floor.Name))
+		}
+	}
+	if names == nil {
+		return "the floors have only numbers, from 0"
+	} else if len(names) > most {
+		names = append(names[:most], "...")
+	}
+	return "the names are " + strings.Join(names, ", ")
 }
 
 // eachPosition gives the spec lists of its own, and then visits each position with the name of its field.

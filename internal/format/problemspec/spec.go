@@ -103,6 +103,8 @@ type Spec struct {
 	Labels bool
 	// Clock says that some time was typed like 14:30, so that outputs for people write them so too.
 	Clock bool
+	// floorDoubt is a warning from [Spec.Place].
+	floorDoubt string
 }
 
 // MapOptions are those for reading the map and the mask.

@@ -45,6 +45,9 @@ func (s *Spec) Warnings(m *mapfile.Map) (warnings []string) {
 	if s.EndHeading != nil && s.End == nil && m.End == nil && !s.Return && len(s.Vehicles) == 0 {
 		warnings = append(warnings, "end_heading changes nothing without an end or return; give the last stop a heading")
 	}
+	if s.floorDoubt != "" {
+		warnings = append(warnings, s.floorDoubt)
+	}
 	return append(warnings, s.fleetWarnings()...)
 }
 

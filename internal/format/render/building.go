@@ -63,10 +63,15 @@ func runsOf(p *gridtour.Problem, route *gridtour.Route) (runs []run) {
 	return runs
 }
 
-// drawFloorNames writes each floor's number above it.
+// drawFloorNames writes each floor's number beside it, and its name if that leaves room for the next floor's.
 func (p *page) drawFloorNames() {
-	for i, floor := range (*raster.Raster)(p.problem.Grid).Floors() {
-		s, words := style{size: 12, tone: ink, bold: true}, "floor "+strconv.Itoa(i)
+	const longest = 48
+	building := (*raster.Raster)(p.problem.Grid)
+	for i, floor := range building.Floors() {
+		s, words := style{size: 12, tone: ink, bold: true}, printable(building.FloorTitle(i), longest)
+		if s.width(words) > float64(floor.Raster.Open().Width+1)*p.scale() {
+			words = "floor " + strconv.Itoa(i)
+		}
 		at := point{max(p.box().low.x, p.centre(grid.Cell{X: floor.Left}).x-p.scale()/2), p.box().high.y + 11}
 		label := boxAround(at.plus(point{s.width(words) / 2, 0}), point{s.width(words), s.size})
 		if _, fits := p.space.clutter(label, taken); fits {

@@ -22,9 +22,12 @@ func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientat
 	routes := fleetview.Routes(&result)
 	fleet := fleetColumns{present: result.Objective != nil, kinds: max(1, fleetview.Kinds(&problem))}
 	rows := [][]string{append([]string{"order", "name", "x", "y", "step", "cost", "skipped"}, fleet.headings()...)}
-	hasFloors := problem.Grid.Floors() != nil
+	hasFloors, names := problem.Grid.Floors() != nil, floorNames(problem.Grid)
 	if hasFloors {
 		rows[0] = append(rows[0], "floor")
+	}
+	if names != nil {
+		rows[0] = append(rows[0], "floor_name")
 	}
 	hasYaw := slices.ContainsFunc(orientations, pose.Orientation.Given) ||
 		slices.ContainsFunc(problem.Stops, func(s gridtour.Stop) bool { return s.Heading != nil || s.Sight })
@@ -34,6 +37,9 @@ func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientat
 	add := func(stop, floor int, heading *float64, more []string, row ...string) {
 		if row = append(row, more...); hasFloors {
 			row = append(row, strconv.Itoa(floor))
+		}
+		if names != nil {
+			row = append(row, table.Inert(names[floor]))
 		}
 		if q := cmp.Or(orientationOf(stop, orientations), facing(heading)); hasYaw && q.Given() {
 			row = append(row, Rounded(q.Yaw(), 9))

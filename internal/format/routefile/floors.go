@@ -1,10 +1,12 @@
 package routefile
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/format/fleetview"
 )
 
@@ -26,9 +28,15 @@ func floorChanges(g *grid.Grid, route *gridtour.Route) (steps []int) {
 	return steps
 }
 
-// changeName is what lists call a change of floor.
-func changeName(g *grid.Grid, route *gridtour.Route, step int) string {
-	return "to floor " + strconv.Itoa(floorAt(g, route, step))
+// floorNames is by floor, and nil if none has a name.
+func floorNames(g *grid.Grid) (names []string) {
+	for _, floor := range (*raster.Raster)(g).Floors() {
+		names = append(names, floor.Name)
+	}
+	if cmp.Or(names...) == "" {
+		return nil
+	}
+	return names
 }
 
 // changeLister returns a function that tells row of each change of floor up to a step, once, with where it begins.
@@ -36,7 +44,8 @@ func changeLister(g *grid.Grid, route *gridtour.Route, row func(name, at string)
 	changes := floorChanges(g, route)
 	return func(step int) {
 		for ; len(changes) > 0 && changes[0] <= step; changes = changes[1:] {
-			row("("+changeName(g, route, changes[0])+")", position(g, fleetview.Point(g, route, changes[0]-1)))
+			title := (*raster.Raster)(g).FloorTitle(floorAt(g, route, changes[0]))
+			row("(to "+title+")", position(g, fleetview.Point(g, route, changes[0]-1)))
 		}
 	}
 }
@@ -48,7 +57,7 @@ func withFloorChanges(g *grid.Grid, route *gridtour.Route, goals []stance) (all 
 			all = append(all, goals[0])
 		}
 		leave, arrive := poseAt(g, route, step-1, nil), poseAt(g, route, step, nil)
-		leave.name, arrive.name = changeName(g, route, step), "from floor "+strconv.Itoa(leave.floor)
+		leave.name, arrive.name = "to floor "+strconv.Itoa(arrive.floor), "from floor "+strconv.Itoa(leave.floor)
 		all = append(all, leave, arrive)
 	}
 	return append(all, goals...)

@@ -52,6 +52,7 @@ func Nav2Waypoints(
 	if len(poses) == 0 {
 		fmt.Fprint(out, " {}")
 	}
+	names := floorNames(problem.Grid)
 	for i, p := range poses {
 		fmt.Fprintf(out, "\n  waypoint%d:", i)
 		if p.name != "" {
@@ -60,6 +61,9 @@ func Nav2Waypoints(
 		}
 		if problem.Grid.Floors() != nil {
 			fmt.Fprintf(out, "\n    floor: %d", p.floor)
+		}
+		if names != nil {
+			fmt.Fprintf(out, "\n    floor_name: %s", strconv.Quote(names[p.floor]))
 		}
 		fmt.Fprintf(out, "\n    pose: [%s, %s, 0.0]\n    orientation: [%s, %s, %s, %s]",
 			float(p.at.X), float(p.at.Y), float(p.facing.W), float(p.facing.X), float(p.facing.Y), float(p.facing.Z))

@@ -38,11 +38,12 @@ func readRows(t *table.Table, given Columns, spell func(row table.Row, column in
 	depot := r.takePlanColumns()
 	r.name = r.find(table.Called("name", "stop name", "label", "stop", "id", "stop id").
 		NamedBy("--name-column", given.Name))
-	floor, floorNames := -1, table.Names{"floor", "level", "storey"}.Join("", "no", "name", "index")
-	if named := r.Candidates(table.Called(floorNames...)); named != nil {
-		floor = named[0]
+	floorName, floorIndex := r.floorColumn("name"), r.floorColumn("index")
+	floor := floorIndex
+	if floor < 0 {
+		floor = r.floorColumn("", "no")
 	}
-	if floors := t.TakeFloors(); floor >= 0 {
+	if floors := t.TakeFloors(); floor >= 0 || floorName >= 0 {
 		r.list.OneMapWarnings = floors
 	} else {
 		r.list.Warnings = append(r.list.Warnings, floors...)
@@ -59,13 +60,25 @@ func readRows(t *table.Table, given Columns, spell func(row table.Row, column in
 		if t.Rows[i].Text(r.name) != "" {
 			stop.Name = spell(t.Rows[i], r.name)
 		}
-		if text := t.Rows[i].Text(floor); text != "" {
-			r.list.Levels.Set(problemspec.Slot{Field: problemspec.Stops, Item: len(r.list.Stops)}, problemspec.Level{Text: text})
+		level := problemspec.Level{Text: t.Rows[i].Text(floor), Counted: floorName >= 0 || floorIndex >= 0}
+		if t.Rows[i].Text(floorName) != "" {
+			level.Name = strings.TrimSpace(spell(t.Rows[i], floorName))
+		}
+		if level.Text != "" || level.Name != "" {
+			r.list.Levels.Set(problemspec.Slot{Field: problemspec.Stops, Item: len(r.list.Stops)}, level)
 		}
 		r.list.add(t.Rows[i].Line, stop, r.readFacing(t.Rows[i]))
 	}
 	r.list.checkUnits = func(inMetres bool) error { return t.CheckUnits(inMetres, r.position.X, r.position.Y, r.within) }
 	return r.list, r.err
+}
+
+// floorColumn is the first that is headed like "floor" with one of some endings, or -1.
+func (r *rowReader) floorColumn(endings ...string) int {
+	if found := r.Candidates(table.Called(table.Names{"floor", "level", "storey"}.Join(endings...)...)); found != nil {
+		return found[0]
+	}
+	return -1
 }
 
 func (r *rowReader) find(c table.Column) int {
