@@ -12,6 +12,7 @@ import (
 
 // Join returns the floors of a building as one map, as [grid.Join] does, with all that they draw. One floor may draw
 // the start, and one the end. Stars are numbered on from floor to floor, and the digits of all floors form one chain.
+// A room or a point whose name an earlier floor has is named like "hall (floor 1)".
 // The format and the usual moves are the first floor's.
 func Join(floors ...*Map) (*Map, error) {
 	grids := make([]*grid.Grid, len(floors))
@@ -24,6 +25,7 @@ func Join(floors ...*Map) (*Map, error) {
 	}
 	m, stars := &Map{Grid: g, Format: floors[0].Format, Moves: floors[0].Moves, floors: floors}, 0
 	var digits []string
+	taken := map[string]bool{}
 	for i, floor := range floors {
 		mark := func(to **grid.Point, at *grid.Point, what string) error {
 			if at != nil && *to != nil {
@@ -36,13 +38,17 @@ func Join(floors ...*Map) (*Map, error) {
 		if err := cmp.Or(mark(&m.Start, floor.Start, "start"), mark(&m.End, floor.End, "end")); err != nil {
 			return nil, err
 		}
+		drawn := floor.Format == Text || floor.Format == CSV || floor.Format == XLSX
 		for _, stop := range floor.Stops {
-			if drawn := floor.Format == Text || floor.Format == CSV; drawn && strings.HasPrefix(stop.Name, "*") {
+			if drawn && strings.HasPrefix(stop.Name, "*") {
 				stars++
 				stop.Name = "*" + strconv.Itoa(stars)
 			} else if drawn && strings.Trim(stop.Name, "123456789") == "" {
 				digits = append(digits, stop.Name)
+			} else if !drawn && taken[stop.Name] {
+				stop.Name += fmt.Sprintf(" (floor %d)", i)
 			}
+			taken[stop.Name] = true
 			stop.At, stop.AnyOf = g.OnFloor(i, stop.At), onFloor(g, i, stop.AnyOf)
 			m.Stops = append(m.Stops, stop)
 		}

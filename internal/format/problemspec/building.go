@@ -106,6 +106,8 @@ func (s *Spec) LoadFloors(options mapfile.Options, load func(Field, string) (*ma
 			return nil, InputError(valid.Faultf("floors", "side by side they are too large: the limit is %d cells", most))
 		}
 	}
+	s.unmark(floors, Start, func(m *mapfile.Map) **grid.Point { return &m.Start })
+	s.unmark(floors, End, func(m *mapfile.Map) **grid.Point { return &m.End })
 	m, err := mapfile.Join(floors...)
 	if err != nil {
 		return nil, InputError(valid.Faultf("floors", "%v", err))
@@ -118,6 +120,19 @@ func (s *Spec) LoadFloors(options mapfile.Options, load func(Field, string) (*ma
 		err = s.joinMasks(m.Grid, kind, load)
 	}
 	return m, err
+}
+
+// unmark drops a start or an end that several floors draw, which leaves the choice to the problem.
+func (s *Spec) unmark(floors []*mapfile.Map, field Field, mark func(*mapfile.Map) **grid.Point) {
+	drawn := func(m *mapfile.Map) bool { return *mark(m) != nil }
+	if first := slices.IndexFunc(floors, drawn); !slices.ContainsFunc(floors[first+1:], drawn) {
+		return
+	}
+	s.drawnTwice |= field
+	for i, shared := range floors {
+		floors[i] = new(*shared)
+		*mark(floors[i]) = nil
+	}
 }
 
 // joinMasks samples the floors' masks of one kind into a grid like their joined map.

@@ -3,6 +3,7 @@
 package problemspec
 
 import (
+	"errors"
 	"math/bits"
 	"slices"
 
@@ -105,6 +106,8 @@ type Spec struct {
 	Clock bool
 	// floorDoubt is a warning from [Spec.Place].
 	floorDoubt string
+	// drawnTwice has Start or End if several floors draw one.
+	drawnTwice Field
 }
 
 // MapOptions are those for reading the map and the mask.
@@ -157,6 +160,7 @@ func (s *Spec) Over(base Spec) Spec {
 	}
 	base.Rules.Costs, base.Rules.Prices = pricesOver(s.Rules, base.Rules)
 	base.Given |= s.Given
+	base.drawnTwice |= s.drawnTwice
 	return base
 }
 
@@ -177,8 +181,14 @@ func (s *Spec) On(m *mapfile.Map) (gridtour.Problem, error) {
 	if !s.Has(Stops) && !s.AnyOrder && len(m.Before) > 0 {
 		problem.Before = slices.Concat(problem.Before, m.Before)
 	}
-	if m.Start == nil && !s.Has(Start) {
-		return problem, problem.Validate()
+	if s.drawnTwice&End != 0 && !s.Has(End) && !s.Return {
+		return problem, &gridtour.InputError{Field: "end", Cause: "several floors draw an end; give one, or return"}
 	}
-	return problem, nil
+	if m.Start == nil && !s.Has(Start) {
+		err = problem.Validate()
+	}
+	if fault, ok := errors.AsType[*gridtour.InputError](err); ok && fault.Field == "start" && s.drawnTwice&Start != 0 {
+		fault.Cause = "several floors draw a start, such as a dock or a spawn point; give one"
+	}
+	return problem, err
 }
