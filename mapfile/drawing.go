@@ -1,6 +1,7 @@
 package mapfile
 
 import (
+	"errors"
 	"fmt"
 	"math/bits"
 	"strconv"
@@ -71,7 +72,12 @@ func (s source) draw(format Format, rows []row, width int) (*Map, error) {
 	if s.Keys {
 		walls, mark, m.unpriceable = "#", d.markPuzzle, m.unpriceable+puzzleMarks
 	}
-	if err := s.paintRows(r, rows, kernel.NewAlphabet(". ", walls), mark); err != nil {
+	err = s.paintRows(r, rows, kernel.NewAlphabet(". ", walls), mark)
+	m.likePuzzle = !s.Keys && (err != nil || m.strangers != nil) && likePuzzle(rows)
+	if fault, ok := errors.AsType[*Error](err); ok && m.likePuzzle {
+		fault.Cause += puzzleHint
+	}
+	if err != nil {
 		return nil, err
 	}
 	previous := ""

@@ -66,6 +66,9 @@ type Map struct {
 	unpriceable string
 	// strangers holds where each character with no meaning of its own first appears.
 	strangers []stranger
+	// capitals holds where each drawn door first appears. likePuzzle is true if one @ is drawn, and means nothing.
+	capitals   []stranger
+	likePuzzle bool
 	// floors is nil unless the map is from [Join].
 	floors []*Map
 }
@@ -129,10 +132,11 @@ func Beside(path string) func(name string) ([]byte, error) {
 }
 
 // Problem returns what the map draws, with its usual moves and the given prices for its terrains,
-// which may be nil. If no start is drawn, the caller must set one. It fails as [Map.CheckCosts] does.
+// which may be nil. If no start is drawn, the caller must set one. It fails as [Map.CheckCosts] does,
+// or if a drawn door's key is none of Stops.
 // For a price with decimals, list the terrain here and then set [grid.Rules.Prices].
 func (m *Map) Problem(costs map[grid.Terrain]int) (gridtour.Problem, error) {
-	if err := m.CheckCosts(costs); err != nil {
+	if err := cmp.Or(m.CheckCosts(costs), m.checkKeys(m.Stops)); err != nil {
 		return gridtour.Problem{}, err
 	}
 	start := cmp.Or(m.Start, &grid.Point{X: math.NaN(), Y: math.NaN()})
@@ -171,6 +175,8 @@ func (m *Map) choicesFor(symbol rune) string {
 	const choices = "list it in walls or in free, or give it a cost"
 	if m.Format == Text && strings.ContainsRune(",;", symbol) {
 		return "if it separates the cells, name the file .csv; otherwise " + choices
+	} else if m.likePuzzle {
+		return choices + puzzleHint
 	}
 	return choices
 }

@@ -85,6 +85,9 @@ func (c *console) load(path string, flags *problemFlags) (*input, error) {
 	if flagged.Has(problemspec.Before) && len(in.Spec.Before) > 0 {
 		c.tell("warning: --before replaces the before-rules of %s", in.Name)
 	}
+	if flagged.Has(problemspec.Doors) && len(in.Spec.Doors) > 0 {
+		c.tell("warning: --door replaces the doors of %s", in.Name)
+	}
 	if err := in.LoadMaps(); err != nil {
 		return nil, in.blame(err)
 	}

@@ -170,8 +170,13 @@ func take[T any](s *Spec, field Field, to *T, value T) {
 	}
 }
 
-// On returns the problem on a map, whose drawing fills in what the spec does not give.
+// On returns the problem on a map, whose drawing fills in what the spec does not give, and adds to its
+// before-rules and doors.
 func (s *Spec) On(m *mapfile.Map) (gridtour.Problem, error) {
+	if s.Has(Stops) && len(m.Doors) > 0 {
+		m = new(*m)
+		m.Stops = s.Stops // the drawn doors' keys are among these
+	}
 	drawn, err := m.Problem(s.Priced())
 	if err != nil {
 		return drawn, err
@@ -180,6 +185,9 @@ func (s *Spec) On(m *mapfile.Map) (gridtour.Problem, error) {
 	problem := s.Over(Spec{Problem: drawn}).Problem
 	if !s.Has(Stops) && !s.AnyOrder && len(m.Before) > 0 {
 		problem.Before = slices.Concat(problem.Before, m.Before)
+	}
+	if s.Has(Doors) {
+		problem.Doors = slices.Concat(s.Doors, m.Doors)
 	}
 	if s.drawnTwice&End != 0 && !s.Has(End) && !s.Return {
 		return problem, &gridtour.InputError{Field: "end", Cause: "several floors draw an end; give one, or return"}
