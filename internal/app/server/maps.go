@@ -40,9 +40,12 @@ const requestName = "request"
 const warningHeader = "Gridtour-Warning"
 
 func (s *Server) findMap(name string, options mapfile.Options) (*jsonapi.Map, error) {
-	if options.Walls+options.Free != "" || len(options.WallLayers) > 0 || options.Keys {
+	if options.Keys {
 		return nil, refuse(http.StatusBadRequest,
-			"keys, walls and free go with rows; a loaded map is read already, "+
+			"keys: a loaded map cannot be read as a puzzle; drop keys, or send a text map's lines as rows")
+	} else if options.Walls+options.Free != "" || len(options.WallLayers) > 0 {
+		return nil, refuse(http.StatusBadRequest,
+			"walls and free go with rows; a loaded map is read already, "+
 				"so give them, or wall_layers, to its upload, or as flags of serve")
 	}
 	if m := s.store.find(name); m != nil {

@@ -41,6 +41,7 @@ func TestUploadOfATiledMap(t *testing.T) {
 	named.Header.Set("Content-Type", "multipart/form-data; boundary=b")
 	s.do(named).expect(t, http.StatusOK, `"wall_layers":["a","b"]`)
 	s.post("/v1/solve", `{"map": "hall", "wall_layers": ["a"]}`).expect(t, http.StatusBadRequest, "wall_layers")
+	s.post("/v1/solve", `{"map": "hall", "keys": true}`).expect(t, http.StatusBadRequest, "lines as rows")
 }
 
 func TestUpload(t *testing.T) {
