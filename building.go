@@ -8,6 +8,7 @@ import (
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/plan"
+	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/site"
 	"github.com/gridtour/gridtour/internal/space/turning"
 	"github.com/gridtour/gridtour/internal/space/valid"
@@ -118,14 +119,25 @@ func (p *Problem) hasMoreThanPenalties() bool {
 	return without.isFleet()
 }
 
-// linkWarnings tell of the first few links that no route can take.
-func (l *layout) linkWarnings() (warnings []string) {
+// passageWarnings tell of the first few links that no route can take, and doors with a cell that no key opens.
+func (l *layout) passageWarnings() (warnings []string) {
 	const most = 10
 	for i := 0; i < len(l.Links) && len(warnings) < most; i++ {
 		for _, end := range [2]grid.Point{l.Links[i].From, l.Links[i].To} {
 			if cell, _ := l.Grid.Locate(end); !l.site.Layers().Usable.Free(cell) {
 				warnings = append(warnings, fmt.Sprintf("links[%d] is of no use: its end at %s is %s",
 					i, l.site.Spell(end), l.site.Describe(l.site.Layers().At(cell))))
+				break
+			}
+		}
+	}
+	for i := 0; i < len(l.Doors) && len(warnings) < most; i++ {
+		for _, at := range l.Doors[i].Cells {
+			// A door's sides are always too near its frame for a wide traveller.
+			cell, _ := l.Grid.Locate(at)
+			if o := l.site.Layers().At(cell); o != clearance.None && o != clearance.TooNear && o != clearance.TooTight {
+				warnings = append(warnings, fmt.Sprintf("doors[%d] never opens at %s, which is %s",
+					i, l.site.Spell(at), l.site.Describe(o)))
 				break
 			}
 		}

@@ -221,7 +221,7 @@ func (f *fleetLayout) warnings(planned bool) (warnings []string) {
 	if !planned && !slices.ContainsFunc(f.bases, func(b *base) bool { return b.unusable == nil }) {
 		return nil
 	}
-	warnings = f.linkWarnings()
+	warnings = f.passageWarnings()
 	for _, b := range f.bases {
 		warnings = append(warnings, b.unusable...)
 	}

@@ -72,11 +72,15 @@ func (l *layout) tooManyCells(stop int) error {
 
 // tooManyPlaces is for a search that needs the cost between every two places.
 func (l *layout) tooManyPlaces(places, most int) error {
+	remedy := ""
+	if slices.ContainsFunc(l.Stops, func(s Stop) bool { return s.Within > 0 }) {
+		remedy = "; each cell in a stop's within counts, so make within smaller, or list a few cells as any_of"
+	}
 	if field := l.matrixField(); field != "" {
-		return inputError("stops", "with %s the stops may have %d places in all, not %d", field, most, places)
+		return inputError("stops", "with %s the stops may have %d places in all, not %d%s", field, most, places, remedy)
 	}
 	return inputError("stops", "one-way cells leave some stops with no way to others, "+
-		"and then the limit on the stops' cells is %d in all, not %d", most, places)
+		"and then the limit on the stops' cells is %d in all, not %d%s", most, places, remedy)
 }
 
 // snaps lists the moves. Where one is tied, it is to the cell that a result's route takes, or else to the first.

@@ -79,7 +79,7 @@ func (f *footing[Place]) result(s *search, route plan.Route[Place]) (Result, err
 	} else if route.Bound == route.Cost {
 		r.Status = Optimal
 	}
-	r.Snapped, r.Warnings = s.snaps(&r), s.linkWarnings()
+	r.Snapped, r.Warnings = s.snaps(&r), s.passageWarnings()
 	s.sign(&r)
 	return r, nil
 }

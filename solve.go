@@ -177,7 +177,7 @@ func (s *search) withoutRoute(err error) (Result, error) {
 	} else {
 		return Result{}, err
 	}
-	result.Snapped, result.Warnings = s.snaps(&result), s.linkWarnings()
+	result.Snapped, result.Warnings = s.snaps(&result), s.passageWarnings()
 	s.sign(&result)
 	return result, nil
 }

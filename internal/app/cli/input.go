@@ -9,10 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/format/floorplan"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
-	"github.com/gridtour/gridtour/internal/space/site"
+	"github.com/gridtour/gridtour/internal/format/routefile"
 	"github.com/gridtour/gridtour/internal/space/valid"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 	"github.com/gridtour/gridtour/internal/syntax/workbook"
@@ -171,14 +170,8 @@ func (in *input) source(fault *valid.Fault) string {
 }
 
 // tellOfSnaps reports each position that was moved.
-func (c *console) tellOfSnaps(g *grid.Grid, snaps []gridtour.Snap) {
-	for _, s := range snaps {
-		what := "the " + s.What
-		if s.What == "stop" || s.What == "depot" {
-			what = fmt.Sprintf("%s %q", s.What, s.Name)
-		} else if s.Name != "" {
-			what += fmt.Sprintf(" of vehicle %q", s.Name)
-		}
-		c.tell("note: %s is blocked at %v, and moved to %v", what, site.Spell(g, s.From), site.Spell(g, s.To))
+func (c *console) tellOfSnaps(p *gridtour.Problem, snaps []gridtour.Snap) {
+	for _, note := range routefile.SnapNotes(p, snaps) {
+		c.tell("note: %s", note)
 	}
 }

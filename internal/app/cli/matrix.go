@@ -84,7 +84,7 @@ func (c *console) findMatrix(ctx context.Context, in *input, options gridtour.Op
 	case err != nil:
 		return nil, in.blame(err)
 	}
-	c.tellOfSnaps(problem.Grid, m.Snapped)
+	c.tellOfSnaps(&problem, m.Snapped)
 	return m, nil
 }
 

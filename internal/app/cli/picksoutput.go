@@ -76,7 +76,7 @@ func (c *console) writeNoPlan(err error, outputs []output) error {
 
 // writePicks writes all that it can, even if --trip names no trip or that trip cannot be drawn.
 func (c *console) writePicks(ctx context.Context, plan *picking.Plan, own *picksFlags, outputs []output) error {
-	c.tellOfSnaps(nil, plan.Snapped)
+	c.tellOfSnaps(new(gridtour.Problem), plan.Snapped)
 	c.warnOf(plan.Doubts())
 	if len(plan.Trips)+len(plan.Skipped) == 0 {
 		c.tell("warning: the orders file has no lines under its header")

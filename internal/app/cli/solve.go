@@ -95,7 +95,7 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 	if err != nil {
 		return in.blame(err)
 	}
-	c.tellOfSnaps(problem.Grid, result.Snapped)
+	c.tellOfSnaps(&problem, result.Snapped)
 	for _, warning := range result.Warnings {
 		c.tell("warning: %s", warning)
 	}

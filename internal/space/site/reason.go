@@ -22,6 +22,10 @@ const (
 	KeptOut
 	UnknownCells
 	AgainstOneWay
+	// Unseen is a stop with cells in range that can be reached, of which none has sight of it.
+	Unseen
+	// Unlinked is a floor that the start has no way to.
+	Unlinked
 	Walled
 	// NoWayOn is a cell that can be reached, but from which the end cannot.
 	NoWayOn
@@ -124,8 +128,30 @@ func (l *Layout) shutOff(ctx context.Context, target Target, cells []grid.Cell) 
 	r := &Reason{Cause: Walled, Target: target, layout: l}
 	if i := slices.IndexFunc(l.loosened, func(o loosened) bool { return slices.ContainsFunc(cells, o.area.Has) }); i >= 0 {
 		r.Cause = l.loosened[i].cause
+	} else if target.Sight && l.inRange(&target) {
+		r.Cause = Unseen
+	} else if !slices.ContainsFunc(cells, l.onReachedFloor()) {
+		r.Cause = Unlinked
 	}
 	return r, nil
+}
+
+// inRange reports whether the start has a way to a cell within a stop's distance, in sight of it or not.
+func (l *Layout) inRange(target *Target) bool {
+	cells, _ := l.usableCells(target, nil, MostCells)
+	return slices.ContainsFunc(cells, l.bounds.fromStart.Has)
+}
+
+// onReachedFloor returns a test for the cells of the floors that the start has a way to.
+func (l *Layout) onReachedFloor() func(grid.Cell) bool {
+	floorAt := (*raster.Raster)(l.Map).FloorAt
+	reached := map[int]bool{floorAt(l.Start.Cells[0].X): true}
+	for _, hop := range l.Hops() {
+		if l.bounds.fromStart.Has(hop.To) {
+			reached[floorAt(hop.To.X)] = true
+		}
+	}
+	return func(c grid.Cell) bool { return reached[floorAt(c.X)] }
 }
 
 func (l *Layout) loosen(ctx context.Context) error {

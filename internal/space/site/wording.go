@@ -40,6 +40,10 @@ func (r *Reason) String() string {
 		return where + "unknown cells shut it off"
 	case AgainstOneWay:
 		return where + "every way there runs against " + l.OneWays()
+	case Unseen:
+		return where + "no cell within " + l.length(r.Target.Within) + " that the route can go to has sight of it"
+	case Unlinked:
+		return where + "no link that the route can take leads to its floor"
 	default:
 		return where + "walls shut it off"
 	}
