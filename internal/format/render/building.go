@@ -111,13 +111,40 @@ func (p *page) drawLinkEnds(runs [][]run) {
 	p.explain(ruleEntries, "link", func(c canvas, at point) { discs(c, linkTone.solid(), paper.solid(), 11, at) })
 }
 
-// drawDoorKeys names each door's key, where cells have room for that.
+// drawDoorKeys names the key on each separate part of a door, where cells have room for that.
 func (p *page) drawDoorKeys() {
 	s := style{size: min(0.45*p.scale(), 15), tone: paper, bold: true, centred: true}
-	for i := 0; s.size >= 6 && i < min(len(p.problem.Doors), mostMarks); i++ {
-		if door := p.problem.Doors[i]; len(door.Cells) > 0 {
-			at, words := p.locate(door.Cells[0]), printable(door.Key, max(1, int(p.scale()/(0.6*s.size))))
-			p.add(func(c canvas) { c.text(at.minus(point{0, 0.28 * p.scale()}), s, words) })
+	for i, room := 0, mostMarks; s.size >= 6 && i < len(p.problem.Doors) && room > 0; i++ {
+		door := p.problem.Doors[i]
+		words, parts := printable(door.Key, max(1, int(p.scale()/(0.6*s.size)))), doorParts(p.problem.Grid, door)
+		for _, cell := range parts[:min(room, len(parts))] {
+			at := p.centre(cell).minus(point{0, 0.28 * p.scale()})
+			p.add(func(c canvas) { c.text(at, s, words) })
+		}
+		room -= len(parts)
+	}
+}
+
+// doorParts has the first cell of each group of a door's cells that touch.
+func doorParts(g *grid.Grid, door gridtour.Door) (firsts []grid.Cell) {
+	left := map[grid.Cell]bool{}
+	for _, at := range door.Cells {
+		cell, _ := g.Locate(at)
+		left[cell] = true
+	}
+	for _, at := range door.Cells {
+		first, _ := g.Locate(at)
+		if !left[first] {
+			continue
+		}
+		firsts = append(firsts, first)
+		for group := []grid.Cell{first}; len(group) > 0; group = group[1:] {
+			for i := range 9 {
+				if c := (grid.Cell{X: group[0].X + i%3 - 1, Y: group[0].Y + i/3 - 1}); left[c] {
+					left[c], group = false, append(group, c)
+				}
+			}
 		}
 	}
+	return firsts
 }
