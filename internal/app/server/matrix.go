@@ -53,8 +53,8 @@ func (s *Server) matrix(x *exchange) error {
 		if whole.Matrix, err = m.Planner().Matrix(ctx, problem, options); err != nil {
 			return err
 		}
-		for _, snap := range whole.Snapped {
-			x.warn(snap.What + " " + snap.Name + " is blocked at " + snap.From.String() + ", and moved to " + snap.To.String())
+		for _, note := range routefile.SnapNotes(&problem, whole.Snapped) {
+			x.warn(note)
 		}
 		return writeMatrix(x, w, query.Get("format"), whole, options.Threads)
 	})
