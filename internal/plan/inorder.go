@@ -3,9 +3,12 @@ package plan
 import (
 	"context"
 	"errors"
+	"slices"
 	"sort"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/precedence"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/layered"
 	"github.com/gridtour/gridtour/internal/space"
 )
@@ -26,6 +29,49 @@ func (s search[Place]) inOrder(ctx context.Context) error {
 	}
 	s.best.offer(length, length, func() draft[Place] { return d })
 	return nil
+}
+
+// fewOrders reports whether the ground can choose the places for every order in less time than a matrix takes.
+func (s search[Place]) fewOrders(ctx context.Context, places int) bool {
+	_, chooses := s.Ground.(space.Layered[Place])
+	room := places / threshold.Of(ctx).PlacesPerLeg / len(s.Stops)
+	for stops := 2; stops <= len(s.Stops) && room > 0; stops++ {
+		room /= stops
+	}
+	return chooses && room > 0
+}
+
+// inEachOrder is exact. It offers nothing if there is no route.
+func (s search[Place]) inEachOrder(ctx context.Context) error {
+	rules, least := precedence.New(len(s.Stops), s.Before), cost.None
+	var extend func(order []int32) error
+	extend = func(order []int32) error {
+		if _, broken := rules.Broken(order); broken {
+			return nil
+		} else if len(order) == len(s.Stops) {
+			d, length, err := s.bestPlaces(ctx, order)
+			if _, parted := errors.AsType[*space.NoLegError](err); parted {
+				return ctx.Err()
+			} else if err == nil {
+				least = min(least, length)
+				s.best.offer(length, 0, func() draft[Place] { return d })
+			}
+			return err
+		}
+		for stop := range int32(len(s.Stops)) {
+			if slices.Contains(order, stop) {
+				continue
+			} else if err := extend(append(slices.Clip(order), stop)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	err := extend(nil)
+	if err == nil && least != cost.None {
+		s.best.raise(least)
+	}
+	return err
 }
 
 // asConflict turns a leg of the only order that has no path into the stops that are to blame.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/precedence"
 	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/space"
 	"github.com/gridtour/gridtour/internal/space/distance"
@@ -115,6 +116,39 @@ func TestRegionsAreRefinedToTheOptimum(t *testing.T) {
 		requireProven(t.Context(), t, task, optimum)
 		requireProven(asRegions(t.Context(), func(s *threshold.Set) { s.FarStops = oracle.Pick(random, 2, 10) }), t, task,
 			optimum)
+	})
+}
+
+// matrixOnly hides all that a ground may offer, and choosing all but its choice of places.
+type (
+	matrixOnly struct{ space.Ground[grid.Cell] }
+	choosing   struct {
+		space.Ground[grid.Cell]
+		space.Layered[grid.Cell]
+	}
+)
+
+func TestManyPlacesAreProvenOnAGroundWithNoRegions(t *testing.T) {
+	oracle.Trials(t, 40, func(random *rand.Rand) {
+		task := drawTask(random, 20, 2+random.IntN(3), 30, oracle.Pick(random, "", "~", "~~~>"))
+		task.Before = oracle.Before(random, len(task.Stops), 2)
+		optimum, ground := errand(task).Cheapest(), task.Ground
+		task.Ground = choosing{ground, ground.(space.Layered[grid.Cell])}
+		requireProven(threshold.With(t.Context(), func(s *threshold.Set) { s.PlacesPerLeg = 1 }), t, task, optimum)
+
+		task.Ground = matrixOnly{ground}
+		s := searchesOf([]*Task[grid.Cell]{task}, Options[grid.Cell]{})[0]
+		s.best = newIncumbent(func(cost.Cost, cost.Cost, func() draft[grid.Cell]) {})
+		ctx := threshold.With(t.Context(), func(s *threshold.Set) { s.FarStops = oracle.Pick(random, 2, 10) })
+		s.only, _ = precedence.New(len(task.Stops), task.Before).Sorted()
+		first, length, _ := s.bestPlaces(ctx, s.only)
+		s.best.offer(length, 0, func() draft[grid.Cell] { return first })
+		_, places := s.number(ctx, task.Stops)
+		costs, _ := ground.Matrix(ctx, places, 1)
+		err := s.amongClusters(ctx, costs, places)
+		if err != nil || float64(s.best.length) != optimum || s.best.bound != s.best.length {
+			t.Fatalf("cost %d, bound %d and error %v; the optimum is %v", s.best.length, s.best.bound, err, optimum)
+		}
 	})
 }
 

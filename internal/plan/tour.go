@@ -19,6 +19,11 @@ func (s search[Place]) inAnyOrder(ctx context.Context) error {
 	places := placeCount(needed)
 	few := places <= min(max(limits.FewChoices, limits.ChoicesEach*len(s.Stops)), limits.MostChoices)
 	ground, regional := s.Ground.(space.Regional[Place])
+	if !regional && s.fewOrders(ctx, places) {
+		if err := s.inEachOrder(ctx); err != nil || s.closed() {
+			return err
+		}
+	}
 	switch {
 	case (s.Parted || !regional) && places > mostInMatrix:
 		return &TooLargeError{Places: places, Most: mostInMatrix}
@@ -87,6 +92,12 @@ func (s search[Place]) amongPlaces(ctx context.Context, stops [][]Place, mostWor
 	err = s.order(ctx, p, costs, places, mostWork)
 	if ctx.Err() != nil && !s.Parted && !s.closed() {
 		s.offerCurve(costs, places)
+	}
+	// The tour solver gives up on so many places, unless the stops are few.
+	_, regional := s.Ground.(space.Regional[Place])
+	if count := placeCount(stops); err == nil && ctx.Err() == nil && mostWork == 0 && !s.Parted && !regional &&
+		count > max(limits.MostInRings, len(stops)) && len(stops) < limits.MostClusters && !s.closed() {
+		return s.amongClusters(ctx, costs, places)
 	}
 	return err
 }

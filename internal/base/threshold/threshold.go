@@ -69,6 +69,8 @@ type Plan struct {
 	MostClusters, MostFirstClusters int
 	// FarStops is how many far-apart regions give a bound of their own.
 	FarStops int
+	// PlacesPerLeg is how many rows of a matrix are as much work as choosing the places for one leg of an order.
+	PlacesPerLeg int
 	// PocketWorkEach is the work that each place is likely to save where pockets are known.
 	PocketWorkEach int64
 	// MostScanned is the most places that are told apart without a hash table.
@@ -82,6 +84,8 @@ type Tour struct {
 	MostSubsetWork      int64
 	// FirstSubsetWork is the work after which branch and cut with rules first lets the dynamic program try.
 	FirstSubsetWork int64
+	// LastSubsetWork is what the dynamic program may take once local search has stalled, with no other proof to come.
+	LastSubsetWork int64
 	// MostDense is the most nodes whose edges' costs are copied out of a matrix.
 	MostDense int
 	// FewestForAscent is the count of nodes from which 1-trees give the first good bound.
@@ -167,11 +171,11 @@ var usual = Set{
 		MostDirected: 5200,
 		MostStored:   2000, FewestOnDemand: 60, MostMatrixWork: 3e9, QuickMatrixWork: 3e8, LazyShare: 4,
 		MostChoices: 4096, FewChoices: 240, ChoicesEach: 6,
-		MostClusters: 2500, MostFirstClusters: 150, FarStops: 10,
+		MostClusters: 2500, MostFirstClusters: 150, FarStops: 10, PlacesPerLeg: 4,
 		PocketWorkEach: 40e3, MostScanned: 32,
 	},
 	Tour{
-		MostForSmallSubsets: 13, MostSubsetWork: 1e6, FirstSubsetWork: 8e6,
+		MostForSmallSubsets: 13, MostSubsetWork: 1e6, FirstSubsetWork: 8e6, LastSubsetWork: 4e9,
 		MostDense: 3000, FewestForAscent: 1500, MostInPocket: 9, MostOutside: 2000,
 		MostInRings: 1000, FewestRelaxed: 30, MostRelaxedExactly: 300, MostRelaxedWork: 4e9,
 		ReserveEach: 30, MostWaiting: 50_000, MostForCombs: 20_000, PricingBatch: 1 << 17, MostImbalance: 0.03,

@@ -1,7 +1,9 @@
 package tour
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -36,7 +38,7 @@ func solveWithRules(ctx context.Context, p *Problem, options Options) (Route, er
 		search.Load(ctx, first)
 	}
 	if !inRings {
-		return rebuildAlone(ctx, search, bound, options)
+		return rebuildAlone(ctx, p, search, bound, options)
 	}
 	t := newTeam(ctx, p, options)
 	defer t.finish()
@@ -142,10 +144,14 @@ func (p *Problem) betweenStops(ctx context.Context) *Problem {
 	return relaxed
 }
 
-// rebuildAlone improves the route until that stalls. The bound stays as it is.
-func rebuildAlone(ctx context.Context, search *rebuild.Search, bound cost.Cost, options Options) (Route, error) {
+// rebuildAlone improves the route until that stalls. Only the dynamic program, which gets its share of the work, can
+// raise the bound.
+func rebuildAlone(
+	ctx context.Context, p *Problem, search *rebuild.Search, bound cost.Cost, options Options,
+) (Route, error) {
 	const slice = 2e7
-	var spent int64
+	limits := threshold.Of(ctx)
+	var spent, tried int64
 	for told := cost.None; ; spent += search.Run(ctx, slice) {
 		visits, length := search.Best()
 		if length == cost.None {
@@ -155,8 +161,19 @@ func rebuildAlone(ctx context.Context, search *rebuild.Search, bound cost.Cost, 
 			told = length
 			options.Progress(length, bound, func() []Visit { return visits })
 		}
-		stopped := ctx.Err() != nil || options.MostWork > 0 && spent > options.MostWork
-		if stopped || options.closes(length, bound) || search.Stalled() {
+		stopped := ctx.Err() != nil || options.MostWork > 0 && spent > options.MostWork || options.closes(length, bound)
+		allowed := min(limits.LastSubsetWork, cmp.Or(options.MostWork, math.MaxInt64))
+		if !search.Stalled() {
+			allowed = min(allowed, 4*spent)
+		}
+		if !stopped && (allowed > 2*tried || search.Stalled()) {
+			tried = allowed
+			if route, solved := solveBySubsets(ctx, p, allowed); solved {
+				// A route below the optimum shows a fault, which must not stay hidden.
+				return route, cost.CheckBound(max(bound, route.Bound), min(length, route.Cost))
+			}
+		}
+		if stopped || search.Stalled() {
 			return Route{Visits: visits, Cost: length, Bound: bound}, nil
 		}
 	}

@@ -26,10 +26,11 @@ var methods = map[string]func(*threshold.Set){
 	"ascent":        func(s *threshold.Set) { noSubsets(s); s.FewestForAscent = 0 },
 	"cuts alone":    func(s *threshold.Set) { noSubsets(s); s.NoLocalSearch, s.MostWaiting = true, 2 },
 	"relaxing":      func(s *threshold.Set) { noSubsets(s); s.MostInRings = 0 },
+	"late subsets":  func(s *threshold.Set) { noSubsets(s); s.MostInRings, s.LastSubsetWork = 0, math.MaxInt64 },
 }
 
 func noSubsets(s *threshold.Set) {
-	s.MostForSmallSubsets, s.MostSubsetWork, s.FirstSubsetWork = 0, 0, 0
+	s.MostForSmallSubsets, s.MostSubsetWork, s.FirstSubsetWork, s.LastSubsetWork = 0, 0, 0, 0
 }
 
 func by(ctx context.Context, method string) context.Context {
@@ -260,6 +261,13 @@ func TestRebuildingAloneFindsSmallOptima(t *testing.T) {
 			float64(route.Cost) != optimum {
 			t.Fatalf("cost %d; the optimum is %v", route.Cost, optimum)
 		}
+	})
+}
+
+func TestFewStopsAreProvenWhereThePlacesAreTooManyForRings(t *testing.T) {
+	oracle.Trials(t, 12, func(random *rand.Rand) {
+		p := drawProblem(random, 2+random.IntN(5), true)
+		requireProven(by(t.Context(), "late subsets"), t, p, Options{}, errandOf(p).Cheapest())
 	})
 }
 

@@ -32,12 +32,12 @@ func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
 			QuickMatrixWork: work(),
 			LazyShare:       Pick[int64](random, 0, 4), MostChoices: size(), FewChoices: size(), ChoicesEach: random.IntN(3),
 			MostClusters: Pick(random, 0, 9, never, never), MostFirstClusters: size(), FarStops: 2 + random.IntN(4),
-			PocketWorkEach: Pick[int64](random, 0, never), MostScanned: size(),
+			PocketWorkEach: Pick[int64](random, 0, never), MostScanned: size(), PlacesPerLeg: Pick(random, 1, never),
 		}
 		s.Tour = threshold.Tour{
 			MostForSmallSubsets: Pick(random, 0, 0, 0, 13), MostSubsetWork: Pick[int64](random, 0, 0, 0, 1e6),
-			FirstSubsetWork: work(),
-			MostDense:       size(), FewestForAscent: size(), MostInPocket: 2 + random.IntN(3), MostOutside: size(),
+			FirstSubsetWork: work(), LastSubsetWork: work(),
+			MostDense: size(), FewestForAscent: size(), MostInPocket: 2 + random.IntN(3), MostOutside: size(),
 			MostInRings: Pick(random, 0, never, never), FewestRelaxed: size(), MostRelaxedExactly: size(),
 			MostRelaxedWork: work(),
 			ReserveEach:     Pick(random, 0, 1, 30), MostWaiting: Pick(random, 0, 2, never), MostForCombs: size(),

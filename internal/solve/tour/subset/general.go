@@ -103,16 +103,15 @@ func (p *Plan) Solve(ctx context.Context, m *cost.Matrix, start, end int, stops 
 			}
 		}
 	}
+	period := min(1024, 1+(1<<26)/len(visits)/len(visits))
 	for i, set := range p.sets {
-		if i%1024 == 1023 && ctx.Err() != nil {
+		if (i+1)%period == 0 && ctx.Err() != nil {
 			return nil, cost.None
 		}
 		gather(set)
 		for open := p.available(set); open != 0; open &= open - 1 {
 			stop, next := bits.TrailingZeros64(open), row(set|open&-open)
-			for v := first[stop]; v < first[stop+1]; v++ {
-				next[v] = cheapestTo(ways, visits[v].Place)
-			}
+			cheapestToEach(ways, stops[stop], next[first[stop]:first[stop+1]])
 		}
 	}
 	set, place := uint64(1)<<len(stops)-1, int32(end)
@@ -147,4 +146,17 @@ func cheapestTo(ways []way, place int32) cost.Cost {
 		least = min(least, sum)
 	}
 	return cost.Cost(least)
+}
+
+// cheapestToEach fills least, which holds cost.None. It reads the matrix along its rows.
+func cheapestToEach(ways []way, places []int32, least []cost.Cost) {
+	if len(places) == 1 {
+		least[0] = cheapestTo(ways, places[0])
+		return
+	}
+	for _, w := range ways {
+		for i, place := range places {
+			least[i] = cost.Cost(min(uint64(least[i]), uint64(w.sofar)+uint64(w.costs[place])))
+		}
+	}
 }
