@@ -64,7 +64,7 @@ func (s search[Place]) neededPlaces(ctx context.Context) [][]Place {
 // Costs come from a matrix where that is quick to find, and on demand where it is slow. In between,
 // costs on demand give a first route, in a part of the time that the matrix then takes.
 func (s search[Place]) amongPlaces(ctx context.Context, stops [][]Place, mostWork int64) error {
-	const firstRouteShare = 4
+	const firstRouteShare, beforeClusters = 4, 1e8
 	limits := threshold.Of(ctx)
 	p, places := s.number(ctx, stops)
 	ground, onDemand := s.Ground.(space.OnDemand[Place])
@@ -89,14 +89,19 @@ func (s search[Place]) amongPlaces(ctx context.Context, stops [][]Place, mostWor
 	if err != nil {
 		return err
 	}
+	// Past its rings the tour solver proves only a few stops. For more, clusters raise the bound, and for a moderate
+	// count they improve the route sooner too.
+	_, regional := s.Ground.(space.Regional[Place])
+	clustered := !regional && !s.Parted && mostWork == 0 && len(stops) < limits.MostClusters &&
+		placeCount(stops) > max(limits.MostInRings, len(stops))
+	if clustered && len(stops) > limits.MostForSmallSubsets && partsPerSplit*len(stops) <= limits.MostFirstClusters {
+		mostWork = beforeClusters
+	}
 	err = s.order(ctx, p, costs, places, mostWork)
 	if ctx.Err() != nil && !s.Parted && !s.closed() {
 		s.offerCurve(costs, places)
 	}
-	// The tour solver gives up on so many places, unless the stops are few.
-	_, regional := s.Ground.(space.Regional[Place])
-	if count := placeCount(stops); err == nil && ctx.Err() == nil && mostWork == 0 && !s.Parted && !regional &&
-		count > max(limits.MostInRings, len(stops)) && len(stops) < limits.MostClusters && !s.closed() {
+	if clustered && err == nil && ctx.Err() == nil && !s.closed() {
 		return s.amongClusters(ctx, costs, places)
 	}
 	return err
