@@ -136,7 +136,8 @@ func (b *bench) changing() {
 		for _, j := range jobs {
 			check(json.NewEncoder(&lines).Encode(j))
 		}
-		words := append([]string{b.gridtour, "batch", b.write("map.txt", f.String()), "--moves", "8"}, priceFlags()...)
+		words := append([]string{b.gridtour, "batch", b.write("map.txt", f.String()), "--jobs", "-", "--moves", "8"},
+			priceFlags()...)
 		u := typical(3, func() usage { return b.run(1, b.write("jobs.jsonl", lines.String()), words...) })[0]
 		results = make([]gridtour.Result, len(jobs))
 		decoder := json.NewDecoder(bytes.NewReader(u.out))
