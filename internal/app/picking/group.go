@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gridtour/gridtour/internal/solve/anneal"
+	"github.com/gridtour/gridtour/internal/base/anneal"
 )
 
 // The grouping goes in rounds, each a whole annealing of every wave with twice the steps of the last.

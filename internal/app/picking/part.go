@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/gridtour/gridtour/internal/solve/anneal"
+	"github.com/gridtour/gridtour/internal/base/anneal"
 	"github.com/gridtour/gridtour/internal/solve/carts"
 )
 

@@ -13,7 +13,7 @@ import (
 	"runtime"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/internal/solve/anneal"
+	"github.com/gridtour/gridtour/internal/base/anneal"
 	"github.com/gridtour/gridtour/internal/solve/carts"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/gridtour/gridtour/internal/solve/anneal"
+	"github.com/gridtour/gridtour/internal/base/anneal"
 )
 
 // Problem is orders, and the costs that steer the search for their trips.

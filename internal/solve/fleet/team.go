@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gridtour/gridtour/internal/base/anneal"
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/parallel"
-	"github.com/gridtour/gridtour/internal/solve/anneal"
 	"github.com/gridtour/gridtour/internal/solve/fleet/vrp"
 )
 

@@ -7,9 +7,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gridtour/gridtour/internal/base/anneal"
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/unionfind"
-	"github.com/gridtour/gridtour/internal/solve/anneal"
 	"github.com/gridtour/gridtour/internal/solve/fleet/vrp"
 )
 

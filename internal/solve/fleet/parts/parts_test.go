@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/gridtour/gridtour/internal/base/anneal"
 	"github.com/gridtour/gridtour/internal/base/cost"
-	"github.com/gridtour/gridtour/internal/solve/anneal"
 	"github.com/gridtour/gridtour/internal/solve/fleet/search"
 	"github.com/gridtour/gridtour/internal/solve/fleet/vrp"
 	"github.com/gridtour/gridtour/internal/testkit/fleets"

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridtour/gridtour/internal/solve/anneal"
+	"github.com/gridtour/gridtour/internal/base/anneal"
 	"github.com/gridtour/gridtour/internal/solve/fleet/vrp"
 )
 

@@ -11,8 +11,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridtour/gridtour/internal/base/anneal"
 	"github.com/gridtour/gridtour/internal/base/cost"
-	"github.com/gridtour/gridtour/internal/solve/anneal"
 	"github.com/gridtour/gridtour/internal/solve/fleet/vrp"
 )
 
