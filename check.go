@@ -61,7 +61,8 @@ func (c *checker) alone() error {
 		return err
 	}
 	c.layout = layouts[max(0, slices.IndexFunc(layouts, func(l *layout) bool { return l.hasEnds(c.result.Path) }))]
-	return inTurn(c.shape, c.start, c.walk, c.visits, c.skips, c.order, c.ending, c.totals, c.claims, c.waypoints)
+	return inTurn(c.shape, c.start, c.walk, c.visits, c.skips, c.order, c.ending, c.totals, c.claims, c.waypoints,
+		c.coverage)
 }
 
 // inTurn returns the first error.
@@ -269,7 +270,7 @@ func (c *checker) endsAt(ends []grid.Cell) error {
 	if ends != nil && !slices.Contains(ends, path[len(path)-1]) {
 		return faultError("the path finishes at cell %v, not at %v", c.spell(path[len(path)-1]), c.spell(ends[0]))
 	}
-	if ends == nil && lastVisit != len(path)-1 {
+	if ends == nil && c.Cover == nil && lastVisit != len(path)-1 {
 		return faultError("the route has no end, so it finishes at step %d with its last stop, but the path goes on",
 			lastVisit)
 	}

@@ -43,7 +43,7 @@ func (c *checker) fleet() error {
 		from.Sent = append(from.Sent, c.Shipments[i].Load)
 		to.Received = append(to.Received, c.Shipments[i].Load)
 	}
-	return inTurn(c.shape, f.routes, f.leftOut, f.shipments, f.ties, f.objective)
+	return inTurn(c.shape, f.routes, f.leftOut, f.shipments, f.ties, f.objective, c.coverage)
 }
 
 func (f *fleetChecker) routes() error {
@@ -65,7 +65,7 @@ func (f *fleetChecker) routes() error {
 			return faultError("routes[%d] names its vehicle %q, but vehicle index %d is %q", i, route.Name, route.Vehicle, name)
 		case used[route.Vehicle]:
 			return faultError("vehicle %q has two routes", name)
-		case !slices.ContainsFunc(route.Visits, func(v Visit) bool { return v.Depot == nil }):
+		case f.Cover == nil && !slices.ContainsFunc(route.Visits, func(v Visit) bool { return v.Depot == nil }):
 			return faultError("vehicle %q has a route, but serves no stop", name)
 		}
 		used[route.Vehicle] = true

@@ -16,8 +16,16 @@ type clash struct {
 
 // refuseClashes holds the one table of the combinations that are not supported. docs/problems.md repeats it.
 func (p *Problem) refuseClashes() error {
-	doors := len(p.Doors) > 0
+	doors, cover := len(p.Doors) > 0, p.Cover != nil
 	for _, c := range [...]clash{
+		{"cover", "stops", cover && len(p.Stops) > 0},
+		{"cover", "any_start", cover && p.AnyStart},
+		{"cover", "any_angle", cover && p.AnyAngle},
+		{"cover", "size", cover && p.Size > 1},
+		{"cover", "floors", cover && p.Grid.Floors() != nil},
+		{"cover", "links", cover && len(p.Links) > 0},
+		{"cover", "doors", cover && doors},
+		{"cover", "one-way cells", cover && hasArrows(p.Grid)},
 		{"any_start", "loads, time or vehicles", p.AnyStart && p.isFleet()},
 		{"any_start", "turn_cost", p.AnyStart && p.TurnCost > 0},
 		{"any_start", "doors", p.AnyStart && doors},

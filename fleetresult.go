@@ -66,19 +66,24 @@ func (f *footing[Place]) fleetResult(s *fleetSearch, drawn plan.FleetPlan[Place]
 		r.Turns += route.Turns
 		r.Finish = max(r.Finish, route.Finish)
 	}
-	slices.SortFunc(r.Routes, func(a, b Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
 	for stop := range s.Stops {
 		if !served[stop] {
 			r.Skipped = append(r.Skipped, s.skip(stop))
 		}
 	}
-	r.Snapped, r.Warnings = s.snaps(r.Routes), s.warnings(true)
-	s.sign(&r)
-	if s.roster.lone {
+	s.conclude(&r)
+	return r, nil
+}
+
+// conclude sorts a result's routes, adds what follows from them, and makes a lone traveller's the result's own.
+func (f *fleetLayout) conclude(r *Result) {
+	slices.SortFunc(r.Routes, func(a, b Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
+	r.Snapped, r.Warnings = f.snaps(r.Routes), f.warnings(true)
+	f.sign(r)
+	if f.roster.lone {
 		only := r.Routes[0]
 		r.Routes, r.Visits, r.Path, r.Waypoints = nil, only.Visits, only.Path, only.Waypoints
 	}
-	return r, nil
 }
 
 func (s *fleetSearch) skip(stop int) Skip {

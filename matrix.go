@@ -54,6 +54,8 @@ func (p *Planner) Matrix(ctx context.Context, problem Problem, options Options) 
 	l.Heading = nil
 	if l.locks != nil {
 		return nil, inputError("doors", "a matrix cannot hold costs that depend on what has been served")
+	} else if l.Cover != nil {
+		return nil, inputError("cover", "a matrix is among stops; use solve")
 	} else if l.AnyStart {
 		return nil, inputError("any_start", "a matrix begins with the start, so give one")
 	} else if math.IsNaN(l.Start.X) {

@@ -33,6 +33,8 @@ type Problem struct {
 	// Return finishes the route at the start.
 	Return bool
 	Stops  []Stop
+	// Cover, in place of Stops, asks for a route that sweeps the floor.
+	Cover *Cover
 	// Ordered serves the stops as listed.
 	Ordered bool
 	// Before holds pairs of names. The first is served before the second, also through a skipped stop.

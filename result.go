@@ -37,6 +37,8 @@ type Result struct {
 	Steps int     `json:"steps"`
 	// Turns counts changes of direction. A reversal is one.
 	Turns int `json:"turns"`
+	// Covered is the share that the route covers of the cells that [Problem.Cover] asks for.
+	Covered float64 `json:"covered,omitempty"`
 	// Finish is the latest time at which a route finishes, if Objective is set.
 	Finish float64 `json:"finish,omitempty"`
 	// Heading and EndHeading are the problem's.
@@ -139,6 +141,9 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		w.Number("gap", r.Gap)
 		w.Whole("steps", r.Steps)
 		w.Whole("turns", r.Turns)
+		if r.Covered > 0 {
+			w.Number("covered", r.Covered)
+		}
 		if timed {
 			w.Number("finish", r.Finish)
 		}

@@ -41,15 +41,22 @@ func (p *Planner) Solve(ctx context.Context, problem Problem, options Options) (
 	if err != nil {
 		return searches[0].withoutRoute(err)
 	}
-	traveller, err := l.traveller()
-	if err != nil {
-		return Result{}, err
-	}
-	result, err := traveller.solve(clock, searches, options)
+	result, err := l.solve(clock, searches, options)
 	if err != nil {
 		return searches[0].withoutRoute(err)
 	}
 	return result, nil
+}
+
+func (l *layout) solve(clock *plan.Clock, searches []*search, options Options) (Result, error) {
+	if l.Cover != nil {
+		return l.solveCover(clock, searches, options)
+	}
+	traveller, err := l.traveller()
+	if err != nil {
+		return Result{}, err
+	}
+	return traveller.solve(clock, searches, options)
 }
 
 func (f *footing[Place]) solve(clock *plan.Clock, searches []*search, options Options) (Result, error) {
@@ -66,11 +73,19 @@ func (f *footing[Place]) solve(clock *plan.Clock, searches []*search, options Op
 	if f.locked != nil {
 		return f.solveLocked(clock, searches, tasks, options)
 	}
+	return f.solveTasks(clock, tasks, options, func(route plan.Route[Place]) (Result, error) {
+		return f.result(searches[route.Task], route)
+	})
+}
+
+func (f *footing[Place]) solveTasks(
+	clock *plan.Clock, tasks []*plan.Task[Place], options Options, result func(plan.Route[Place]) (Result, error),
+) (Result, error) {
 	draw := func(route plan.Route[Place], err error) (Result, error) {
 		if err != nil {
 			return Result{}, err
 		}
-		return f.result(searches[route.Task], route)
+		return result(route)
 	}
 	steering := plan.Options[Place]{Gap: options.Gap, Threads: options.Threads, Seed: options.Seed}
 	if options.Progress != nil {
@@ -168,6 +183,8 @@ func (s *search) withoutRoute(err error) (Result, error) {
 		result.Reason = "each stop can be reached, but the doors leave no order in which to serve them all"
 	} else if errors.Is(err, plan.ErrUndecided) {
 		result.Status, result.Reason = Timeout, "no order was found that the doors allow, and there are too many to try all"
+	} else if errors.Is(err, errNoShare) {
+		result.Status, result.Reason = Timeout, err.Error()
 	} else if errors.Is(err, space.ErrTooLong) {
 		return Result{}, inputError("stops", "the route is too long: the limit is %d steps", space.MostSteps)
 	} else if errors.Is(err, context.DeadlineExceeded) {

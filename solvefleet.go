@@ -27,19 +27,26 @@ func (l *layout) solveFleet(clock *plan.Clock, options Options) (Result, error) 
 		return (&search{layout: l}).withoutRoute(err)
 	}
 	s := &fleetSearch{fleetLayout: f, beyond: f.outOfReach()}
-	task, err := s.task()
-	if err != nil {
-		return s.withoutPlan(err)
-	}
-	traveller, err := l.traveller()
-	if err != nil {
-		return Result{}, err
-	}
-	result, err := traveller.solveFleet(clock, s, task, options)
+	result, err := s.solve(clock, options)
 	if err != nil {
 		return s.withoutPlan(err)
 	}
 	return result, nil
+}
+
+func (s *fleetSearch) solve(clock *plan.Clock, options Options) (Result, error) {
+	if s.Cover != nil {
+		return s.solveCover(clock, options)
+	}
+	task, err := s.task()
+	if err != nil {
+		return Result{}, err
+	}
+	traveller, err := s.traveller()
+	if err != nil {
+		return Result{}, err
+	}
+	return traveller.solveFleet(clock, s, task, options)
 }
 
 func (f *footing[Place]) solveFleet(

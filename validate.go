@@ -1,6 +1,7 @@
 package gridtour
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -59,7 +60,7 @@ func (p *Problem) validateFields() error {
 	if !p.usesStart() {
 		fields.Start = nil
 	}
-	return asError(fields.Fields())
+	return cmp.Or(asError(fields.Fields()), p.Cover.validate(p.Grid))
 }
 
 func (p *Problem) fields() valid.Problem {

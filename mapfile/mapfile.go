@@ -69,6 +69,8 @@ type Map struct {
 	// capitals holds where each drawn door first appears. likePuzzle is true if one @ is drawn, and means nothing.
 	capitals   []stranger
 	likePuzzle bool
+	// rooms are a Valetudo map's.
+	rooms []room
 	// floors is nil unless the map is from [Join].
 	floors []*Map
 }

@@ -2,13 +2,49 @@ package mapfile
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/bitmap"
+	"github.com/gridtour/gridtour/internal/base/raster"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 	"github.com/gridtour/gridtour/internal/syntax/valetudo"
 )
+
+type room struct {
+	name   string
+	pixels []valetudo.Run
+}
+
+// Rooms returns the cells of a Valetudo map's rooms with some names, for [gridtour.Cover.Cells].
+// The error is a [gridtour.InputError].
+func (m *Map) Rooms(names ...string) (cells []grid.Cell, _ error) {
+	var known []string
+	for _, r := range m.rooms {
+		known = append(known, textio.Excerpt(r.name))
+		if slices.Contains(names, r.name) {
+			eachCell(r.pixels, (*raster.Raster)(m.Grid).Open(), func(x, y int) { cells = append(cells, grid.Cell{X: x, Y: y}) })
+		}
+	}
+	refuse := func(format string, values ...any) error {
+		return &gridtour.InputError{Field: "cover_area", Cause: fmt.Sprintf(format, values...)}
+	}
+	for _, name := range names {
+		if known == nil {
+			return nil, refuse("%s is not a polygon, and the map has no rooms", textio.Excerpt(name))
+		} else if !slices.ContainsFunc(m.rooms, func(r room) bool { return r.name == name }) {
+			return nil, refuse("no room is named %s; the rooms are %s", textio.Excerpt(name), strings.Join(known, ", "))
+		}
+	}
+	if len(names) > 0 && cells == nil {
+		return nil, refuse("the room %s has no floor outside the no-go areas", textio.Excerpt(names[0]))
+	}
+	return cells, nil
+}
 
 // deepest returns the centre of the largest square that a room has among some cells and, of several, the one nearest
 // the middle of those. It takes time linear in the room's pixels, and memory for a row of the map.

@@ -197,6 +197,7 @@ func (h *home) addRooms(reached *bitmap.Bitmap) {
 			continue
 		}
 		name := cmp.Or(strings.TrimSpace(layer.Name), "room "+cmp.Or(layer.ID, strconv.Itoa(i+1)))
+		h.rooms = append(h.rooms, room{name, layer.Runs})
 		cell, found := deepest(layer.Runs, reached)
 		if !found {
 			// The route will tell why it cannot be served, and may skip it.

@@ -55,8 +55,8 @@ func (c *Clock) reason(err error) error {
 	return cost.Contradiction("the search ended with no route and no reason")
 }
 
-// finishing returns the context in which to draw the best route.
-func (c *Clock) finishing() (context.Context, context.CancelFunc) {
+// Finishing returns the context in which to draw the best route.
+func (c *Clock) Finishing() (context.Context, context.CancelFunc) {
 	return polled.Extend(c.overtime, 0, afterStop)
 }
 

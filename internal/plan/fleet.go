@@ -80,7 +80,7 @@ func SolveFleet[Place comparable](
 	if err != nil && (s.worth == cost.None || !polled.Ended(err)) {
 		return FleetPlan[Place]{}, err
 	}
-	drawing, cancel := clock.finishing()
+	drawing, cancel := clock.Finishing()
 	defer cancel()
 	return s.best.draw(drawing, s.worth, s.bound(), options.Threads)
 }

@@ -89,7 +89,7 @@ func SolveLocked[Place comparable](
 	if best.build == nil {
 		return LockedRoute[Place]{}, cmp.Or(undecided, ErrLockedOut)
 	}
-	drawing, cancel := clock.finishing()
+	drawing, cancel := clock.Finishing()
 	defer cancel()
 	d := best.build()
 	return tasks[d.task].draw(drawing, d, best.length, best.bound, max(options.Threads, 1))

@@ -100,7 +100,7 @@ func Solve[Place comparable](clock *Clock, tasks []*Task[Place], options Options
 		best.build = first.alongCurve
 	}
 	// The order is the hard part, and is not thrown away for want of a moment to draw it.
-	drawing, cancel := clock.finishing()
+	drawing, cancel := clock.Finishing()
 	defer cancel()
 	d := best.build()
 	return tasks[d.task].draw(drawing, d, best.length, best.bound, first.threads)

@@ -60,6 +60,7 @@ func addProblemFlags(command *cobra.Command) *problemFlags {
 	flags.Var(parsed{"A,B", p.addBefore}, "before",
 		"serve the stop named A before B, in place of the problem's rules; repeat for more")
 	flags.BoolVar(&s.FewestTurns, "fewest-turns", false, "among the cheapest paths, take one with the fewest turns")
+	p.addCoverFlags()
 	p.addGroundFlags()
 	p.addFleetFlags()
 	return p

@@ -41,7 +41,7 @@ type spotKey struct {
 func newFloor(p gridtour.Problem, end *grid.Point) (*floor, error) {
 	p.Stops, p.Before, p.End, p.Return, p.Ordered, p.SkipUnreachable = nil, nil, end, end == nil, false, false
 	unsupported := map[string]bool{
-		"any_angle": p.AnyAngle, "any_start": p.AnyStart, "turn_cost": p.TurnCost > 0,
+		"any_angle": p.AnyAngle, "any_start": p.AnyStart, "turn_cost": p.TurnCost > 0, "cover": p.Cover != nil,
 		"floors": p.Grid != nil && p.Grid.Floors() != nil, "links": len(p.Links) > 0, "doors": len(p.Doors) > 0,
 	}
 	for _, field := range slices.Sorted(maps.Keys(unsupported)) {

@@ -2,7 +2,11 @@
 // needs no edge checks and handles 64 cells at a time.
 package bitmap
 
-import "math/bits"
+import (
+	"context"
+	"iter"
+	"math/bits"
+)
 
 // Spot indexes a bit of the padded bitmap. It is never a plain y*width+x.
 type Spot int32
@@ -70,6 +74,23 @@ func (b *Bitmap) Span(x, y, last int) uint64 {
 func (b *Bitmap) Merge(s Spot, window uint64) {
 	b.Words[s>>6] |= window << (s & 63)
 	b.Words[s>>6+1] |= window >> 1 >> (63 - s&63)
+}
+
+// All yields the set bits in reading order, until ctx ends.
+func (b *Bitmap) All(ctx context.Context) iter.Seq[Spot] {
+	const wordsPerPoll = 16
+	return func(yield func(Spot) bool) {
+		for i, word := range b.Words {
+			if i%wordsPerPoll == 0 && ctx.Err() != nil {
+				return
+			}
+			for ; word != 0; word &= word - 1 {
+				if !yield(Spot(64*i + bits.TrailingZeros64(word))) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Count is the number of set bits.

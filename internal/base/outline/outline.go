@@ -58,14 +58,28 @@ func (c *Canvas) Line(points []Point) {
 
 // Polygon sets each cell that a polygon overlaps, by the even-odd rule. One that it only touches stays as it is.
 func (c *Canvas) Polygon(corners []Point) {
-	top, bottom := math.Inf(1), math.Inf(-1)
 	for i, p := range corners {
 		c.segment(corners[(i+1)%len(corners)], p, graze)
-		top, bottom = min(top, p.Y), max(bottom, p.Y)
 	}
 	// A cell that no edge enters is inside if its centre is.
+	c.fill(corners, 0, 0)
+}
+
+// Centres sets each cell whose centre is inside a polygon or on its edge, by the even-odd rule.
+func (c *Canvas) Centres(corners []Point) {
+	const shift, margin = 1e-10, 1e-6
+	c.fill(corners, -shift, margin)
+	c.fill(corners, shift, margin)
+}
+
+// fill sets the cells whose centres, once shifted down, are inside a polygon that has grown sideways by a margin.
+func (c *Canvas) fill(corners []Point, shift, margin float64) {
+	top, bottom := math.Inf(1), math.Inf(-1)
+	for _, p := range corners {
+		top, bottom = min(top, p.Y), max(bottom, p.Y)
+	}
 	for y := max(0, cell(top)); y <= min(c.Height-1, cell(bottom)) && c.spend(len(corners)); y++ {
-		middle := float64(y) + 0.5
+		middle := float64(y) + 0.5 + shift
 		c.crossings = c.crossings[:0]
 		for i, a := range corners {
 			if b := corners[(i+1)%len(corners)]; (a.Y < middle) != (b.Y < middle) {
@@ -74,7 +88,7 @@ func (c *Canvas) Polygon(corners []Point) {
 		}
 		slices.Sort(c.crossings)
 		for pair := range slices.Chunk(c.crossings, 2) {
-			c.Run(y, cell(pair[0]+0.5), cell(pair[1]-0.5))
+			c.Run(y, cell(pair[0]+0.5-margin), cell(pair[1]-0.5+margin))
 		}
 	}
 }

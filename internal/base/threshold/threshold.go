@@ -75,6 +75,10 @@ type Plan struct {
 	PocketWorkEach int64
 	// MostScanned is the most places that are told apart without a hash table.
 	MostScanned int
+	// MostSweptAsStops is the most cells that are covered as so many stops, where the tool is one cell wide.
+	MostSweptAsStops int
+	// MostShapingWork is the most that one annealing of a sweep spends on each turn.
+	MostShapingWork float64
 }
 
 // Tour chooses among the methods that order stops.
@@ -172,7 +176,7 @@ var usual = Set{
 		MostStored:   2000, FewestOnDemand: 60, MostMatrixWork: 3e9, QuickMatrixWork: 3e8, LazyShare: 4,
 		MostChoices: 4096, FewChoices: 240, ChoicesEach: 6,
 		MostClusters: 2500, MostFirstClusters: 150, FarStops: 10, PlacesPerLeg: 4,
-		PocketWorkEach: 40e3, MostScanned: 32,
+		PocketWorkEach: 40e3, MostScanned: 32, MostSweptAsStops: 50_000, MostShapingWork: 1e6,
 	},
 	Tour{
 		MostForSmallSubsets: 13, MostSubsetWork: 1e6, FirstSubsetWork: 8e6, LastSubsetWork: 4e9,

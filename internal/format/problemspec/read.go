@@ -114,6 +114,8 @@ func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 			s.readGroundField(r, field)
 		} else if field&fleetFields != 0 {
 			s.readFleetField(r, field)
+		} else if field&coverFields != 0 {
+			s.Sweep.read(r, field)
 		} else {
 			failUnknown(r, string(key), Names[:])
 		}
@@ -137,6 +139,8 @@ func (s *Spec) Check(field Field) error {
 		return fmt.Errorf("%v is not from 1 to 2", s.Rules.DiagonalCost)
 	case field == Speed && s.Speed == 0:
 		return fmt.Errorf("%v is not a speed above 0", s.Speed)
+	case field == CoverShare && s.Sweep.Share == 0:
+		return fmt.Errorf("%v is not above 0 and at most 1", s.Sweep.Share)
 	case field == Size && s.Size == 0:
 		return fmt.Errorf("%d is not a count of 1 or more cells", s.Size)
 	case field&(Start|AnyStart) != 0 && s.Has(Start) && s.AnyStart:

@@ -62,6 +62,9 @@ const (
 	Depots
 	Shipments
 	Objective
+	Cover
+	CoverShare
+	CoverArea
 )
 
 // Names lists the fields as a problem file spells them.
@@ -71,6 +74,7 @@ var Names = [...]string{
 	"walls", "free", "blocked", "speed_mask", "wall_cost", "wall_distance", "wall_layers",
 	"any_start", "heading", "end_heading", "size", "any_angle", "turn_cost", "floors", "links", "doors", "keys",
 	"vehicles", "capacity", "range", "max_cost", "window", "speed", "fixed_cost", "depots", "shipments", "objective",
+	"cover", "cover_share", "cover_area",
 }
 
 // Named returns the field with a name, or 0.
@@ -86,7 +90,7 @@ func (f Field) Name() string { return Names[bits.TrailingZeros64(uint64(f))] }
 
 // Spec is the fields that one source gives. The files that it names are not loaded.
 type Spec struct {
-	// Problem has no Grid. Its masks are set by [Spec.LoadMasks].
+	// Problem has no Grid and no Cover. Its masks are set by [Spec.LoadMasks].
 	gridtour.Problem
 	Given   Field
 	MapName string
@@ -99,6 +103,7 @@ type Spec struct {
 	Floors      []Floor
 	Levels      Levels
 	Keys        bool
+	Sweep       Sweep
 	// Sheets and Labels are for [mapfile.Options]. Only a command sets them.
 	Sheets []string
 	Labels bool
@@ -152,6 +157,7 @@ func (s *Spec) Over(base Spec) Spec {
 	take(s, WallDistance, &base.WallDistance, s.WallDistance)
 	s.groundOver(&base)
 	s.fleetOver(&base)
+	s.sweepOver(&base)
 	base.Sheets, base.Labels = slices.Concat(s.Sheets, base.Sheets), s.Labels || base.Labels
 	for i, mask := range s.Masks {
 		if s.Has(MaskKinds[i].Field) {
@@ -182,6 +188,12 @@ func (s *Spec) On(m *mapfile.Map) (gridtour.Problem, error) {
 		return drawn, err
 	}
 	drawn.Before, drawn.Rules.Costs = nil, nil
+	if drawn.Cover, err = s.coverOn(m); err != nil {
+		return drawn, err
+	} else if drawn.Cover != nil && (m.Format == mapfile.Valetudo || m.Format == mapfile.Tiled) {
+		// Rooms and named points are part of such a map, whatever it is used for.
+		drawn.Stops = nil
+	}
 	problem := s.Over(Spec{Problem: drawn}).Problem
 	if !s.Has(Stops) && !s.AnyOrder && len(m.Before) > 0 {
 		problem.Before = slices.Concat(problem.Before, m.Before)

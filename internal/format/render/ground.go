@@ -32,7 +32,11 @@ const (
 	bargainShade
 	priceShade
 	clearanceShade = iota + priceSteps - 1
+	sweptShade
 	unknownShade
+	// missedShade is floor that a sweep leaves out, and beyondShade floor that none can cover.
+	missedShade
+	beyondShade
 	keepOutShade
 	blockedShade
 	doorShade
@@ -48,10 +52,11 @@ const (
 // ground tells the shade of each cell under a problem's rules.
 type ground struct {
 	*clearance.Layers
-	field   *price.Field
-	blocked []grid.Cell
-	doors   map[grid.Cell]bool
-	floors  []*grid.Grid
+	field    *price.Field
+	blocked  []grid.Cell
+	doors    map[grid.Cell]bool
+	floors   []*grid.Grid
+	sweeping *sweeping
 	// bargains and dear are the distinct prices of usable cells below and above 1, ascending.
 	bargains, dear []float64
 }
@@ -155,8 +160,9 @@ func (g ground) tile(cells image.Rectangle) shade {
 	}
 	greatest := floorShade
 	for i := range max(width, height) {
-		greatest = max(greatest, g.shade(grid.Cell{X: cells.Min.X + min(i, width-1), Y: cells.Min.Y + min(i, height-1)}))
-		if g.Usable == g.Map && (*raster.Raster)(g.Map).Kinds() == nil && g.field.BySpot == nil {
+		c := grid.Cell{X: cells.Min.X + min(i, width-1), Y: cells.Min.Y + min(i, height-1)}
+		greatest = max(greatest, g.sweeping.over(g.shade(c), c))
+		if g.Usable == g.Map && (*raster.Raster)(g.Map).Kinds() == nil && g.field.BySpot == nil && g.sweeping == nil {
 			break // All floor is alike.
 		}
 	}
@@ -185,6 +191,7 @@ func palette() color.Palette {
 		floorShade: floorTone, openUnknownShade: openUnknownTone, oneWayShade: oneWayTone,
 		clearanceShade: clearanceTone, unknownShade: unknownTone, keepOutShade: keepOutTone,
 		bargainShade: bargainTone, blockedShade: blockedTone, doorShade: doorTone, voidShade: voidTone,
+		sweptShade: sweptTone, missedShade: missedTone, beyondShade: beyondTone,
 	}
 	for step := range shade(priceSteps) {
 		tones[priceShade+step] = blend(float64(step)/(priceSteps-1), cheapTone, dearTone)

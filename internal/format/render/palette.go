@@ -24,6 +24,9 @@ const (
 	bargainTone     tone = 0xd7f0c4
 	cheapTone       tone = 0xfbefc8
 	dearTone        tone = 0xd9a04a
+	sweptTone       tone = 0xd8f0dc
+	missedTone      tone = 0xfacc15
+	beyondTone      tone = 0xf0a3d0
 
 	startTone  tone = 0x15803d
 	skipTone   tone = 0xd97706

@@ -13,6 +13,7 @@ import (
 // layout adds a scene's layers from the bottom up.
 func (s *Scene) layout() *page {
 	routes, it, g := fleetview.Routes(&s.Result), newItinerary(s), newGround(&s.Problem)
+	g.sweeping = newSweeping(&s.Problem, pathsOf(routes))
 	startMeans := "start"
 	if !slices.ContainsFunc(fleetview.Vehicles(&s.Problem), func(v fleetview.Vehicle) bool { return !v.Return }) {
 		startMeans = "start and end"
@@ -75,7 +76,11 @@ func (s *Scene) caption() string {
 		return counted(len(s.Problem.Stops), "stop")
 	}
 	stops, depotCalls := fleetview.Served(fleetview.Routes(r)...)
-	parts = append(parts, counted(stops, "stop"))
+	if s.Problem.Cover != nil {
+		parts = append(parts, amount(math.Floor(r.Covered*1e3)/10)+"% covered")
+	} else {
+		parts = append(parts, counted(stops, "stop"))
+	}
 	if r.Routes != nil {
 		parts = append(parts, counted(len(r.Routes), "vehicle"))
 	}

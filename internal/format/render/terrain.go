@@ -143,6 +143,9 @@ func (p *page) explainShades(g ground, tiles *image.Paletted) {
 	}
 	explain(blockedShade, "blocked")
 	explain(doorShade, "door")
+	explain(sweptShade, "swept")
+	explain(missedShade, "left out")
+	explain(beyondShade, "cannot be reached")
 	if len(g.bargains) > 0 {
 		explain(bargainShade, "cost "+span(g.bargains[0], g.bargains[len(g.bargains)-1]))
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/gridtour/gridtour/internal/syntax/table"
 )
 
-// CSV writes a row for each visit in serving order, then one for each skipped stop. It can be read back as a table of
+// CSV writes a row for each halt in serving order, then one for each skipped stop. It can be read back as a table of
 // stops. orientations is by stop, and may be short or nil; if any is given, a last column has the yaw in radians.
 // A result with an objective has columns for the vehicle, the depot, the time and what is aboard.
 func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) error {
@@ -49,9 +49,16 @@ func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientat
 		rows = append(rows, row)
 	}
 	for _, route := range routes {
-		for i, v := range route.Visits {
+		order := 0
+		for step, v := range halts(&problem, &route, true) {
+			if order++; v == nil {
+				at := problem.Grid.Centre(route.Path[step])
+				add(-1, 0, nil, fleet.ofVehicle(route.Name), strconv.Itoa(order), "", coordinate(at.X), coordinate(at.Y),
+					strconv.Itoa(step), "", "")
+				continue
+			}
 			floor, at := problem.Grid.FloorOf(problem.Grid.Centre(v.Cell))
-			add(v.Stop, floor, v.Heading, fleet.cells(&route, v), strconv.Itoa(i+1),
+			add(v.Stop, floor, v.Heading, fleet.cells(&route, *v), strconv.Itoa(order),
 				table.Inert(v.Name), coordinate(at.X), coordinate(at.Y),
 				strconv.Itoa(v.Step), decimal(v.Cost), "")
 		}

@@ -106,7 +106,7 @@ func (s *fleetSummary) heading(r *gridtour.Result, stops, depotCalls int) {
 		verdict = fmt.Sprintf("within %s of the best (lower bound %s)", Percent(r.Gap), s.worth(Floor(r.LowerBound)))
 	}
 	fmt.Fprintf(s.table, "%s: %s, %s\n", r.Status, strings.Join(figures, ", "), verdict)
-	counts := []string{Count(stops, "stop")}
+	counts := []string{served(s.Problem, r, stops)}
 	if r.Routes != nil {
 		counts = append(counts, fmt.Sprintf("%d of %s", len(r.Routes), Count(len(s.vehicles), "vehicle")))
 	}
@@ -120,7 +120,10 @@ func (s *fleetSummary) heading(r *gridtour.Result, stops, depotCalls int) {
 func (s *fleetSummary) fleet(routes []gridtour.Route) {
 	const mostNamed = 10
 	columns := func(name, stops, depotCalls, cost, finish, load string) {
-		cells := []string{name, stops}
+		cells := []string{name}
+		if s.Problem.Cover == nil {
+			cells = append(cells, stops)
+		}
 		if len(s.Problem.Depots) > 0 {
 			cells = append(cells, depotCalls)
 		}
@@ -209,7 +212,7 @@ func (s *fleetSummary) visits(route *gridtour.Route) {
 		}
 	}
 	listChanges(route.Steps)
-	if vehicle.Return || vehicle.End != nil {
+	if vehicle.Return || vehicle.End != nil || s.Problem.Cover != nil {
 		columns("", "(end)", posed(g, fleetview.Point(g, route, route.Steps), s.Problem.EndHeading),
 			Rounded(route.Cost, 3), s.time(route.Finish), "")
 	}

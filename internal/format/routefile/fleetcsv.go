@@ -29,12 +29,20 @@ func (c fleetColumns) headings() []string {
 
 func (c fleetColumns) blank() []string { return make([]string, len(c.headings())) }
 
+func (c fleetColumns) ofVehicle(name string) []string {
+	cells := c.blank()
+	if c.present {
+		cells[0] = table.Inert(name)
+	}
+	return cells
+}
+
 func (c fleetColumns) cells(route *gridtour.Route, v gridtour.Visit) []string {
 	if !c.present {
 		return nil
 	}
-	cells := c.blank()
-	cells[0], cells[2] = table.Inert(route.Name), decimal(v.Time)
+	cells := c.ofVehicle(route.Name)
+	cells[2] = decimal(v.Time)
 	if v.Depot != nil {
 		cells[1] = strconv.Itoa(*v.Depot)
 	}

@@ -41,6 +41,8 @@ func ParseResult(name string, data []byte, g *grid.Grid) (result gridtour.Result
 			result.LowerBound = r.Number()
 		case "gap":
 			result.Gap = r.Number()
+		case "covered":
+			result.Covered = r.Number()
 		case "routes":
 			result.Routes = []gridtour.Route{}
 			r.List(gridtour.MaxStops, func(int) { result.Routes = append(result.Routes, readRoute(r)) })

@@ -21,11 +21,15 @@ type stance struct {
 	name  string
 }
 
-// goals returns a pose for each visit, and then for the end if the problem has one.
+// goals returns a pose for each halt, and then for the end if the problem has one.
 func goals(problem gridtour.Problem, result gridtour.Result, orientations []pose.Orientation) []stance {
 	poses, route := make([]stance, 0, len(result.Visits)+1), onlyRoute(&result)
-	for _, v := range result.Visits {
-		if v.Depot != nil {
+	route.Visits = result.Visits
+	for step, v := range halts(&problem, route, !problem.Return && problem.End == nil) {
+		if v == nil {
+			poses = append(poses, poseAt(problem.Grid, route, step, nil))
+			continue
+		} else if v.Depot != nil {
 			p := poseAt(problem.Grid, route, v.Step, []grid.Point{problem.Depots[*v.Depot].At})
 			p.name = v.Name
 			poses = append(poses, p)

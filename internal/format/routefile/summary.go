@@ -52,7 +52,7 @@ func Summary(w io.Writer, problem gridtour.Problem, result gridtour.Result, cell
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(table, "%s: cost %s, %s\n", result.Status, Length(g, result.Cost)+unit, verdict)
 	fmt.Fprintf(table, "%s, %s, %s\n\n",
-		Count(len(result.Visits), "stop"), Count(result.Steps, "step"), Count(result.Turns, "turn"))
+		served(&problem, &result, len(result.Visits)), Count(result.Steps, "step"), Count(result.Turns, "turn"))
 	fmt.Fprintf(table, "#\tstop\tat\tcost\n\t(start)\t%s\t0\n", posed(g, fleetview.Point(g, route, 0), problem.Heading))
 	listChanges := changeLister(g, route, func(name, at string) {
 		if mostRows == 0 || len(result.Visits) <= mostRows {
@@ -69,7 +69,7 @@ func Summary(w io.Writer, problem gridtour.Problem, result gridtour.Result, cell
 		}
 	}
 	listChanges(result.Steps)
-	if problem.Return || problem.End != nil {
+	if problem.Return || problem.End != nil || problem.Cover != nil {
 		fmt.Fprintf(table, "\t(end)\t%s\t%s\n",
 			posed(g, fleetview.Point(g, route, result.Steps), problem.EndHeading), Rounded(result.Cost, 3))
 	}

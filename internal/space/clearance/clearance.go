@@ -87,6 +87,21 @@ func (l *Layers) newPyramid() bitmap.Pyramid {
 	return bitmap.NewPyramid((*raster.Raster)(l.Usable).Open())
 }
 
+// Floor returns the cells that are floor before any radius or keep-out zone.
+func (l *Layers) Floor() *bitmap.Bitmap {
+	r := (*raster.Raster)(l.Map)
+	floor := r.Open().Clone()
+	if l.settings.UnknownFree {
+		for i, word := range unknownCells(r).Words {
+			floor.Words[i] |= word
+		}
+	}
+	for _, c := range l.blocked {
+		floor.Clear(floor.Spot(c.X, c.Y))
+	}
+	return floor
+}
+
 // Solid returns the cells that a robot keeps its distance from: walls, blocked cells and keep-out zones.
 func (l *Layers) Solid() *bitmap.Bitmap { return l.solid(unknownCells((*raster.Raster)(l.Map))) }
 

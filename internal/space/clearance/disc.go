@@ -13,8 +13,8 @@ import (
 // Slack lets a distance that is typed to lie on a boundary count as within it, however the division into cells rounds.
 const Slack = 1 + 1e-9
 
-// halfWidth is how far sideways a disc reaches, dy rows from its centre, or -1 if it misses that row.
-func halfWidth(radius float64, dy int) int {
+// HalfWidth is how far sideways a disc reaches, dy rows from its centre, or -1 if it misses that row.
+func HalfWidth(radius float64, dy int) int {
 	radius = min(radius, 2*raster.MaxSide) * Slack
 	room := radius*radius - float64(dy)*float64(dy)
 	if room < 0 {
@@ -28,10 +28,10 @@ func halfWidth(radius float64, dy int) int {
 func (l *Layers) Within(centre grid.Cell, distance float64, most int) (cells []grid.Cell, ok bool) {
 	const block = 64
 	radius, open := distance/l.Map.CellSize(), (*raster.Raster)(l.Usable).Open()
-	rows := halfWidth(radius, 0)
+	rows := HalfWidth(radius, 0)
 	leftmost, rightmost := l.columns(centre.X)
 	chord := func(y int) (first, last int) {
-		half := halfWidth(radius, y-centre.Y)
+		half := HalfWidth(radius, y-centre.Y)
 		return max(leftmost, centre.X-half), min(rightmost, centre.X+half)
 	}
 	var room [4]int
@@ -69,7 +69,7 @@ func (l *Layers) hasBlock(x, y int) bool {
 
 // clearDiscs clears the cells within a radius of some others, disc by disc unless that is more work than all at once.
 func clearDiscs(r *raster.Raster, cells *bitmap.Bitmap, centres []grid.Cell, radius float64) {
-	rows := halfWidth(radius, 0)
+	rows := HalfWidth(radius, 0)
 	if float64(len(centres))*4*float64(rows)*float64(rows) > float64(cells.Spots()) || rows > 0 && r.Floors() != nil {
 		marked := cells.Blank()
 		for _, c := range centres {
@@ -82,7 +82,7 @@ func clearDiscs(r *raster.Raster, cells *bitmap.Bitmap, centres []grid.Cell, rad
 	}
 	for _, c := range centres {
 		for y := max(0, c.Y-rows); y <= min(cells.Height-1, c.Y+rows); y++ {
-			half := halfWidth(radius, y-c.Y)
+			half := HalfWidth(radius, y-c.Y)
 			for x := max(0, c.X-half); x <= min(cells.Width-1, c.X+half); x++ {
 				cells.Clear(cells.Spot(x, y))
 			}
@@ -90,18 +90,18 @@ func clearDiscs(r *raster.Raster, cells *bitmap.Bitmap, centres []grid.Cell, rad
 	}
 }
 
-// grown returns the cells within a radius of a set one. It is an exact distance transform cut
+// Grown returns the cells within a radius of a set one. It is an exact distance transform cut
 // off at the radius (Meijster, Roerdink and Hesselink 2000): one pass down and one up each
 // track the nearest set cell in every column, and spread its disc's chord along the row.
-func grown(solid *bitmap.Bitmap, radius float64) *bitmap.Bitmap {
-	rows := min(halfWidth(radius, 0), solid.Height)
-	if halfWidth(radius, 0) == 0 {
+func Grown(solid *bitmap.Bitmap, radius float64) *bitmap.Bitmap {
+	rows := min(HalfWidth(radius, 0), solid.Height)
+	if HalfWidth(radius, 0) == 0 {
 		return solid
 	}
 	// chords holds, by rows away, the half width plus one.
 	chords := make([]int32, rows+2)
 	for dy := range rows + 1 {
-		chords[dy] = int32(halfWidth(radius, dy) + 1)
+		chords[dy] = int32(HalfWidth(radius, dy) + 1)
 	}
 	result, reach := solid.Blank(), make([]int32, solid.Width)
 	for _, upwards := range [2]bool{false, true} {

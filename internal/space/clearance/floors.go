@@ -8,7 +8,7 @@ import (
 // grownOnFloors is grown for each floor by itself, so that neither its edge nor its neighbours' walls grow into it.
 func grownOnFloors(r *raster.Raster, solid *bitmap.Bitmap, radius float64) *bitmap.Bitmap {
 	if r.Floors() == nil {
-		return grown(solid, radius)
+		return Grown(solid, radius)
 	}
 	all := solid.Blank()
 	for _, floor := range r.Floors() {
@@ -21,7 +21,7 @@ func grownOnFloors(r *raster.Raster, solid *bitmap.Bitmap, radius float64) *bitm
 			}
 		}
 		carry(part, 0, solid, floor.Left)
-		carry(all, floor.Left, grown(part, radius), 0)
+		carry(all, floor.Left, Grown(part, radius), 0)
 	}
 	return all
 }

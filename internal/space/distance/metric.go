@@ -121,6 +121,11 @@ func (m *metric) longestStep() cost.Cost {
 	return m.straight
 }
 
+// CheapestSteps returns the least that a straight and a diagonal step can cost.
+func (m *metric) CheapestSteps() (straight, diagonal cost.Cost) {
+	return m.straight * cost.Cost(m.prices.Cheapest), m.diagonal * cost.Cost(m.prices.Cheapest)
+}
+
 // DearestStep is the most that one step can cost.
 func (m *metric) DearestStep() cost.Cost { return m.longestStep() * cost.Cost(m.prices.Dearest) }
 
@@ -184,6 +189,9 @@ func (e *Engine) exitsAt(s bitmap.Spot, backward bool) uint8 {
 func (m *metric) stepInto(entered bitmap.Spot, d direction) cost.Cost {
 	return m.lengths[d&7] * cost.Cost(m.prices.At(entered))
 }
+
+// DiagonalLength is in straight steps.
+func (m *metric) DiagonalLength() float64 { return float64(m.diagonal) / float64(m.straight) }
 
 // StepCost is the cost of a step from an open cell, or None if that is not legal.
 func (e *Engine) StepCost(from, to grid.Cell) cost.Cost {

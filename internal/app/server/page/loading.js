@@ -93,7 +93,7 @@ async function readProblem(file) {
 const UNSHOWN_FIELDS = [
   "vehicles", "capacity", "range", "max_cost", "window", "speed", "fixed_cost", "depots", "shipments", "objective",
   "blocked", "speed_mask", "any_start", "size", "heading", "end_heading", "any_angle",
-  "turn_cost", "floors", "links", "doors", "keys",
+  "turn_cost", "floors", "links", "doors", "keys", "cover", "cover_share", "cover_area",
 ];
 const UNSHOWN_STOP_FIELDS = ["load", "service", "window", "penalty", "vehicles", "sight", "nearest", "heading"];
 
