@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gridtour/gridtour/internal/base/anneal"
 	"github.com/gridtour/gridtour/internal/base/cost"
-	"github.com/gridtour/gridtour/internal/solve/anneal"
 	"github.com/gridtour/gridtour/internal/solve/carts/ladder"
 	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
