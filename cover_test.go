@@ -275,3 +275,18 @@ func TestAPolygonHoldsTheCellsOnItsEdge(t *testing.T) {
 		}
 	}
 }
+
+func strip(length int) gridtour.Problem {
+	return gridtour.Problem{Grid: oracle.Draw(strings.Repeat(".", length)), Cover: &gridtour.Cover{Width: 1}}
+}
+
+func TestAShareThatIsMetExactlyIsEnough(t *testing.T) {
+	for cells := 1; cells < 20; cells++ {
+		p := strip(20)
+		p.Cover.Share = float64(cells) / 20
+		r := solved(t, p, gridtour.Options{})
+		if r.LowerBound != float64(cells-1) || r.Covered < p.Cover.Share {
+			t.Errorf("for %d cells of 20 the bound is %v, and %v is covered", cells, r.LowerBound, r.Covered)
+		}
+	}
+}

@@ -130,7 +130,7 @@ func (f *Floor) stepCost(from, to grid.Cell) cost.Cost {
 // Enough is the fewest of some cells that make a share of them.
 func Enough(count int, share float64) int {
 	enough := int(math.Ceil(share*float64(count))) - 1
-	for enough < count && (enough < 0 || 1-float64(count-enough)/float64(count) < share) {
+	for enough < count && (enough < 0 || float64(enough)/float64(count) < share) {
 		enough++
 	}
 	return enough
@@ -238,5 +238,5 @@ func (f *Floor) Covered(paths ...[]grid.Cell) (share float64, enough bool) {
 	for _, path := range paths {
 		t.addPath(path)
 	}
-	return 1 - float64(t.missed)/float64(max(f.count, 1)), t.missed <= f.spare
+	return float64(f.count-t.missed) / float64(f.count), t.missed <= f.spare
 }
