@@ -290,3 +290,15 @@ func TestAShareThatIsMetExactlyIsEnough(t *testing.T) {
 		}
 	}
 }
+
+func TestACoverIsProvenAtAnySpeed(t *testing.T) {
+	oracle.Trials(t, 500, func(random *rand.Rand) {
+		p := strip(2 + random.IntN(3))
+		p.Objective, p.Speed = gridtour.Longest, 0.01+random.Float64()
+		finish := float64(p.Grid.Width()-1) / p.Speed
+		p.Window = oracle.Pick(random, nil, nil, &gridtour.Window{Closes: finish})
+		if r := solved(t, p, gridtour.Options{}); r.Status != gridtour.Optimal || r.LowerBound != *r.Objective {
+			t.Fatalf("%s (%s) with gap %v at speed %v", r.Status, r.Reason, r.Gap, p.Speed)
+		}
+	})
+}

@@ -151,8 +151,10 @@ func (s *crewSweep) standing(shared *cover.Plan, bound float64) Progress {
 		travel += route.Cost
 	}
 	p := Progress{Cost: s.tariff.Scale.Length(travel), Objective: cut(shared.Objective), LowerBound: cut(bound)}
-	if tidy(bound) != tidy(shared.Objective) {
+	if ahead := shared.Objective - bound; ahead > 1e-14*bound || ahead < -1e-11*bound {
 		p.Gap = 1 - bound/shared.Objective
+	} else {
+		p.LowerBound = p.Objective
 	}
 	return p
 }

@@ -30,6 +30,9 @@ type Call struct {
 	Time        float64
 }
 
+// timeNoise is the share of a time that binary fractions may add to it.
+const timeNoise = 1e-15
+
 // splitting cuts one path into trips: route first, cluster second (Beasley 1983).
 type splitting struct {
 	*Crew
@@ -84,7 +87,7 @@ func (s *splitting) assign(ctx context.Context, deadline float64) (stints []stin
 				continue
 			}
 			tried[v] = true
-			one := s.drive(v, first, min(deadline, v.Closes))
+			one := s.drive(v, first, min(deadline, v.Closes*(1+timeNoise)))
 			if one.trips == nil {
 				continue
 			}
@@ -296,7 +299,6 @@ func (s *splitting) walk(one stint) Route {
 
 // price sets a route's cost and times, and reports whether it keeps its vehicle's limits.
 func (c *Crew) price(route *Route) (legal bool) {
-	const noise = 1 + 1e-12
 	v, running := c.Vehicles[route.Vehicle], c.floor.Running(route.Path)
 	route.Cost, legal = running[len(running)-1], true
 	var used usage
@@ -308,5 +310,6 @@ func (c *Crew) price(route *Route) (legal bool) {
 		used.pause += c.Services[call.Depot]
 	}
 	route.Finish = v.finish(usage{route.Cost, used.pause})
-	return legal && route.Cost-used.cost <= v.Range && route.Cost <= v.MaxCost && route.Finish <= v.Closes*noise
+	return legal && route.Cost-used.cost <= v.Range && route.Cost <= v.MaxCost &&
+		route.Finish <= v.Closes*(1+1000*timeNoise)
 }
