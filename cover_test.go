@@ -302,3 +302,18 @@ func TestACoverIsProvenAtAnySpeed(t *testing.T) {
 		}
 	})
 }
+
+func TestVehiclesThatStartApartAreNotInfeasible(t *testing.T) {
+	p := gridtour.Problem{Grid: oracle.Draw("..#.."), Cover: &gridtour.Cover{Width: 1, Cells: []grid.Cell{{X: 4}}}}
+	p.Vehicles = []gridtour.Vehicle{{Start: new(at(0, 0))}, {Start: new(at(3, 0))}}
+	r, err := gridtour.Solve(t.Context(), p, gridtour.Options{})
+	if _, refused := errors.AsType[*gridtour.InputError](err); !refused {
+		t.Errorf("%s (%s), and error %v", r.Status, r.Reason, err)
+	}
+	// The first one's snap is tied, and only the smaller part has both.
+	p.Grid, p.Snap, p.Cover.Cells = oracle.Draw("...#.."), 1, nil
+	p.Vehicles = []gridtour.Vehicle{{Start: new(at(3, 0))}, {Start: new(at(5, 0))}}
+	if r := solved(t, p, gridtour.Options{}); !r.HasRoute() {
+		t.Errorf("%s (%s)", r.Status, r.Reason)
+	}
+}

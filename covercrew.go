@@ -74,18 +74,15 @@ func (f *fleetLayout) solveCover(clock *plan.Clock, options Options) (Result, er
 }
 
 func (f *fleetLayout) newCrewSweep(ctx context.Context) (s *crewSweep, err error) {
-	usable := slices.IndexFunc(f.bases, func(b *base) bool { return b.unusable == nil })
-	if usable < 0 {
-		return nil, &noRouteError{ends: f.bases[0].unusable}
-	}
-	s = &crewSweep{laid: f}
-	if s.sweep, err = f.newSweep(f.bases[usable].starts.cells); err != nil {
-		return nil, err
-	}
-	fleet, err := s.fleet()
+	starts, err := f.commonStarts()
 	if err != nil {
 		return nil, err
 	}
+	s = &crewSweep{laid: f}
+	if s.sweep, err = f.newSweep(starts); err != nil {
+		return nil, err
+	}
+	fleet := s.fleet()
 	// One path is shaped for all. Only a lone vehicle's ends where that does.
 	s.job.Starts = nil
 	for _, v := range fleet.Vehicles {
@@ -104,8 +101,28 @@ func (f *fleetLayout) newCrewSweep(ctx context.Context) (s *crewSweep, err error
 	return s, err
 }
 
+// commonStarts returns those of the first usable vehicle's starts that all the others can get to.
+func (f *fleetLayout) commonStarts() (starts []grid.Cell, _ error) {
+	for _, b := range f.bases {
+		if b.unusable != nil {
+			continue
+		} else if starts == nil {
+			starts = slices.Clone(b.starts.cells)
+		}
+		apart := func(c grid.Cell) bool { return !slices.ContainsFunc(b.starts.cells, f.site.Engine().Joined(c).Has) }
+		if starts = slices.DeleteFunc(starts, apart); len(starts) == 0 {
+			return nil, inputError("cover", "vehicle %q cannot get to the others; cover each part of the map apart",
+				f.roster.members[b.members[0]].name)
+		}
+	}
+	if starts == nil {
+		return nil, &noRouteError{ends: f.bases[0].unusable}
+	}
+	return starts, nil
+}
+
 // fleet leaves out the vehicles and depots that are of no use.
-func (s *crewSweep) fleet() (cover.Fleet, error) {
+func (s *crewSweep) fleet() cover.Fleet {
 	fleet := cover.Fleet{Longest: s.Objective == Longest, UnitLength: s.tariff.Scale.UnitLength()}
 	for i, depot := range s.Depots {
 		if cells := s.reachable(s.laid.targets[i].cells); len(cells) > 0 {
@@ -127,9 +144,6 @@ func (s *crewSweep) fleet() (cover.Fleet, error) {
 			continue
 		}
 		starts, ends := s.reachable(b.starts.cells), s.reachable(b.ends.cells)
-		if len(starts) == 0 || m.hasEnd && len(ends) == 0 {
-			return fleet, inputError("cover", "vehicle %q cannot get to the others; cover each part of the map apart", m.name)
-		}
 		v := cover.Vehicle{
 			Start: hub(starts), End: cover.NoEnd, Range: s.tariff.Whole(m.reach), MaxCost: s.tariff.Whole(m.maxCost),
 			Leaves: m.window.Opens, Closes: m.window.Closes, Pace: fleet.UnitLength / m.speed, FixedCost: m.fixedCost,
@@ -141,7 +155,7 @@ func (s *crewSweep) fleet() (cover.Fleet, error) {
 		}
 		fleet.Vehicles, s.members = append(fleet.Vehicles, v), append(s.members, i)
 	}
-	return fleet, nil
+	return fleet
 }
 
 // standing takes a bound that is within the noise of binary fractions for a proof.
