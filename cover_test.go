@@ -12,6 +12,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
 
@@ -315,5 +316,19 @@ func TestVehiclesThatStartApartAreNotInfeasible(t *testing.T) {
 	p.Vehicles = []gridtour.Vehicle{{Start: new(at(3, 0))}, {Start: new(at(5, 0))}}
 	if r := solved(t, p, gridtour.Options{}); !r.HasRoute() {
 		t.Errorf("%s (%s)", r.Status, r.Reason)
+	}
+}
+
+func TestATiedStartHasABoundForBothItsRooms(t *testing.T) {
+	// From the left the two cells cost 3, and from the right 1.
+	p := gridtour.Problem{Grid: oracle.Draw("....#...."), Start: at(4, 0), Snap: 1}
+	p.Cover = &gridtour.Cover{Width: 1, Cells: []grid.Cell{{X: 0}, {X: 1}, {X: 5}, {X: 6}}}
+	brief := threshold.With(t.Context(), func(s *threshold.Set) { s.MostShapingWork = 100 })
+	if r := solvedIn(brief, t, p, gridtour.Options{}); r.LowerBound > 1 {
+		t.Errorf("%s with the bound %v", r.Status, r.LowerBound)
+	}
+	p.Range = new(1.0)
+	if r := solvedIn(brief, t, p, gridtour.Options{}); r.Status == gridtour.Infeasible {
+		t.Error(r.Reason)
 	}
 }

@@ -33,7 +33,9 @@ func (l *layout) newSweep(starts []grid.Cell) (*sweep, error) {
 	for rest := starts; len(rest) > 0; {
 		area := engine.Joined(rest[0])
 		if _, targets := l.site.Targets(tool, rest[0]); job.Targets == nil || targets.Count() > job.Targets.Count() {
-			job.Reached, job.Targets = area.Cells, targets
+			job.Reached, job.Targets, job.Rivalled = area.Cells, targets, false
+		} else if targets.Count() == job.Targets.Count() {
+			job.Rivalled = true
 		}
 		rest = slices.DeleteFunc(slices.Clone(rest), area.Has)
 	}
@@ -77,7 +79,7 @@ func (l *layout) solveCover(clock *plan.Clock, searches []*search, options Optio
 	if l.Return {
 		s.job.Ends = s.job.Starts
 	}
-	if clearance.HalfWidth(s.job.Reach, 0) == 0 && s.job.Share == 1 && s.job.Turns == nil &&
+	if clearance.HalfWidth(s.job.Reach, 0) == 0 && s.job.Share == 1 && s.job.Turns == nil && !s.job.Rivalled &&
 		s.job.Targets.Count() <= threshold.Of(clock.Overtime()).MostSweptAsStops {
 		return s.asStops(clock, options)
 	}

@@ -16,6 +16,9 @@ const heaviest = 1 << 24
 // Bound implements [space.Sweep]. It leaves out turns.
 func (f *Floor) Bound(ctx context.Context) cost.Cost {
 	const rounds = 4
+	if f.Rivalled {
+		return 0
+	}
 	sweeping := f.sweepingBound(ctx, rounds)
 	if f.Open() {
 		return sweeping

@@ -171,7 +171,7 @@ func (c *Crew) OutOfRange(ctx context.Context) (target grid.Cell, found bool) {
 			sinks = append(sinks, c.Hubs[v.End]...)
 		}
 	}
-	if reach == cost.Limit {
+	if reach == cost.Limit || f.Rivalled {
 		return target, false
 	}
 	there, back := &tree{Floor: f}, &tree{Floor: f, homeward: true}

@@ -34,6 +34,8 @@ type Job struct {
 	// Starts and Ends are where a path may begin and finish. All but the bound take the first of each.
 	// With no Ends, it finishes anywhere.
 	Starts, Ends []grid.Cell
+	// Rivalled says that a start outside Reached would do as well. Nothing is then proven.
+	Rivalled bool
 	// Factor is how many units of cost make one of the engine's. Turns is nil if they are free.
 	Factor cost.Cost
 	Turns  *turning.Turns
