@@ -44,6 +44,9 @@ func (c *Cover) validate(g *grid.Grid) error {
 		return inputError("cover_share", "%v is not above 0 and at most 1", c.Share)
 	case len(c.Area) > 0 && len(c.Area) < 3 || len(c.Area) > mostCoverCorners:
 		return inputError("cover_area", "a polygon has from 3 to %d corners, not %d", mostCoverCorners, len(c.Area))
+	case len(c.Area) > mostCoverCells/g.Height():
+		return inputError("cover_area", "on a map of %d rows a polygon may have %d corners, not %d",
+			g.Height(), mostCoverCells/g.Height(), len(c.Area))
 	}
 	for i, p := range c.Area {
 		if !(math.Abs(p.X) <= farthest && math.Abs(p.Y) <= farthest) {

@@ -332,3 +332,13 @@ func TestATiedStartHasABoundForBothItsRooms(t *testing.T) {
 		t.Error(r.Reason)
 	}
 }
+
+func TestAnAreaIsNeverDrawnInPart(t *testing.T) {
+	const height = 140_000
+	rows := append(slices.Repeat([]string{"#"}, height-1), ".")
+	p := gridtour.Problem{Grid: oracle.Draw(rows...), Start: at(0, height-1), Cover: &gridtour.Cover{Width: 1}}
+	p.Cover.Area = append(slices.Repeat([]grid.Point{at(0, -1)}, 498), at(-1, height), at(1, height))
+	if r, err := gridtour.Solve(t.Context(), p, gridtour.Options{}); err == nil && !r.HasRoute() {
+		t.Errorf("%s: %s", r.Status, r.Reason)
+	}
+}
