@@ -37,6 +37,8 @@ type sweepSearch[Place comparable] struct {
 	options SweepOptions[Place]
 	mutex   sync.Mutex
 	best    Swept[Place]
+	// rank orders the tasks, and is that of the one that found the best. It breaks ties, so that timing does not.
+	rank int
 	// offered is the cost of the path that Offer last heard of.
 	offered cost.Cost
 }
@@ -79,7 +81,7 @@ func (s *sweepSearch[Place]) begin(ctx context.Context, pattern int) (Swept[Plac
 	if err != nil {
 		return Swept[Place]{}, err
 	}
-	return s.keep(ctx, path)
+	return s.keep(ctx, path, pattern)
 }
 
 func (s *sweepSearch[Place]) evolve(ctx context.Context, first Swept[Place]) error {
@@ -94,8 +96,7 @@ func (s *sweepSearch[Place]) evolve(ctx context.Context, first Swept[Place]) err
 				lines[i], faults[i] = s.begin(ctx, i)
 			}
 			if faults[i] == nil {
-				seed := s.options.Seed + uint64(generation<<8+i)*0x9E3779B97F4A7C15
-				lines[i], faults[i] = s.improve(ctx, lines[i].Path, int64(work), seed)
+				lines[i], faults[i] = s.improve(ctx, lines[i].Path, int64(work), generation<<8+i)
 			}
 		})
 		if err := cmp.Or(errors.Join(slices.DeleteFunc(faults, polled.Ended)...), stopped, ctx.Err()); err != nil {
@@ -103,7 +104,7 @@ func (s *sweepSearch[Place]) evolve(ctx context.Context, first Swept[Place]) err
 		}
 		slices.SortStableFunc(lines, func(a, b Swept[Place]) int { return cmp.Compare(a.Cost, b.Cost) })
 		if lines[0].Cost == s.best.Cost {
-			s.best.Path = lines[0].Path // whichever thread came first
+			s.best.Path = lines[0].Path
 		}
 		if len(lines) > fewestLines {
 			lines = lines[:max(len(lines)/2, fewestLines)]
@@ -128,13 +129,14 @@ func (s *sweepSearch[Place]) settled() bool {
 	return s.options.Offer(s.best) || s.best.Bound == s.best.Cost
 }
 
-func (s *sweepSearch[Place]) improve(ctx context.Context, path []Place, work int64, seed uint64) (Swept[Place], error) {
+func (s *sweepSearch[Place]) improve(ctx context.Context, path []Place, work int64, rank int) (Swept[Place], error) {
 	const polishShare = 3
+	seed := s.options.Seed + uint64(rank)*0x9E3779B97F4A7C15
 	path, err := s.relink(ctx, s.Shape(ctx, path, work, false, seed), work/linkingShare, seed)
 	if err != nil {
 		return Swept[Place]{}, err
 	}
-	return s.keep(ctx, s.Shape(ctx, path, work/polishShare, true, seed))
+	return s.keep(ctx, s.Shape(ctx, path, work/polishShare, true, seed), rank)
 }
 
 // relink returns a path that covers enough, from the parts of one that may not.
@@ -162,15 +164,15 @@ func (s *sweepSearch[Place]) link(
 }
 
 // keep audits a path, and keeps it if it is the best.
-func (s *sweepSearch[Place]) keep(ctx context.Context, path []Place) (Swept[Place], error) {
+func (s *sweepSearch[Place]) keep(ctx context.Context, path []Place, rank int) (Swept[Place], error) {
 	offered := Swept[Place]{Path: path, Cost: s.Cost(path)}
 	if offered.Cost == cost.None {
 		return offered, cmp.Or(ctx.Err(), cost.Contradiction("a sweep is not legal, or does not cover enough"))
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if offered.Cost < s.best.Cost {
-		s.best.Path, s.best.Cost = path, offered.Cost
+	if offered.Cost < s.best.Cost || offered.Cost == s.best.Cost && rank < s.rank {
+		s.best.Path, s.best.Cost, s.rank = path, offered.Cost, rank
 	}
 	return offered, nil
 }
