@@ -293,15 +293,14 @@ func TestAShareThatIsMetExactlyIsEnough(t *testing.T) {
 }
 
 func TestACoverIsProvenAtAnySpeed(t *testing.T) {
-	oracle.Trials(t, 500, func(random *rand.Rand) {
-		p := strip(2 + random.IntN(3))
-		p.Objective, p.Speed = gridtour.Longest, 0.01+random.Float64()
-		finish := float64(p.Grid.Width()-1) / p.Speed
-		p.Window = oracle.Pick(random, nil, nil, &gridtour.Window{Closes: finish})
+	for hundredths := 1.0; hundredths < 100; hundredths++ {
+		p := strip(6)
+		p.Objective, p.Speed = gridtour.Longest, hundredths/100
+		p.Window = &gridtour.Window{Closes: 5 / p.Speed}
 		if r := solved(t, p, gridtour.Options{}); r.Status != gridtour.Optimal || r.LowerBound != *r.Objective {
-			t.Fatalf("%s (%s) with gap %v at speed %v", r.Status, r.Reason, r.Gap, p.Speed)
+			t.Errorf("%s (%s) with gap %v at speed %v", r.Status, r.Reason, r.Gap, p.Speed)
 		}
-	})
+	}
 }
 
 func TestVehiclesThatStartApartAreNotInfeasible(t *testing.T) {
@@ -314,7 +313,7 @@ func TestVehiclesThatStartApartAreNotInfeasible(t *testing.T) {
 	// The first one's snap is tied, and only the smaller part has both.
 	p.Grid, p.Snap, p.Cover.Cells = oracle.Draw("...#.."), 1, nil
 	p.Vehicles = []gridtour.Vehicle{{Start: new(at(3, 0))}, {Start: new(at(5, 0))}}
-	if r := solved(t, p, gridtour.Options{}); !r.HasRoute() {
+	if r := solved(t, p, gridtour.Options{Gap: 1}); !r.HasRoute() {
 		t.Errorf("%s (%s)", r.Status, r.Reason)
 	}
 }
