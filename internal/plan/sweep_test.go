@@ -17,7 +17,7 @@ func (twoEnds) Len() int { return 2 }
 func (tiedSweep) Patterns() int                                               { return 3 }
 func (tiedSweep) Open() bool                                                  { return true }
 func (tiedSweep) Bound(context.Context) cost.Cost                             { return 1 }
-func (tiedSweep) Cost(path []int) cost.Cost                                   { return []cost.Cost{3, 2, 2, 4}[path[0]] }
+func (tiedSweep) Cost(p []int) cost.Cost                                      { return []cost.Cost{3, 2, 2, 4}[p[0]] }
 func (tiedSweep) Cut(_ context.Context, path []int, _ uint64) [][]int         { return [][]int{path} }
 func (tiedSweep) Complete(_ context.Context, s [][]int) [][]int               { return s }
 func (tiedSweep) Joints(context.Context, [][]int) (cost.Table, error)         { return twoEnds{}, nil }
