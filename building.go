@@ -14,7 +14,7 @@ import (
 	"github.com/gridtour/gridtour/internal/space/valid"
 )
 
-// Link is a lift, a stair or a teleporter between any two cells. Taking it is one step of the path, and is never forced.
+// Link is a lift, a stair or a teleporter between any two cells. Taking it is one step, and is never forced.
 type Link struct {
 	From, To grid.Point
 	// Cost is in the map's units, and may be 0.
@@ -42,7 +42,8 @@ func (p *Problem) validateBuilding() (keys []site.Key, _ *valid.Fault) {
 	if !(p.TurnCost >= 0 && p.TurnCost <= dearestTurn) {
 		return nil, valid.Faultf("turn_cost", "%v is not from 0 to %d", p.TurnCost, dearestTurn)
 	} else if cells := p.Grid.Width() * p.Grid.Height(); p.TurnCost > 0 && cells > turning.MostCells {
-		return nil, valid.Faultf("turn_cost", "the map has %d cells: with turn costs the limit is %d", cells, turning.MostCells)
+		return nil, valid.Faultf("turn_cost", "the map has %d cells: with turn costs the limit is %d",
+			cells, turning.MostCells)
 	}
 	for i := range p.Links {
 		if fault := p.validateLink(&p.Links[i]); fault != nil {
@@ -79,7 +80,8 @@ func (p *Problem) validateLink(link *Link) *valid.Fault {
 	case apart == 0:
 		return valid.Faultf("to", "a link cannot lead from a cell to itself")
 	case apart == 1 && (p.TurnCost > 0 || len(p.Doors) > 0):
-		return valid.Faultf("to", "with turn_cost or doors a link cannot join neighbours, since a path could not tell it from a step")
+		return valid.Faultf("to",
+			"with turn_cost or doors a link cannot join neighbours, since a path could not tell it from a step")
 	}
 	return nil
 }

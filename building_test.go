@@ -211,7 +211,8 @@ func TestFleetsAndMatricesUseLinksAndTurns(t *testing.T) {
 			t.Fatal(err)
 		}
 		leg := p
-		leg.Stops, leg.Before, leg.End, leg.Return = []gridtour.Stop{{At: p.Stops[0].At, AnyOf: p.Stops[0].AnyOf}}, nil, nil, false
+		leg.Stops, leg.Before, leg.End, leg.Return = []gridtour.Stop{{At: p.Stops[0].At, AnyOf: p.Stops[0].AnyOf}},
+			nil, nil, false
 		want, joined := m.Cost(0, 1)
 		if !joined {
 			want = math.Inf(1)
@@ -254,7 +255,8 @@ func TestCheckKnowsDoorsLinksAndTurns(t *testing.T) {
 	} {
 		other := p
 		change(&other)
-		if fault, ok := errors.AsType[*gridtour.FaultError](gridtour.Check(other, r)); !ok || !strings.Contains(fault.Cause, want) {
+		if fault, ok := errors.AsType[*gridtour.FaultError](gridtour.Check(other, r)); !ok ||
+			!strings.Contains(fault.Cause, want) {
 			t.Errorf("got %v, want %q", fault, want)
 		}
 	}
@@ -336,7 +338,8 @@ func TestTwoVehiclesShareABuilding(t *testing.T) {
 			want = min(want, shares[set]+shares[len(shares)-1-set])
 		}
 		p.Vehicles, p.MaxCost = []gridtour.Vehicle{{Count: 2}}, &most
-		if r := requireTrue(oracle.StopAt(oracle.Thresholds(t.Context(), random), 4000), t, p, want); r.Status == gridtour.Feasible {
+		ctx := oracle.StopAt(oracle.Thresholds(t.Context(), random), 4000)
+		if r := requireTrue(ctx, t, p, want); r.Status == gridtour.Feasible {
 			costs(t, random, p, want)
 		}
 	})

@@ -227,7 +227,8 @@ func openFloor(width, height int) gridtour.Problem {
 func TestAHallIsSweptInLongLanesOnAnyThreads(t *testing.T) {
 	p := openFloor(80, 20)
 	p.TurnCost = 2
-	r, again := solved(t, p, gridtour.Options{Gap: 0.12, Threads: 1}), solved(t, p, gridtour.Options{Gap: 0.12, Threads: 3})
+	r, again := solved(t, p, gridtour.Options{Gap: 0.12, Threads: 1}),
+		solved(t, p, gridtour.Options{Gap: 0.12, Threads: 3})
 	if r.Turns > 14 || r.Steps > 345 || again.Cost != r.Cost {
 		t.Errorf("%d turns and %d steps; the costs are %v and %v", r.Turns, r.Steps, r.Cost, again.Cost)
 	}

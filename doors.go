@@ -36,7 +36,8 @@ func (f *footing[Place]) solveLocked(
 	}
 	steering := plan.LockedOptions[Place]{Gap: options.Gap, Threads: options.Threads, Seed: options.Seed}
 	if options.Progress != nil {
-		steering.Progress = func(worth, bound, penalties cost.Cost, route func(context.Context) (plan.LockedRoute[Place], error)) {
+		steering.Progress = func(worth, bound, penalties cost.Cost,
+			route func(context.Context) (plan.LockedRoute[Place], error)) {
 			progress := f.progress(worth, bound)
 			progress.Cost = f.tariff.Scale.Length(worth - penalties)
 			progress.draw = func(ctx context.Context) (Result, error) { return draw(route(ctx)) }

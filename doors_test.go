@@ -22,10 +22,10 @@ func TestAStartInADoorOrAWallIsSnappedToTheBestSide(t *testing.T) {
 		for i := range p.Stops {
 			p.Stops[i].Penalty = nil
 		}
+		onStart := func(s gridtour.Stop) bool { return serves(s, cellAt(p.Start)) }
 		if random.IntN(3) > 0 {
 			p.Doors = append(p.Doors, door("1", p.Start))
-		} else if onStart := func(s gridtour.Stop) bool { return serves(s, cellAt(p.Start)) }; p.End != nil && *p.End == p.Start ||
-			slices.ContainsFunc(p.Stops, onStart) {
+		} else if p.End != nil && *p.End == p.Start || slices.ContainsFunc(p.Stops, onStart) {
 			return
 		} else {
 			p.Grid, _ = p.Grid.With(map[grid.Cell]grid.Terrain{cellAt(p.Start): grid.Wall})
@@ -104,7 +104,8 @@ func TestDoorsLeaveARouteWhereEveryStopCanGiveWay(t *testing.T) {
 			}
 		}
 		r := solved(t, p, gridtour.Options{Threads: 1})
-		if r.Status != gridtour.Optimal || slices.ContainsFunc(r.Skipped, func(s gridtour.Skip) bool { return p.Stops[s.Stop].Nearest }) {
+		if r.Status != gridtour.Optimal ||
+			slices.ContainsFunc(r.Skipped, func(s gridtour.Skip) bool { return p.Stops[s.Stop].Nearest }) {
 			t.Fatalf("got %s (%s), skipping %v, for %s", r.Status, r.Reason, r.Skipped, describe(p))
 		}
 	})

@@ -127,7 +127,9 @@ func (s *Stop) fields() valid.Stop {
 }
 
 func (s *Stop) target() site.Target {
-	return site.Target{At: s.At, Within: s.Within, AnyOf: s.AnyOf, Sight: s.Sight, Nearest: s.Nearest, Optional: s.Penalty != nil}
+	return site.Target{
+		At: s.At, Within: s.Within, AnyOf: s.AnyOf, Sight: s.Sight, Nearest: s.Nearest, Optional: s.Penalty != nil,
+	}
 }
 
 // mayMove reports whether a position may be served from a cell that the problem does not give it.

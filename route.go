@@ -18,8 +18,8 @@ func (f *footing[Place]) progress(length, bound cost.Cost) Progress {
 		bound -= cost.Cost(math.Ceil(float64(bound) * f.excessShare))
 	}
 	return Progress{
-		Cost: f.tariff.Scale.Length(length), Objective: f.tariff.Scale.Length(length), LowerBound: f.tariff.Scale.Length(bound),
-		Gap: float64(length-bound) / float64(max(length, 1)),
+		Cost: f.tariff.Scale.Length(length), Objective: f.tariff.Scale.Length(length),
+		LowerBound: f.tariff.Scale.Length(bound), Gap: float64(length-bound) / float64(max(length, 1)),
 	}
 }
 

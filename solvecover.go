@@ -125,7 +125,7 @@ func (s *sweep) result(floor *cover.Floor, swept plan.Swept[grid.Cell]) (Result,
 	return r, err
 }
 
-// asStops makes each target a stop, which is what a tool of one cell asks for. The tour solver can then prove the route.
+// asStops makes each target a stop, as a tool of one cell allows. The tour solver can then prove the route.
 func (s *sweep) asStops(clock *plan.Clock, options Options) (Result, error) {
 	f, err := s.onCells(s.tariff)
 	if err != nil {

@@ -54,7 +54,9 @@ type LockedRoute[Place comparable] struct {
 func SolveLocked[Place comparable](
 	clock *Clock, tasks []*LockedTask[Place], options LockedOptions[Place],
 ) (LockedRoute[Place], error) {
-	ctx, reserve := clock.sparing(func(length cost.Cost) int64 { return tasks[0].Ground.WalkWork(len(tasks[0].Stops), length) })
+	ctx, reserve := clock.sparing(func(length cost.Cost) int64 {
+		return tasks[0].Ground.WalkWork(len(tasks[0].Stops), length)
+	})
 	defer reserve.release()
 	best := newIncumbent(func(worth, bound cost.Cost, build func() draft[Place]) {
 		if d := build(); options.Progress != nil {
@@ -96,7 +98,8 @@ func SolveLocked[Place comparable](
 }
 
 func (t *LockedTask[Place]) search(
-	ctx context.Context, index int, options LockedOptions[Place], offer func(worth, bound cost.Cost, build func() draft[Place]),
+	ctx context.Context, index int, options LockedOptions[Place],
+	offer func(worth, bound cost.Cost, build func() draft[Place]),
 ) error {
 	s := searchesOf([]*Task[Place]{t.Task}, Options[Place]{Threads: options.Threads})[0]
 	s.task = index

@@ -15,10 +15,10 @@ func (p *problemFlags) addCoverFlags() {
 		"cover only a polygon, or a Valetudo map's room; repeat for more rooms")
 }
 
-// setCoverArea takes text that begins with a position for a polygon.
+// setCoverArea takes text that begins like a position for a polygon.
 func (p *problemFlags) setCoverArea(text string) error {
 	s, corners := &p.spec.Sweep, strings.Split(text, "/")
-	if _, err := parsePoint(corners[0]); err != nil {
+	if strings.Trim(corners[0], " []()+-.0123456789") != "," {
 		s.Rooms = append(s.Rooms, text)
 		return nil
 	} else if s.Polygon != nil {

@@ -73,7 +73,8 @@ func (p *problemFlags) addStartFlags() {
 		return err
 	}}, "start", "where the route starts. In a building, a position is X,Y,FLOOR")
 	flags.BoolVar(&s.SkipUnreachable, "skip-unreachable", false, "leave out, and list, what cannot be reached")
-	flags.Float64Var(&s.Snap, "snap", 0, "move an unusable start, end or stop to the nearest usable cell within `DISTANCE`")
+	flags.Float64Var(&s.Snap, "snap", 0,
+		"move an unusable start, end or stop to the nearest usable cell within `DISTANCE`")
 }
 
 // addMapFlags adds the flags that say where and how one may move.

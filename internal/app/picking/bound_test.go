@@ -219,11 +219,11 @@ func TestABoundAboveThePlanIsAnError(t *testing.T) {
 
 func TestFractionsThatAddUpToALimitShareACart(t *testing.T) {
 	for _, parts := range []int{3, 6, 7, 10, 121} {
-		orders := "order,bin,pallets\n"
+		orders := []byte("order,bin,pallets\n")
 		for order := range parts {
-			orders += fmt.Sprintf("%d,a,%v\n", order, 1/float64(parts))
+			orders = fmt.Appendf(orders, "%d,a,%v\n", order, 1/float64(parts))
 		}
-		request := newRequest(t, oracle.Draw("....#"), "bin,x,y\na,4,0", orders, Columns{})
+		request := newRequest(t, oracle.Draw("....#"), "bin,x,y\na,4,0", string(orders), Columns{})
 		request.Cart, request.Settings.Limits = 0, []Limit{{"pallets", 1}}
 		plan, err := Solve(t.Context(), request)
 		if err != nil || len(plan.Trips) != 1 || plan.LowerBound > 6 || plan.Trips[0].Loads[0] > 1 {

@@ -89,7 +89,9 @@ func (s *Spec) readDoor(r *jsondoc.Reader, index int) (door gridtour.Door) {
 
 // LoadFloors joins the floors' maps, places the spec's positions on them, and lays their masks side by side too.
 // load returns the map or the mask that a field names.
-func (s *Spec) LoadFloors(options mapfile.Options, load func(Field, string) (*mapfile.Map, error)) (*mapfile.Map, error) {
+func (s *Spec) LoadFloors(
+	options mapfile.Options, load func(Field, string) (*mapfile.Map, error),
+) (*mapfile.Map, error) {
 	floors, width, height := make([]*mapfile.Map, len(s.Floors)), 0, 0
 	for i, floor := range s.Floors {
 		var err error

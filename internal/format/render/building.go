@@ -98,7 +98,8 @@ func (p *page) drawLinkEnds(runs [][]run) {
 			m := move{route[i-1].path[len(route[i-1].path)-1], route[i].path[0]}
 			if from, to := p.centre(m.from), p.centre(m.to); !drawn[m] {
 				curve := bow(from, p.box().nearest(from.towards(to, 0.5).minus(to.minus(from).right().times(0.15))), to, 64)
-				dashes, heads = append(dashes, dashed(curve)...), append(heads, dart(curve[32], curve[33].minus(curve[31]).unit(), 12))
+				dashes = append(dashes, dashed(curve)...)
+				heads = append(heads, dart(curve[32], curve[33].minus(curve[31]).unit(), 12))
 				drawn[m] = true
 			}
 		}

@@ -109,7 +109,9 @@ type resultReader struct {
 }
 
 // readPosition returns a floor of nil, and 0, on a map with none.
-func readPosition[T int | float64](r resultReader, what string, read func() T) (at [2]T, floor *raster.Floor, index int) {
+func readPosition[T int | float64](
+	r resultReader, what string, read func() T,
+) (at [2]T, floor *raster.Floor, index int) {
 	if r.g == nil || (*raster.Raster)(r.g).Floors() == nil {
 		return jsondoc.Pair(r.Reader, what+", [x, y]", read), nil, 0
 	}

@@ -47,7 +47,8 @@ func Nav2Waypoints(
 	if err := checkRobot(problem.Grid, &result); err != nil {
 		return err
 	}
-	out, poses := bufio.NewWriter(w), withFloorChanges(problem.Grid, onlyRoute(&result), goals(problem, result, orientations))
+	out := bufio.NewWriter(w)
+	poses := withFloorChanges(problem.Grid, onlyRoute(&result), goals(problem, result, orientations))
 	fmt.Fprint(out, "waypoints:")
 	if len(poses) == 0 {
 		fmt.Fprint(out, " {}")

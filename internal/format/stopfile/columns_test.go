@@ -1,6 +1,7 @@
 package stopfile
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,7 +69,7 @@ func TestNothingIsDroppedWithoutAWord(t *testing.T) {
 		"home: [0, 0]\nwaypoints: [[1, 2]]":                  `line 1: the field "home" is ignored`,
 	} {
 		list, err := Parse("stops", []byte(text), Columns{})
-		warnings := append(list.Warnings, list.OneMapWarnings...)
+		warnings := slices.Concat(list.Warnings, list.OneMapWarnings)
 		if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], want) {
 			t.Errorf("%q: got %q, %v; want %q", text, warnings, err, want)
 		}

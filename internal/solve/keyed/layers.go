@@ -78,7 +78,7 @@ func newLayers(s *solver) *layers {
 // is a bound, unless it finds a route below that.
 func (l *layers) run(ctx context.Context, width int) {
 	const pollPeriod = 64
-	if l.floors = l.floors.renewed(ctx, l.solver, l.required); ctx.Err() != nil {
+	if l.floors = l.renewed(ctx, l.solver, l.required); ctx.Err() != nil {
 		return
 	}
 	l.nodes, l.indexes = make([][]node, len(l.Stops)+1), make([]map[state]int32, len(l.Stops)+1)
@@ -96,7 +96,9 @@ func (l *layers) run(ctx context.Context, width int) {
 		}
 		layer = slices.DeleteFunc(layer, func(n node) bool { return n.floor >= l.best.Cost })
 		if len(layer) > width {
-			slices.SortFunc(layer, func(a, b node) int { return cmp.Or(cmp.Compare(a.floor, b.floor), cmp.Compare(b.cost, a.cost)) })
+			slices.SortFunc(layer, func(a, b node) int {
+				return cmp.Or(cmp.Compare(a.floor, b.floor), cmp.Compare(b.cost, a.cost))
+			})
 			dropped, layer = min(dropped, layer[width].floor), layer[:width]
 		}
 		for i := range layer {

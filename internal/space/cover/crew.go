@@ -139,7 +139,8 @@ func (c *Crew) Bound(travel cost.Cost) float64 {
 		return float64(travel)*c.UnitLength + fixed
 	}
 	// Of the vehicles that leave first, each more is worth having until it leaves after the others have finished.
-	early := slices.SortedFunc(slices.Values(c.Vehicles), func(a, b Vehicle) int { return cmp.Compare(a.Leaves, b.Leaves) })
+	early := slices.SortedFunc(slices.Values(c.Vehicles),
+		func(a, b Vehicle) int { return cmp.Compare(a.Leaves, b.Leaves) })
 	finish, work, speed := math.Inf(1), float64(travel), 0.0
 	for i := 0; i < len(early) && early[i].Leaves < finish; i++ {
 		work, speed = work+early[i].Leaves/early[i].Pace, speed+1/early[i].Pace

@@ -160,7 +160,8 @@ func (s *splitting) drive(v Vehicle, first int, deadline float64) (best stint) {
 		trips, d.at, d.used, first = append(trips, call.trip), call.landing, call.used, call.last+1
 	}
 	if farthest.last >= 0 {
-		best.trips, best.used = append(trips[:before], farthest.trip), farthest.used
+		trips = append(trips[:before], farthest.trip)
+		best.trips, best.used = trips, farthest.used
 	}
 	return best
 }

@@ -131,7 +131,9 @@ func (g *Ground[Place]) WalkHolding(
 }
 
 // draw has the base walk each run of hops between passages.
-func (g *Ground[Place]) draw(ctx context.Context, hops []Place, fares []cost.Cost, threads int) (space.Walk[Place], error) {
+func (g *Ground[Place]) draw(
+	ctx context.Context, hops []Place, fares []cost.Cost, threads int,
+) (space.Walk[Place], error) {
 	var w space.Walk[Place]
 	for first, past := 0, 0; first < len(hops); first = past {
 		for past++; past < len(hops) && fares[past] == cost.None; {

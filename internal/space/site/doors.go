@@ -75,7 +75,8 @@ func (s *Site) Shut(locks *Locks, held cost.Keys) (*bitmap.Bitmap, *distance.Eng
 func (l *Layout) holding(held cost.Keys) Reach {
 	locks := l.Request.Locks
 	_, engine := l.Shut(locks, held)
-	hops := slices.DeleteFunc(slices.Clone(l.Hops()), func(h Hop) bool { return (locks.Of(h.From)|locks.Of(h.To))&^held != 0 })
+	hops := slices.DeleteFunc(slices.Clone(l.Hops()),
+		func(h Hop) bool { return (locks.Of(h.From)|locks.Of(h.To))&^held != 0 })
 	return func(ctx context.Context, from grid.Cell, backward bool) (distance.Area, error) {
 		return reachOver(ctx, engine, hops, from, backward)
 	}

@@ -59,7 +59,9 @@ func (s *Site) Reach(ctx context.Context, from grid.Cell, backward bool) (distan
 	return reachOver(ctx, s.Engine(), s.Hops(), from, backward)
 }
 
-func reachOver(ctx context.Context, engine *distance.Engine, hops []Hop, from grid.Cell, backward bool) (distance.Area, error) {
+func reachOver(
+	ctx context.Context, engine *distance.Engine, hops []Hop, from grid.Cell, backward bool,
+) (distance.Area, error) {
 	if backward {
 		hops = reversed(hops)
 	}

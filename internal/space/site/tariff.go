@@ -11,7 +11,7 @@ import (
 
 // Charges are what a problem adds to the costs of steps and links, in the map's units.
 type Charges struct {
-	// Turn is for a right angle. Heading, if not nil, is in radians as the map is drawn, and is what the first turn is from.
+	// Turn is for a right angle. The first is from Heading, unless that is nil, in radians as the map is drawn.
 	Turn    float64
 	Heading *float64
 	// Others will be asked of [Tariff.Whole].

@@ -172,7 +172,8 @@ func (g *Ground) Choose(ctx context.Context, regions [][]Pose) ([]Pose, cost.Cos
 		layers[0] = append(layers[0], seed{Pose: p})
 	}
 	for i := 1; i < len(regions); i++ {
-		s.search(ctx, layers[i-1], slices.DeleteFunc(slices.Clone(regions[i]), func(p Pose) bool { return !g.enterable(p) }), 0)
+		s.search(ctx, layers[i-1],
+			slices.DeleteFunc(slices.Clone(regions[i]), func(p Pose) bool { return !g.enterable(p) }), 0)
 		for _, to := range regions[i] {
 			if ctx.Err() != nil {
 				return nil, cost.None, ctx.Err()
