@@ -135,6 +135,8 @@ func (c *checker) shape() error {
 	switch r := c.result; {
 	case !r.HasRoute():
 		return faultError("the result holds no route: its status is %q", r.Status)
+	case c.Cover == nil && r.Covered > 0:
+		return faultError("the result covers a floor, but the problem has no cover")
 	case len(c.Vehicles) == 0 && r.Routes != nil:
 		return faultError("the result has routes, but the problem has no vehicles")
 	case len(c.Vehicles) > 0 && len(r.Path)+len(r.Visits) > 0:

@@ -38,7 +38,8 @@ func (c *checker) coverage() error {
 	}.Judge(paths)
 	switch share := 1 - float64(missed)/float64(max(targets, 1)); {
 	case share < c.Cover.share()-1e-12:
-		return faultError("%d of %d cells are not covered, such as cell %s", missed, targets, c.spell(example))
+		return faultError("%d of %d cells are not covered, such as the one at %s",
+			missed, targets, c.site.Spell(c.site.Position(example)))
 	case math.Abs(share-c.result.Covered) > 1e-4:
 		return faultError("the share covered is given as %v, but it is %.6g", c.result.Covered, share)
 	}

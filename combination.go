@@ -18,7 +18,7 @@ type clash struct {
 func (p *Problem) refuseClashes() error {
 	doors, cover := len(p.Doors) > 0, p.Cover != nil
 	for _, c := range [...]clash{
-		{"cover", "stops", cover && len(p.Stops) > 0},
+		{"cover", "stops, whether given or drawn on the map", cover && len(p.Stops) > 0},
 		{"cover", "any_start", cover && p.AnyStart},
 		{"cover", "any_angle", cover && p.AnyAngle},
 		{"cover", "size", cover && p.Size > 1},

@@ -342,3 +342,12 @@ func TestAnAreaIsNeverDrawnInPart(t *testing.T) {
 		t.Errorf("%s: %s", r.Status, r.Reason)
 	}
 }
+
+func TestAShareIsTakenFromTheFloorThatIsInRange(t *testing.T) {
+	p := openFloor(90, 5)
+	p.Start, p.Cover.Share = at(60, 2), 0.4
+	p.Range, p.Depots = new(50.0), []gridtour.Depot{{At: p.Start}}
+	if r := solved(t, p, gridtour.Options{Gap: 1}); !r.HasRoute() {
+		t.Error(r.Reason)
+	}
+}

@@ -12,7 +12,6 @@ import (
 	"github.com/gridtour/gridtour/internal/plan"
 	"github.com/gridtour/gridtour/internal/space"
 	"github.com/gridtour/gridtour/internal/space/cover"
-	"github.com/gridtour/gridtour/internal/space/site"
 )
 
 // crewSweep is a problem that has [Problem.Cover], and limits or vehicles.
@@ -27,7 +26,7 @@ type crewSweep struct {
 
 // errNoShare is a search that found no plan, and no proof that there is none.
 var errNoShare = errors.New("no way was found to cover the floor within the limits, though none is ruled out; " +
-	"raise range, max_cost or the window, or give a smaller cover_area")
+	"raise range, max_cost, the window or the time limit, or give a smaller cover_area")
 
 // solveCover returns the errors that are answers too.
 func (f *fleetLayout) solveCover(clock *plan.Clock, options Options) (Result, error) {
@@ -43,11 +42,12 @@ func (f *fleetLayout) solveCover(clock *plan.Clock, options Options) (Result, er
 	var best *cover.Plan
 	var bound float64
 	failure := errNoShare
-	err = s.search(clock, s.floor, options, func(swept plan.Swept[grid.Cell]) bool {
+	err = s.search(clock, s.crew.Narrowed(clock.Overtime()), options, func(swept plan.Swept[grid.Cell]) bool {
 		if most := s.crew.MostTravel(); most*(1+1e-6) < float64(swept.Bound) {
 			failure = &noRouteError{ends: []string{fmt.Sprintf(
-				"covering the floor costs at least %v, but range, max_cost and windows allow only %v; add depots or vehicles",
-				s.tariff.Scale.Length(swept.Bound), site.Tidy(most*s.crew.UnitLength))}}
+				"covering the floor costs at least %.5g, but range, max_cost and windows allow only %.5g; "+
+					"add vehicles, or a depot that can be reached",
+				s.tariff.Scale.Length(swept.Bound), most*s.crew.UnitLength)}}
 			return true
 		}
 		ctx, cancel := clock.Finishing()
@@ -192,6 +192,7 @@ func (s *crewSweep) result(shared *cover.Plan, bound float64) (Result, error) {
 	}
 	r.Covered, _ = s.floor.Covered(paths...)
 	s.laid.conclude(&r)
+	r.Warnings = append(r.Warnings, s.warnings...)
 	return r, nil
 }
 

@@ -2,6 +2,7 @@ package gridtour
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
@@ -18,28 +19,34 @@ import (
 // sweep is a problem with [Problem.Cover], in cells.
 type sweep struct {
 	*layout
-	job    cover.Job
-	tariff *site.Tariff
+	job      cover.Job
+	tariff   *site.Tariff
+	warnings []string
 }
 
 // newSweep takes, of some tied starts, those in the area with the most to cover.
 func (l *layout) newSweep(starts []grid.Cell) (*sweep, error) {
-	const mostSteps = 1 << 22
+	const mostSteps, leastTold = 1 << 22, 2
 	engine, tool := l.site.Engine(), l.Cover.tool()
 	tariff := l.site.Tariff(engine.Unit(), l.charges())
 	job := cover.Job{
 		Engine: engine, Reach: tool.Reach(l.Grid), Share: l.Cover.share(), Factor: tariff.Factor, Turns: tariff.Turns,
 	}
+	var wanted, targets *bitmap.Bitmap
 	for rest := starts; len(rest) > 0; {
 		area := engine.Joined(rest[0])
-		if _, targets := l.site.Targets(tool, rest[0]); job.Targets == nil || targets.Count() > job.Targets.Count() {
+		if wanted, targets = l.site.Targets(tool, rest[0]); job.Targets == nil || targets.Count() > job.Targets.Count() {
 			job.Reached, job.Targets, job.Rivalled = area.Cells, targets, false
 		} else if targets.Count() == job.Targets.Count() {
 			job.Rivalled = true
 		}
 		rest = slices.DeleteFunc(slices.Clone(rest), area.Has)
 	}
-	s := &sweep{l, job, tariff}
+	s := &sweep{layout: l, job: job, tariff: tariff}
+	if beyond := 100 - 100*job.Targets.Count()/max(wanted.Count(), 1); beyond > leastTold {
+		s.warnings = []string{fmt.Sprintf(
+			"about %d%% of the floor is out of the tool's reach from the start, and does not count towards covered", beyond)}
+	}
 	s.job.Starts = s.reachable(starts)
 	dearest := float64(engine.DearestStep())*float64(tariff.Factor) + 2*float64(tariff.Whole(l.TurnCost))
 	switch steps := job.Targets.Count() / (2*clearance.HalfWidth(job.Reach, 0) + 1); {
@@ -122,6 +129,7 @@ func (s *sweep) result(floor *cover.Floor, swept plan.Swept[grid.Cell]) (Result,
 	walk := space.Walk[grid.Cell]{Path: swept.Path, Arrivals: []int{0}, Cost: swept.Cost}
 	r, err := f.result(&search{layout: s.layout}, plan.Route[grid.Cell]{Walk: walk, Bound: swept.Bound})
 	r.Covered, _ = floor.Covered(swept.Path)
+	r.Warnings = s.warnings
 	return r, err
 }
 
@@ -142,7 +150,7 @@ func (s *sweep) asStops(clock *plan.Clock, options Options) (Result, error) {
 		}
 		route.Stops = nil
 		r, err := f.result(&search{layout: s.layout}, route)
-		r.Covered = 1
+		r.Covered, r.Warnings = 1, s.warnings
 		return r, err
 	})
 }

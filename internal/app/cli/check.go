@@ -53,12 +53,15 @@ func (c *console) check(in *input, resultPath string) error {
 	} else if err != nil {
 		return in.blame(err)
 	}
-	what := "a legal route that serves"
+	what := "a legal route"
 	if result.Routes != nil {
-		what = "a legal plan of " + routefile.Count(len(result.Routes), "route") + " that serves"
+		what = "a legal plan of " + routefile.Count(len(result.Routes), "route")
 	}
 	stops, _ := fleetview.Served(fleetview.Routes(&result)...)
-	_, err = fmt.Fprintf(c.out, "ok: %s %s at cost %s\n",
-		what, routefile.Count(stops, "stop"), routefile.Length(problem.Grid, result.Cost))
+	does := "serves " + routefile.Count(stops, "stop")
+	if problem.Cover != nil {
+		does = "covers " + routefile.Covered(&result) + " of the floor"
+	}
+	_, err = fmt.Fprintf(c.out, "ok: %s that %s at cost %s\n", what, does, routefile.Length(problem.Grid, result.Cost))
 	return err
 }

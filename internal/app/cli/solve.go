@@ -36,7 +36,7 @@ The time limit, --gap and Ctrl-C all end the search with the best route so far.`
 		Example: `  gridtour solve floor.txt
   gridtour solve city.map --start 10,20 --stop 40,7 --stop dock=90,33 --return
   gridtour solve floor.txt --vehicles 3 --return --objective longest
-  gridtour solve map.yaml --start 0,0 --radius 0.2 --cover 0.5 --cover-share 0.99
+  gridtour solve map.yaml --start 0,0 --radius 0.2 --cover 0.45 --cover-share 0.99
   gridtour solve problem.json --time-limit 1m -o route.json -o route.svg
   gridtour solve map.yaml --start 0,0 --stops poses.csv --radius 0.22 -o waypoints.yaml`,
 		Args: inputArguments("INPUT"),

@@ -1,8 +1,11 @@
 package problemspec
 
 import (
+	"fmt"
+
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/site"
 	"github.com/gridtour/gridtour/internal/syntax/jsondoc"
 	"github.com/gridtour/gridtour/mapfile"
@@ -67,4 +70,26 @@ func (s *Spec) coverOn(m *mapfile.Map) (*gridtour.Cover, error) {
 	}
 	cells, err := m.Rooms(s.Sweep.Rooms...)
 	return &gridtour.Cover{Width: s.Sweep.Width, Share: s.Sweep.Share, Area: s.Sweep.Polygon, Cells: cells}, err
+}
+
+func (s *Spec) coverWarnings(g *grid.Grid) (warnings []string) {
+	if !s.Has(Cover) || !(s.Sweep.Width > 0) {
+		return nil
+	}
+	cell := g.CellSize()
+	lane := float64(2*clearance.HalfWidth(s.Sweep.Width/2/cell, 0)+1) * cell
+	if _, inMetres := g.Frame(); inMetres && lane > s.Sweep.Width*(1+1e-6) {
+		advice := fmt.Sprintf("a cover of %v leaves no gaps", site.Tidy(lane-2*cell))
+		if lane == cell {
+			advice = "the map is too coarse for so narrow a tool"
+		}
+		warnings = append(warnings, fmt.Sprintf("cover: a cell counts once its centre is covered, "+
+			"so lanes may lie %v m apart, which is more than the tool's width; %s", site.Tidy(lane), advice))
+	}
+	several := len(s.Vehicles) > 1 || len(s.Vehicles) == 1 && s.Vehicles[0].Count > 1
+	if several && !s.Has(Objective|MaxCost|Window) {
+		warnings = append(warnings, "the least cost in all takes as few vehicles as can do it; "+
+			"to share the floor out, set the objective longest")
+	}
+	return warnings
 }

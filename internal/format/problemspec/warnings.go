@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/space/clearance"
@@ -49,12 +48,7 @@ func (s *Spec) Warnings(m *mapfile.Map) (warnings []string) {
 	if s.floorDoubt != "" {
 		warnings = append(warnings, s.floorDoubt)
 	}
-	if s.Has(Cover) && s.Objective != gridtour.Longest && !s.Has(Objective|MaxCost|Window) &&
-		(len(s.Vehicles) > 1 || len(s.Vehicles) == 1 && s.Vehicles[0].Count > 1) {
-		warnings = append(warnings, "the least cost in all takes as few vehicles as can do it; "+
-			"to share the floor out, set the objective longest")
-	}
-	return append(warnings, s.fleetWarnings()...)
+	return slices.Concat(warnings, s.coverWarnings(m.Grid), s.fleetWarnings())
 }
 
 // reviewKeepOut warns if a keep-out mask blocks nothing on a floor.

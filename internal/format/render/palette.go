@@ -26,7 +26,7 @@ const (
 	dearTone        tone = 0xd9a04a
 	sweptTone       tone = 0xd8f0dc
 	missedTone      tone = 0xfacc15
-	beyondTone      tone = 0xf0a3d0
+	beyondTone      tone = 0xb9a2e8
 
 	startTone  tone = 0x15803d
 	skipTone   tone = 0xd97706

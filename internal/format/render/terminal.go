@@ -34,7 +34,10 @@ func Terminal(s Scene, columns, rows int, colour bool) (string, bool) {
 	cellWidth := min(2, columns/width)
 	glyphs, g := routeGlyphs(&s), newGround(&s.Problem)
 	const mostSpelt = 12
-	notes := routeKey(len(s.Result.Routes), columns)
+	var notes []string
+	if s.Problem.Cover == nil {
+		notes = routeKey(len(s.Result.Routes), columns)
+	}
 	for _, place := range newItinerary(&s).sites {
 		mark, told := siteGlyph(place, cellWidth)
 		if utf8.RuneCountInString(mark.text) == 1 {

@@ -40,5 +40,10 @@ func served(problem *gridtour.Problem, result *gridtour.Result, stops int) strin
 	if problem.Cover == nil {
 		return Count(stops, "stop")
 	}
-	return Rounded(math.Floor(result.Covered*1e4)/100, 2) + "% covered"
+	return Covered(result) + " covered"
+}
+
+// Covered writes a result's share, rounded down.
+func Covered(result *gridtour.Result) string {
+	return Rounded(math.Floor(result.Covered*1e4)/100, 2) + "%"
 }

@@ -18,6 +18,8 @@ func (f *Floor) Bound(ctx context.Context) cost.Cost {
 	const rounds = 4
 	if f.Rivalled {
 		return 0
+	} else if f.whole != nil {
+		return f.whole.Bound(ctx)
 	}
 	sweeping := f.sweepingBound(ctx, rounds)
 	if f.Open() {

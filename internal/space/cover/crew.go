@@ -161,8 +161,43 @@ func (c *Crew) MostTravel() (most float64) {
 	return most
 }
 
+// Narrowed returns the floor whose paths the crew shares out. Where a share is enough, that has only the targets that
+// the vehicle with the most range can cover from anywhere, if there are enough of those.
+func (c *Crew) Narrowed(ctx context.Context) *Floor {
+	f, v := c.floor, slices.MaxFunc(c.Vehicles, func(a, b Vehicle) int { return cmp.Compare(a.Range, b.Range) })
+	if f.spare == 0 || v.Range == cost.Limit {
+		return f
+	}
+	ways, far := c.relay(v.Range), f.reached.Blank()
+	for spot := range f.reached.All(ctx) {
+		lead, back := c.outward[v.Start].costs[spot], cost.Cost(0)
+		if v.End != NoEnd {
+			back = c.homeward[v.End].costs[spot]
+		}
+		for depot := range c.Services {
+			if ways[v.Start][depot].cost != cost.None && (v.End == NoEnd || ways[depot][v.End].cost != cost.None) {
+				lead, back = min(lead, c.outward[depot].costs[spot]), min(back, c.homeward[depot].costs[spot])
+			}
+		}
+		if lead+back+3*c.swerve > v.Range {
+			far.Set(spot)
+		}
+	}
+	targets := f.targets.Clone()
+	for i, word := range clearance.Grown(far, f.Reach).Words {
+		targets.Words[i] &^= word
+	}
+	if lost := f.count - targets.Count(); lost > 0 && lost <= f.spare {
+		narrow := *f
+		narrow.whole, narrow.count, narrow.spare = f, f.count-lost, f.spare-lost
+		narrow.aim(targets)
+		c.floor = &narrow
+	}
+	return c.floor
+}
+
 // OutOfRange returns a target that no vehicle can cover and then reach a depot or its end, if there are so many of
-// those that no plan covers enough.
+// those that no plan covers enough. Call it before [Crew.Narrowed].
 func (c *Crew) OutOfRange(ctx context.Context) (target grid.Cell, found bool) {
 	f, reach, open := c.floor, cost.Cost(0), false
 	sources, sinks := slices.Concat(c.Hubs[:len(c.Services)]...), slices.Concat(c.Hubs[:len(c.Services)]...)

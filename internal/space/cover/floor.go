@@ -62,6 +62,8 @@ type Floor struct {
 	heading direction
 	// directions is 4 or 8, and count that of the targets, of which spare may be left.
 	directions, count, spare int
+	// whole, if not nil, has targets that this floor leaves out, and so has the bound.
+	whole *Floor
 }
 
 // direction goes round in eighths of a turn, so the straight ones are even.
@@ -93,8 +95,8 @@ func abs(n int) int  { return max(n, -n) }
 func New(ctx context.Context, job Job) (*Floor, error) {
 	f := &Floor{Job: job, margin: clearance.HalfWidth(job.Reach, 0) + 1, count: job.Targets.Count(), directions: 4}
 	f.spare = f.count - Enough(f.count, job.Share)
-	f.reached, f.targets = f.padded(job.Reached), f.padded(job.Targets)
-	f.touching = sync.OnceValue(func() *bitmap.Bitmap { return clearance.Grown(f.targets, f.Reach) })
+	f.reached = f.padded(job.Reached)
+	f.aim(f.padded(job.Targets))
 	for d, delta := range deltas {
 		f.offsets[d] = f.offset(delta)
 	}
@@ -102,6 +104,11 @@ func New(ctx context.Context, job Job) (*Floor, error) {
 	f.laySteps(ctx)
 	f.layTurns()
 	return f, ctx.Err()
+}
+
+func (f *Floor) aim(targets *bitmap.Bitmap) {
+	f.targets = targets
+	f.touching = sync.OnceValue(func() *bitmap.Bitmap { return clearance.Grown(targets, f.Reach) })
 }
 
 func (f *Floor) layTurns() {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/bitmap"
+	"github.com/gridtour/gridtour/internal/space/clearance"
 )
 
 // Stroke is a legal path of at least one cell, which may be taken in either direction.
@@ -145,6 +146,36 @@ func (l *laying) lines(d direction) (lines []line, aside grid.Cell) {
 	return lines, grid.Cell{X: 1}
 }
 
+const block = 16
+
+// busyBlocks marks the squares of cells from which a lane might cover a target that is left.
+func (l *laying) busyBlocks() *bitmap.Bitmap {
+	busy := bitmap.New(l.left.Width/block+1, l.left.Height/block+1)
+	for y := range l.left.Height {
+		for x := 0; x < l.left.Width; x += 64 {
+			for cells, at := l.left.Span(x, y, l.left.Width-1), x/block; cells != 0; cells, at = cells>>block, at+1 {
+				if uint16(cells) != 0 {
+					busy.Set(busy.Spot(at, y/block))
+				}
+			}
+		}
+	}
+	return clearance.Grown(busy, float64(len(l.crescents[1])/2/block+1))
+}
+
+// nextIn returns the first index from some that lies in a marked block, or else the line's length.
+func (ln line) nextIn(blocks *bitmap.Bitmap, i int) int {
+	for i < ln.length {
+		x, y := ln.at(i)
+		if blocks.Has(blocks.Spot(x/block, y/block)) {
+			return i
+		}
+		across, down := [3]int{x%block + 1, block, block - x%block}, [2]int{block, block - y%block}
+		i += min(across[deltas[ln.d].X+1], down[deltas[ln.d].Y])
+	}
+	return ln.length
+}
+
 // gain counts the targets that are left in a lane's cross-section. It is 0 at a cell that cannot be used.
 func (l *laying) gain(x, y int, d direction) (count int) {
 	if !l.reached.Has(l.reached.Spot(x, y)) {
@@ -175,13 +206,18 @@ func (l *laying) layParallel(d direction, yield float64, backward bool) {
 	if l.width == 1 {
 		perLane = min(perLane, yield*float64(max(l.left.Width, l.left.Height))/8)
 	}
+	busy := l.busyBlocks()
 	for _, ln := range lines {
 		if l.missed <= l.spare || l.ctx.Err() != nil {
 			return
 		}
 		var sum, best float64
 		first, last := 0, 0
-		for i := range ln.length + 1 {
+		for i := 0; i <= ln.length; i++ {
+			if i == first {
+				i = ln.nextIn(busy, i)
+				first = i
+			}
 			if i < ln.length {
 				x, y := ln.at(i)
 				sum += float64(l.gain(x, y, d)) - perStep

@@ -66,7 +66,9 @@ func (c *Crew) Share(ctx context.Context, path []grid.Cell) (*Plan, error) {
 	if stints == nil {
 		return nil, nil
 	}
-	for early := 0.0; c.Longest && len(c.Vehicles) > 1 && finish-early > closeEnough*finish && ctx.Err() == nil; {
+	leaves := c.Vehicles[stints[0].vehicle].Leaves
+	early, near := 0.0, max(closeEnough*(finish-leaves)/float64(len(c.Vehicles)), 1e-12*finish)
+	for c.Longest && len(c.Vehicles) > 1 && finish-early > near && ctx.Err() == nil {
 		deadline := (early + finish) / 2
 		if sooner, at := s.assign(ctx, deadline); sooner != nil {
 			stints, finish = sooner, at
