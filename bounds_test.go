@@ -51,7 +51,7 @@ func TestNoThresholdChangesAnOptimumAndNoStopSpoilsABound(t *testing.T) {
 			}
 		}
 	})
-	if proven < 300 || cutShort < 200 {
+	if oracle.TooFew(proven < 300 || cutShort < 200) {
 		t.Errorf("only %d runs were proven, and %d cut short with a route", proven, cutShort)
 	}
 }
@@ -89,7 +89,7 @@ func TestChangesThatCannotChangeTheOptimum(t *testing.T) {
 			proven++
 		}
 	})
-	if proven < 100 {
+	if oracle.TooFew(proven < 100) {
 		t.Errorf("only %d were proven", proven)
 	}
 }

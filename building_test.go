@@ -278,7 +278,7 @@ func TestNoThresholdOrStopSpoilsABoundInABuilding(t *testing.T) {
 			}
 		}
 	})
-	if cutShort < 50 {
+	if oracle.TooFew(cutShort < 50) {
 		t.Errorf("only %d runs were cut short with a route", cutShort)
 	}
 }

@@ -41,7 +41,7 @@ func TestAStartInADoorOrAWallIsSnappedToTheBestSide(t *testing.T) {
 			routes++
 		}
 	})
-	if routes < 100 {
+	if oracle.TooFew(routes < 100) {
 		t.Errorf("only %d had a route", routes)
 	}
 }

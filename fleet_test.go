@@ -84,7 +84,7 @@ func TestFleetsMatchTheSlowTwin(t *testing.T) {
 			}
 		}
 	})
-	if planned < 250 && !t.Failed() {
+	if oracle.TooFew(planned < 250 && !t.Failed()) {
 		t.Errorf("only %d problems had a plan", planned)
 	}
 }

@@ -88,7 +88,7 @@ func TestMasksWallPricesAndBlockedCellsMatchTheMapSpelledOut(t *testing.T) {
 			}
 		}
 	})
-	if routes < 300 {
+	if oracle.TooFew(routes < 300) {
 		t.Errorf("only %d problems had a route", routes)
 	}
 }

@@ -198,7 +198,7 @@ func TestSolveMatchesExhaustiveSearch(t *testing.T) {
 			t.Fatalf("%d turns, not %d, for %s", r.Turns, fewestTurns(p, r), describe(p))
 		}
 	})
-	if routes < 700 {
+	if oracle.TooFew(routes < 700) {
 		t.Errorf("only %d problems had a route", routes)
 	}
 }

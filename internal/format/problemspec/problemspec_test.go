@@ -23,7 +23,8 @@ const everyField = `{"map": "m.yaml", "start": [1, 2], "end": [3, 4], "return": 
 	"shipments": [{"from": 7, "to": "c", "load": 2}], "walls": "1", "free": "0",
 	"blocked": [[2, 2]], "speed_mask": "s.yaml", "wall_cost": 4, "wall_distance": 1.5, "wall_layers": ["a", "b"],
 	"any_start": false, "heading": 90, "end_heading": -45, "size": 2, "any_angle": true, "turn_cost": 3, "keys": true,
-	"links": [{"from": [0, 0], "to": [1, 1], "cost": 2, "one_way": true}], "doors": [{"key": "c", "cells": [[1, 1]]}]}`
+	"links": [{"from": [0, 0], "to": [1, 1], "cost": 2, "one_way": true}], "doors": [{"key": "c", "cells": [[1, 1]]}],
+	"cover": 3, "cover_share": 0.9, "cover_area": ["hall"]}`
 
 func spec(t *testing.T, text string) Spec {
 	t.Helper()
@@ -61,7 +62,7 @@ func TestEveryFieldIsReadAndLaidOver(t *testing.T) {
 		}},
 		Depots:    []gridtour.Depot{{At: grid.Point{X: 2}}, {Name: "dock", At: grid.Point{Y: 2}, Service: 300}},
 		Shipments: []gridtour.Shipment{{From: "7", To: "c", Load: gridtour.Load{2}}}, Objective: gridtour.Longest,
-	}, Walls: "1", Free: "0", WallLayers: []string{"a", "b"}, Clock: true}
+	}, Walls: "1", Free: "0", WallLayers: []string{"a", "b"}, Clock: true, Sweep: Sweep{Width: 3, Share: 0.9, Rooms: []string{"hall"}}}
 	got, none := spec(t, everyField), Spec{}
 	for _, s := range []Spec{got, got.Over(none), none.Over(got)} {
 		if !reflect.DeepEqual(s, want) {

@@ -192,7 +192,7 @@ func TestWarmSolvesMatchGonum(t *testing.T) {
 			m.edit()
 		}
 	})
-	if seen[Optimal] < 300 || seen[Infeasible] < 300 {
+	if oracle.TooFew(seen[Optimal] < 300 || seen[Infeasible] < 300) {
 		t.Errorf("too few cases were compared: %v", seen)
 	}
 }

@@ -182,7 +182,7 @@ func TestRunsStoppedEarlyStayTrue(t *testing.T) {
 			}
 		}
 	})
-	if unproven < 800 {
+	if oracle.TooFew(unproven < 800) {
 		t.Errorf("only %d runs were stopped before their proof", unproven)
 	}
 }
@@ -316,7 +316,7 @@ func TestJunctionsBindAsTheirRulesDo(t *testing.T) {
 			requireLegal(t, flat, route.Visits, route.Cost)
 		}
 	})
-	if routes < 20 {
+	if oracle.TooFew(routes < 20) {
 		t.Errorf("only %d had a route", routes)
 	}
 }
@@ -355,7 +355,7 @@ func TestAnyRouteFindsOneWheneverThereIsOne(t *testing.T) {
 		routes++
 		requireLegal(t, p, route, 0)
 	})
-	if routes < 300 || conflicts < 300 {
+	if oracle.TooFew(routes < 300 || conflicts < 300) {
 		t.Errorf("%d routes and %d conflicts", routes, conflicts)
 	}
 }
@@ -383,7 +383,7 @@ func TestNearlySymmetricCostsAreProvenThroughSymmetricOnes(t *testing.T) {
 		requireProven(ctx, t, p, Options{Threads: 1 + random.IntN(2)}, optimum)
 		requireTrue(oracle.StopAt(ctx, random.Int64N(40)), t, p, Options{}, optimum)
 	})
-	if exact < 100 {
+	if oracle.TooFew(exact < 100) {
 		t.Errorf("the potentials were found only %d times", exact)
 	}
 }

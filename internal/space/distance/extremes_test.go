@@ -181,7 +181,7 @@ func TestDissectionInPartsMatchesPlainSearch(t *testing.T) {
 			}
 		}
 	})
-	if parted < 12 {
+	if oracle.TooFew(parted < 12) {
 		t.Errorf("only %d matrices went through in parts", parted)
 	}
 }

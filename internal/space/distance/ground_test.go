@@ -112,7 +112,7 @@ func TestLandmarksChangeNoPathAndOutlastOnlyHarmlessChanges(t *testing.T) {
 			s.Engine = NewPriced(s.grid, s.rules, prices, s.Heritage)
 		}
 	})
-	if kept < 100 || kept > 800 {
+	if oracle.TooFew(kept < 100 || kept > 800) {
 		t.Errorf("landmarks were kept %d times in 900", kept)
 	}
 }

@@ -29,6 +29,9 @@ func Trials(t *testing.T, count int, property func(random *rand.Rand)) {
 	}
 }
 
+// TooFew is true if a test's trials missed the cases that it is for, although all of them were run.
+func TooFew(missed bool) bool { return missed && !testing.Short() }
+
 // Draw builds a grid from rows of terrain characters.
 func Draw(rows ...string) *grid.Grid {
 	g, err := grid.New(len(rows[0]), len(rows), func(c grid.Cell) grid.Terrain { return grid.Terrain(rows[c.Y][c.X]) })

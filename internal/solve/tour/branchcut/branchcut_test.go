@@ -116,7 +116,7 @@ func TestTheTreesProveTheOptimum(t *testing.T) {
 			}
 		}
 	})
-	if trees < 100 || laterTrees < 20 {
+	if oracle.TooFew(trees < 100 || laterTrees < 20) {
 		t.Errorf("only %d proofs needed a tree, and %d a second", trees, laterTrees)
 	}
 }
@@ -173,7 +173,7 @@ func TestAnLPThatLiesGivesNoFalseBound(t *testing.T) {
 			unproven++
 		}
 	})
-	if unproven < 100 || sound < 200 {
+	if oracle.TooFew(unproven < 100 || sound < 200) {
 		t.Errorf("%d runs were proven and %d were not", sound, unproven)
 	}
 }
@@ -217,7 +217,7 @@ func TestReducedCostFixingHoldsForEveryEdge(t *testing.T) {
 			}
 		}
 	})
-	if checked < 8 {
+	if oracle.TooFew(checked < 8) {
 		t.Errorf("only %d roots were fractional", checked)
 	}
 }

@@ -57,7 +57,7 @@ func TestAnyPenaltiesGiveATrueBoundAndClimbingATightOne(t *testing.T) {
 			tight++
 		}
 	})
-	if tight < trials*2/3 {
+	if oracle.TooFew(tight < trials*2/3) {
 		t.Errorf("only %d bounds came within a tenth", tight)
 	}
 }
