@@ -15,7 +15,9 @@ import (
 // breaks the rest at some places, where another order may join them otherwise. They cover all that the path does.
 func (f *Floor) Cut(ctx context.Context, path []grid.Cell, seed uint64) (strokes []Stroke) {
 	idle, random := f.idle(ctx, path), anneal.Random(seed)
-	leastIdle, leastStroke := max(f.width/2, 1), f.width
+	// Ordering takes memory for each stroke, so a long path has fewer cuts between its turns.
+	const mostBetweenTurns = 10_000
+	leastIdle, leastStroke, spacing := max(f.width/2, 1), f.width, max(12*f.width, len(path)/mostBetweenTurns)
 	first := 0
 	for i := 0; i < len(path); i++ {
 		gap := 0
@@ -29,7 +31,7 @@ func (f *Floor) Cut(ctx context.Context, path []grid.Cell, seed uint64) (strokes
 				strokes = append(strokes, path[first:i])
 			}
 			first, i = i+gap, i+gap-1
-		case i-first >= leastStroke && (turns && random.Chance(0.7) || random.Below(12*f.width) == 0):
+		case i-first >= leastStroke && (turns && random.Chance(0.7) || random.Below(spacing) == 0):
 			// The two strokes share the cell only where that costs nothing.
 			end := i + min(f.width-1, 1)
 			strokes, first = append(strokes, path[first:end]), i
