@@ -223,7 +223,8 @@ func scan() {
 // findLeads takes the greatest difference as the complement of the least complement.
 func findLeads() {
 	function("findLeadsAVX2", "func(leads, all *uint16, indexes *int32, count int, goal *uint16)")
-	leads, all, indexes, count, goal := argument("leads"), argument("all"), argument("indexes"), argument("count"), argument("goal")
+	leads, all, indexes := argument("leads"), argument("all"), argument("indexes")
+	count, goal := argument("count"), argument("goal")
 	goals, halves, ones := [2]reg.VecVirtual{b.XMM(), b.XMM()}, [2]reg.VecVirtual{b.XMM(), b.XMM()}, b.XMM()
 	for half, v := range goals {
 		b.VMOVDQU(at(goal, 16*half), v)
