@@ -1,11 +1,11 @@
 package gridtour
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/verify/referee"
 )
 
@@ -50,10 +50,7 @@ func (c *checker) walk() error {
 }
 
 func (c *checker) spell(cell grid.Cell) string {
-	if floor, at := c.Grid.FloorOfCell(cell); c.Grid.Floors() != nil {
-		return fmt.Sprintf("%v,%d", at, floor)
-	}
-	return cell.String()
+	return (*raster.Raster)(c.Grid).SpellCell(cell.X, cell.Y)
 }
 
 // keySteps has, for each key, the step at which it is served, or math.MaxInt.

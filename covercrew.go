@@ -47,7 +47,7 @@ func (f *fleetLayout) solveCover(clock *plan.Clock, options Options) (Result, er
 			failure = &noRouteError{ends: []string{fmt.Sprintf(
 				"covering the floor costs at least %.5g, but range, max_cost and windows allow only %.5g; "+
 					"add vehicles, or a depot that can be reached",
-				s.tariff.Scale.Length(swept.Bound), most*s.crew.UnitLength)}}
+				s.footing.tariff.Scale.Length(swept.Bound), most*s.crew.UnitLength)}}
 			return true
 		}
 		ctx, cancel := clock.Finishing()
@@ -95,7 +95,7 @@ func (f *fleetLayout) newCrewSweep(ctx context.Context) (s *crewSweep, err error
 		return nil, err
 	}
 	if s.crew, err = s.floor.Enlist(ctx, fleet); errors.Is(err, cover.ErrTooManyHubs) {
-		err = inputError("cover", "the starts, ends and depots are too many: the limit is %d, and about 64 million "+
+		err = inputError("cover", "the starts, ends and depots are too many: the limit is %d, and about 67 million "+
 			"divided by the map's cells", cover.MostHubs)
 	}
 	return s, err
@@ -123,7 +123,8 @@ func (f *fleetLayout) commonStarts() (starts []grid.Cell, _ error) {
 
 // fleet leaves out the vehicles and depots that are of no use.
 func (s *crewSweep) fleet() cover.Fleet {
-	fleet := cover.Fleet{Longest: s.Objective == Longest, UnitLength: s.tariff.Scale.UnitLength()}
+	tariff := s.footing.tariff
+	fleet := cover.Fleet{Longest: s.Objective == Longest, UnitLength: tariff.Scale.UnitLength()}
 	for i, depot := range s.Depots {
 		if cells := s.reachable(s.laid.targets[i].cells); len(cells) > 0 {
 			fleet.Hubs, fleet.Services = append(fleet.Hubs, cells), append(fleet.Services, depot.Service)
@@ -145,7 +146,7 @@ func (s *crewSweep) fleet() cover.Fleet {
 		}
 		starts, ends := s.reachable(b.starts.cells), s.reachable(b.ends.cells)
 		v := cover.Vehicle{
-			Start: hub(starts), End: cover.NoEnd, Range: s.tariff.Whole(m.reach), MaxCost: s.tariff.Whole(m.maxCost),
+			Start: hub(starts), End: cover.NoEnd, Range: tariff.Whole(m.reach), MaxCost: tariff.Whole(m.maxCost),
 			Leaves: m.window.Opens, Closes: m.window.Closes, Pace: fleet.UnitLength / m.speed, FixedCost: m.fixedCost,
 		}
 		if m.returns {
@@ -164,7 +165,7 @@ func (s *crewSweep) standing(shared *cover.Plan, bound float64) Progress {
 	for _, route := range shared.Routes {
 		travel += route.Cost
 	}
-	p := Progress{Cost: s.tariff.Scale.Length(travel), Objective: cut(shared.Objective), LowerBound: cut(bound)}
+	p := Progress{Cost: s.footing.tariff.Scale.Length(travel), Objective: cut(shared.Objective), LowerBound: cut(bound)}
 	if ahead := shared.Objective - bound; ahead > 1e-14*bound || ahead < -1e-11*bound {
 		p.Gap = 1 - bound/shared.Objective
 	} else {
@@ -201,7 +202,7 @@ func (s *crewSweep) route(one cover.Route) (Route, error) {
 	for _, call := range one.Calls {
 		walk.Arrivals = append(walk.Arrivals, call.Step)
 	}
-	route, err := s.traceCells(s.tariff, walk, len(one.Calls))
+	route, err := s.footing.trace(walk, len(one.Calls))
 	if err != nil {
 		return route, err
 	}

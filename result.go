@@ -58,7 +58,7 @@ type Result struct {
 	Snapped   []Snap       `json:"snapped,omitempty"`
 	// Unserved lists every stop that no route can go to, where that is why the status is [Infeasible].
 	Unserved []Skip `json:"unserved,omitempty"`
-	// Warnings tell of vehicles, depots and links that are of no use, because they are blocked or shut off.
+	// Warnings tell of vehicles, depots, links and doors that are of no use, and of floor that no tool can reach.
 	Warnings []string `json:"warnings,omitempty"`
 	// building is the map if it has floors, by which JSON has positions as [x, y, floor].
 	building *grid.Grid

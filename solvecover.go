@@ -13,14 +13,13 @@ import (
 	"github.com/gridtour/gridtour/internal/space"
 	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/cover"
-	"github.com/gridtour/gridtour/internal/space/site"
 )
 
 // sweep is a problem with [Problem.Cover], in cells.
 type sweep struct {
 	*layout
 	job      cover.Job
-	tariff   *site.Tariff
+	footing  *footing[grid.Cell]
 	warnings []string
 }
 
@@ -42,7 +41,12 @@ func (l *layout) newSweep(starts []grid.Cell) (*sweep, error) {
 		}
 		rest = slices.DeleteFunc(slices.Clone(rest), area.Has)
 	}
-	s := &sweep{layout: l, job: job, tariff: tariff}
+	f, err := l.onCells(tariff)
+	if err != nil {
+		return nil, err
+	}
+	f.ground = engine.Ground(false) // FewestTurns plays no part
+	s := &sweep{layout: l, job: job, footing: f}
 	if beyond := 100 - 100*job.Targets.Count()/max(wanted.Count(), 1); beyond > leastTold {
 		s.warnings = []string{fmt.Sprintf(
 			"about %d%% of the floor is out of the tool's reach from the start, and does not count towards covered", beyond)}
@@ -97,7 +101,7 @@ func (l *layout) solveCover(clock *plan.Clock, searches []*search, options Optio
 	var best plan.Swept[grid.Cell]
 	err = s.search(clock, floor, options, func(swept plan.Swept[grid.Cell]) bool {
 		best = swept
-		progress := s.progress(swept.Cost, swept.Bound)
+		progress := s.footing.progress(swept.Cost, swept.Bound)
 		if options.Progress != nil {
 			progress.draw = func(context.Context) (Result, error) { return s.result(floor, swept) }
 			options.Progress(progress)
@@ -117,17 +121,9 @@ func (s *sweep) search(
 		plan.SweepOptions[grid.Cell]{Threads: options.Threads, Seed: options.Seed, Offer: offer})
 }
 
-func (s *sweep) progress(length, bound cost.Cost) Progress {
-	return (&footing[grid.Cell]{tariff: s.tariff}).progress(length, bound)
-}
-
 func (s *sweep) result(floor *cover.Floor, swept plan.Swept[grid.Cell]) (Result, error) {
-	f, err := s.onCells(s.tariff)
-	if err != nil {
-		return Result{}, err
-	}
 	walk := space.Walk[grid.Cell]{Path: swept.Path, Arrivals: []int{0}, Cost: swept.Cost}
-	r, err := f.result(&search{layout: s.layout}, plan.Route[grid.Cell]{Walk: walk, Bound: swept.Bound})
+	r, err := s.footing.result(&search{layout: s.layout}, plan.Route[grid.Cell]{Walk: walk, Bound: swept.Bound})
 	r.Covered, _ = floor.Covered(swept.Path)
 	r.Warnings = s.warnings
 	return r, err
@@ -135,11 +131,7 @@ func (s *sweep) result(floor *cover.Floor, swept plan.Swept[grid.Cell]) (Result,
 
 // asStops makes each target a stop, as a tool of one cell allows. The tour solver can then prove the route.
 func (s *sweep) asStops(clock *plan.Clock, options Options) (Result, error) {
-	f, err := s.onCells(s.tariff)
-	if err != nil {
-		return Result{}, err
-	}
-	f.ground = s.job.Engine.Ground(false)
+	f := s.footing
 	task := &plan.Task[grid.Cell]{Ground: f.ground, Starts: s.job.Starts, Ends: s.cells.End.Cells, Return: s.Return}
 	for spot := range s.job.Targets.All(context.Background()) {
 		task.Stops = append(task.Stops, []grid.Cell{cellAt(s.job.Targets, spot)})

@@ -31,3 +31,12 @@ func (r *Raster) FloorTitle(floor int) string {
 	}
 	return fmt.Sprint("floor ", floor)
 }
+
+// SpellCell writes a cell as a problem has it: X,Y or, among floors, X,Y,FLOOR.
+func (r *Raster) SpellCell(x, y int) string {
+	if r.floors == nil {
+		return fmt.Sprintf("%d,%d", x, y)
+	}
+	floor := r.FloorAt(x)
+	return fmt.Sprintf("%d,%d,%d", x-r.floors[floor].Left, y, floor)
+}

@@ -61,9 +61,15 @@ type ground struct {
 	bargains, dear []float64
 }
 
-func newGround(p *gridtour.Problem) ground {
+// newGround shows what any paths have swept.
+func newGround(p *gridtour.Problem, paths ...[]grid.Cell) ground {
 	s := problemspec.Site(p)
 	g := ground{Layers: s.Layers(), field: s.Prices(), doors: map[grid.Cell]bool{}, floors: p.Grid.Floors()}
+	if p.Cover != nil && len(paths) > 0 && len(paths[0]) > 0 {
+		tool := problemspec.Tool(p.Cover)
+		wanted, targets := s.Targets(tool, paths[0][0])
+		g.sweeping = newSweeping(wanted, targets, tool.Reach(p.Grid), paths)
+	}
 	for _, door := range p.Doors {
 		for _, position := range door.Cells {
 			cell, _ := p.Grid.Locate(position)

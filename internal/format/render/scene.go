@@ -12,15 +12,15 @@ import (
 
 // layout adds a scene's layers from the bottom up.
 func (s *Scene) layout() *page {
-	routes, it, g := fleetview.Routes(&s.Result), newItinerary(s), newGround(&s.Problem)
-	g.sweeping = newSweeping(&s.Problem, pathsOf(routes))
+	paths, it := pathsOf(fleetview.Routes(&s.Result)), newItinerary(s)
+	g := newGround(&s.Problem, paths...)
 	startMeans := "start"
 	if !slices.ContainsFunc(fleetview.Vehicles(&s.Problem), func(v fleetview.Vehicle) bool { return !v.Return }) {
 		startMeans = "start and end"
 	} else if visits := s.Result.Visits; s.Problem.End == nil && len(visits) > 0 && visits[len(visits)-1].Depot == nil {
 		it.ofStop[visits[len(visits)-1].Stop].end = true
 	}
-	p := newPage(&s.Problem, window(s.Problem.Grid, positions(&s.Problem), pathsOf(routes)...), s.Title, s.caption())
+	p := newPage(&s.Problem, window(s.Problem.Grid, positions(&s.Problem), paths...), s.Title, s.caption())
 	p.drawTerrain(g, g.tiles(p.view))
 	walked, runs := p.layRoutes(s)
 	m := p.layMarkers(it.sites, len(s.Result.Path)-1)

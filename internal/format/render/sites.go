@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/format/fleetview"
 	"github.com/gridtour/gridtour/internal/space/valid"
 )
@@ -215,12 +216,7 @@ func (s *site) spelt(g *grid.Grid) string {
 	if len(s.calls) > 0 && s.calls[0].number == 0 && !s.calls[0].skipped {
 		tokens = append(tokens, counted(len(s.calls), "stop"))
 	}
-	floor, cell := g.FloorOfCell(s.cell)
-	where := cell.String()
-	if g.Floors() != nil {
-		where += "," + strconv.Itoa(floor)
-	}
-	return fmt.Sprintf("Cell %s: %s", where, strings.Join(tokens, ", "))
+	return fmt.Sprintf("Cell %s: %s", (*raster.Raster)(g).SpellCell(s.cell.X, s.cell.Y), strings.Join(tokens, ", "))
 }
 
 // mostTokens is how many tokens a badge holds.

@@ -5,7 +5,7 @@ import (
 	"github.com/gridtour/gridtour/internal/base/raster"
 )
 
-// grownOnFloors is grown for each floor by itself, so that neither its edge nor its neighbours' walls grow into it.
+// grownOnFloors is [Grown] for each floor by itself, so that neither its edge nor its neighbours' walls grow into it.
 func grownOnFloors(r *raster.Raster, solid *bitmap.Bitmap, radius float64) *bitmap.Bitmap {
 	if r.Floors() == nil {
 		return Grown(solid, radius)

@@ -15,13 +15,12 @@ const heaviest = 1 << 24
 
 // Bound implements [space.Sweep]. It leaves out turns.
 func (f *Floor) Bound(ctx context.Context) cost.Cost {
-	const rounds = 4
 	if f.Rivalled {
 		return 0
 	} else if f.whole != nil {
 		return f.whole.Bound(ctx)
 	}
-	sweeping := f.sweepingBound(ctx, rounds)
+	sweeping := f.sweepingBound(ctx)
 	if f.Open() {
 		return sweeping
 	}
@@ -32,9 +31,9 @@ func (f *Floor) Bound(ctx context.Context) cost.Cost {
 
 // sweepingBound is at most the cost of any paths from the starts that cover enough, up to the last cell of each that
 // has a target under the tool.
-func (f *Floor) sweepingBound(ctx context.Context, mostRounds int) cost.Cost {
+func (f *Floor) sweepingBound(ctx context.Context) cost.Cost {
 	approach := f.costToFirst(ctx, f.Starts, false, f.touches) - f.Engine.DearestStep()*f.Factor
-	return max(approach, 0) + f.crescentBound(ctx, mostRounds)*f.Factor
+	return max(approach, 0) + f.crescentBound(ctx)*f.Factor
 }
 
 // touches reports whether the tool has a target under it.
@@ -46,8 +45,8 @@ func (f *Floor) touches(spot bitmap.Spot) bool { return f.touching().Has(spot) }
 // the crescent of some step. So the paths cost at least the weight of the lightest targets that are enough, times the
 // least cost that any step has for each unit of weight in its crescent. The weights are the dual of a fractional set
 // cover: floats choose them, and whole numbers give the bound.
-func (f *Floor) crescentBound(ctx context.Context, mostRounds int) (bound cost.Cost) {
-	const mostWork = 1e9
+func (f *Floor) crescentBound(ctx context.Context) (bound cost.Cost) {
+	const mostRounds, mostWork = 4, 1e9
 	weights := make([]uint32, f.targets.Spots())
 	for spot := range f.targets.All(context.WithoutCancel(ctx)) {
 		weights[spot] = heaviest
