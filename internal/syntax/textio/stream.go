@@ -104,14 +104,18 @@ type lineFeeds struct {
 
 func (l *lineFeeds) Read(p []byte) (int, error) {
 	n, err := l.Reader.Read(p)
-	if n == 0 || !l.afterCR && bytes.IndexByte(p[:n], '\r') < 0 {
-		return n, err
+	kept := 0
+	for rest := p[:n]; len(rest) > 0; {
+		if l.afterCR {
+			rest = bytes.TrimPrefix(rest, []byte("\n"))
+		}
+		var line []byte
+		line, rest, l.afterCR = bytes.Cut(rest, []byte("\r"))
+		kept += copy(p[kept:], line)
+		if l.afterCR {
+			p[kept] = '\n'
+			kept++
+		}
 	}
-	text := p[:n]
-	if l.afterCR {
-		text = bytes.TrimPrefix(text, []byte("\n"))
-	}
-	l.afterCR = p[n-1] == '\r'
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	return copy(p, bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))), err
+	return kept, err
 }

@@ -131,6 +131,21 @@ func TestReadingStopsAtTheLimit(t *testing.T) {
 	}
 }
 
+func TestCarriageReturnsCostNoMemory(t *testing.T) {
+	allocations := func(end string) float64 {
+		text := strings.Repeat("........"+end, 50_000)
+		return testing.AllocsPerRun(3, func() {
+			lines := NewStream("f", strings.NewReader(text), 100)
+			for _, err := lines.Line(); err == nil; {
+				_, err = lines.Line()
+			}
+		})
+	}
+	if with, without := allocations("\r\n"), allocations("\n"); with > without {
+		t.Errorf("%v allocations with CRLF, and %v with LF", with, without)
+	}
+}
+
 func TestMessagesAreSafeAndShort(t *testing.T) {
 	if got := Printable("é\x1B[0m\u202E"); got != `é\x1b[0m\u202e` {
 		t.Errorf("got %s", got)
