@@ -20,13 +20,14 @@ import (
 func (s source) paintRows(
 	r *raster.Raster, rows []row, plain *kernel.Alphabet, other func(symbol rune, x, y int) error,
 ) error {
+	var scratch [1]kernel.Block
 	open := r.Open()
 	for y, row := range rows {
 		for x, text := 0, row.text; x < open.Width; {
 			count := min(kernel.ScanWidth, open.Width-x)
-			floor, others := plain.Scan(text[:count])
+			block := plain.Scan(scratch[:], text[:count])[0]
 			size := count
-			for rest := others; rest != 0 && size == count; rest &= rest - 1 {
+			for rest := block.Other; rest != 0 && size == count; rest &= rest - 1 {
 				i := bits.TrailingZeros32(rest)
 				symbol, length := utf8.DecodeRune(text[i:])
 				if err := other(symbol, x+i, y); err != nil {
@@ -37,7 +38,7 @@ func (s source) paintRows(
 					count, size = i+1, i+length
 				}
 			}
-			open.Merge(open.Spot(x, y), uint64(floor|others)&(1<<count-1))
+			open.Merge(open.Spot(x, y), uint64(block.Floor|block.Other)&(1<<count-1))
 			x, text = x+count, text[size:]
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/kernel"
 	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/space/distance"
 )
@@ -19,7 +20,7 @@ type town struct {
 	drawn  []bool
 }
 
-func (t *town) open(x, y int, cells uint32) { openCells(t.raster, x, y, cells) }
+func (t *town) open(y int, row []kernel.Block) { openRow(t.raster, y, row) }
 
 func (t *town) mark(symbol byte, at grid.Cell) string {
 	place := int(symbol - '0')

@@ -19,7 +19,8 @@ import (
 // input is a stream of cases.
 type input struct {
 	*textio.Stream
-	plain *kernel.Alphabet
+	plain  *kernel.Alphabet
+	blocks [raster.MaxSide / kernel.ScanWidth]kernel.Block
 	// number is the current case's, or 0 in a format with one case.
 	number int
 }
@@ -76,8 +77,8 @@ func (in *input) header(names string, values []int) error {
 
 // board receives a case's cells.
 type board interface {
-	// open is given a bit for each cell that is no wall, for up to 32 cells from x on.
-	open(x, y int, cells uint32)
+	// open is given a row, whose floor and other cells are open.
+	open(y int, row []kernel.Block)
 	// mark is given each other character than floor and wall, and says what is wrong with it, if anything.
 	mark(symbol byte, at grid.Cell) string
 }
@@ -93,11 +94,11 @@ func (in *input) readRows(width, height int, b board) error {
 		if len(line) != width && utf8.RuneCount(line) != width {
 			return in.fault(in.Number, "the row has %d cells, but the header says %d", utf8.RuneCount(line), width)
 		}
-		for x := 0; x < width; x += kernel.ScanWidth {
-			floor, others := in.plain.Scan(line[x:min(width, x+kernel.ScanWidth)])
-			b.open(x, y, floor|others)
-			for ; others != 0; others &= others - 1 {
-				column := x + bits.TrailingZeros32(others)
+		row := in.plain.Scan(in.blocks[:], line[:width])
+		b.open(y, row)
+		for i, block := range row {
+			for others := block.Other; others != 0; others &= others - 1 {
+				column := i*kernel.ScanWidth + bits.TrailingZeros32(others)
 				if objection := b.mark(line[column], grid.Cell{X: column, Y: y}); objection != "" {
 					symbol, _ := utf8.DecodeRune(line[column:])
 					err := in.fault(in.Number, "%q %s", symbol, objection)
@@ -110,6 +111,15 @@ func (in *input) readRows(width, height int, b board) error {
 	return nil
 }
 
-func openCells(r *raster.Raster, x, y int, cells uint32) {
-	r.Open().Merge(r.Open().Spot(x, y), uint64(cells))
+func openRow(r *raster.Raster, y int, row []kernel.Block) {
+	open := r.Open()
+	spot := open.Spot(0, y)
+	for ; len(row) > 0; spot += 2 * kernel.ScanWidth {
+		cells := uint64(row[0].Floor | row[0].Other)
+		if len(row) > 1 {
+			cells |= uint64(row[1].Floor|row[1].Other) << kernel.ScanWidth
+		}
+		open.Merge(spot, cells)
+		row = row[min(2, len(row)):]
+	}
 }

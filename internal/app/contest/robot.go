@@ -11,6 +11,7 @@ import (
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/kernel"
 	"github.com/gridtour/gridtour/internal/base/parallel"
 	"github.com/gridtour/gridtour/internal/base/raster"
 	"github.com/gridtour/gridtour/internal/solve/tour/subset"
@@ -26,11 +27,11 @@ type room struct {
 	hasRobot      bool
 }
 
-func (r *room) open(x, y int, cells uint32) {
+func (r *room) open(y int, row []kernel.Block) {
 	if r.large != nil {
-		openCells(r.large, x, y, cells)
+		openRow(r.large, y, row)
 	} else {
-		r.rows[y] = cells
+		r.rows[y] = row[0].Floor | row[0].Other
 	}
 }
 
@@ -85,7 +86,7 @@ func (r *room) solve(ctx context.Context, threads int) (int, error) {
 	if r.large == nil {
 		r.large = raster.New(r.width, r.height)
 		for y, cells := range r.rows[:r.height] {
-			r.open(0, y, cells)
+			r.open(y, []kernel.Block{{Floor: cells}})
 		}
 	}
 	g := (*grid.Grid)(r.large)

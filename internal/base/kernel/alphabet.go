@@ -1,7 +1,10 @@
 package kernel
 
-// ScanWidth is the most bytes that [Alphabet.Scan] takes.
+// ScanWidth is the number of bytes in a [Block].
 const ScanWidth = 32
+
+// Block has a bit for each byte that is floor, and one for each that is neither floor nor wall.
+type Block struct{ Floor, Other uint32 }
 
 // Alphabet sorts a map's characters into floor, wall and other, with no branch for each.
 type Alphabet struct {
@@ -26,11 +29,20 @@ func NewAlphabet(floor, wall string) *Alphabet {
 	return a
 }
 
-// Scan returns a bit for each byte that is floor, and one for each that is neither floor nor wall.
-// It may read, and ignore, text's spare capacity.
-func (a *Alphabet) Scan(text []byte) (floor, other uint32) { return scan(a, text) }
+// Scan fills as many blocks as text needs, and returns them. It may read, and ignore, text's spare capacity.
+func (a *Alphabet) Scan(blocks []Block, text []byte) []Block {
+	blocks = blocks[:(len(text)+ScanWidth-1)/ScanWidth]
+	scan(a, blocks, text)
+	return blocks
+}
 
-func scanPlain(a *Alphabet, text []byte) (floor, other uint32) {
+func scanPlain(a *Alphabet, blocks []Block, text []byte) {
+	for i := range blocks {
+		blocks[i] = a.block(text[i*ScanWidth : min(len(text), (i+1)*ScanWidth)])
+	}
+}
+
+func (a *Alphabet) block(text []byte) Block {
 	var both uint64
 	end := len(text)
 	for ; end >= 4; end -= 4 {
@@ -40,5 +52,5 @@ func scanPlain(a *Alphabet, text []byte) (floor, other uint32) {
 	for ; end > 0; end-- {
 		both = both<<1 | a.bits[text[end-1]]
 	}
-	return uint32(both), uint32(both >> ScanWidth)
+	return Block{Floor: uint32(both), Other: uint32(both >> ScanWidth)}
 }

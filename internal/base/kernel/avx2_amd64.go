@@ -14,7 +14,7 @@ func fillSubsetsAVX2(table *uint16, sets int, costs *uint16)
 func sweepAVX2(order *uint32, count int, stride int, first *uint32, edges *uint32, labels *uint32, stale *bool) int
 
 //go:noescape
-func scanAVX2(text *byte, rows *byte) (notFloor uint32, other uint32)
+func scanAVX2(blocks *uint32, count int, text *byte, rows *byte)
 
 //go:noescape
 func findLeadsAVX2(leads *uint16, all *uint16, indexes *int32, count int, goal *uint16)

@@ -158,32 +158,41 @@ next:
 	MOVQ R9, ret+56(FP)
 	RET
 
-// func scanAVX2(text *byte, rows *byte) (notFloor uint32, other uint32)
+// func scanAVX2(blocks *uint32, count int, text *byte, rows *byte)
 // Requires: AVX, AVX2
-TEXT ·scanAVX2(SB), NOSPLIT, $0-24
-	MOVQ           text+0(FP), AX
-	MOVQ           rows+8(FP), CX
-	VMOVDQU        (AX), Y0
-	MOVL           $0x0f0f0f0f, AX
-	VMOVD          AX, X2
-	VPBROADCASTD   X2, Y2
-	VPSRLW         $0x04, Y0, Y1
-	VPAND          Y2, Y1, Y1
-	VBROADCASTI128 32(CX), Y2
-	VPSHUFB        Y1, Y2, Y2
-	VPXOR          Y1, Y1, Y1
-	VBROADCASTI128 (CX), Y3
-	VPSHUFB        Y0, Y3, Y3
-	VPAND          Y2, Y3, Y3
-	VPCMPEQB       Y1, Y3, Y3
-	VPMOVMSKB      Y3, AX
-	MOVL           AX, notFloor+16(FP)
-	VBROADCASTI128 16(CX), Y3
-	VPSHUFB        Y0, Y3, Y3
-	VPAND          Y2, Y3, Y3
-	VPCMPEQB       Y1, Y3, Y3
-	VPMOVMSKB      Y3, AX
-	MOVL           AX, other+20(FP)
+TEXT ·scanAVX2(SB), NOSPLIT, $0-32
+	MOVQ           blocks+0(FP), AX
+	MOVQ           count+8(FP), CX
+	MOVQ           text+16(FP), DX
+	MOVQ           rows+24(FP), BX
+	VPXOR          Y4, Y4, Y4
+	VBROADCASTI128 (BX), Y0
+	VBROADCASTI128 16(BX), Y1
+	VBROADCASTI128 32(BX), Y2
+	MOVL           $0x0f0f0f0f, BX
+	VMOVD          BX, X3
+	VPBROADCASTD   X3, Y3
+
+block:
+	VMOVDQU   (DX), Y5
+	VPSRLW    $0x04, Y5, Y6
+	VPAND     Y3, Y6, Y6
+	VPSHUFB   Y6, Y2, Y6
+	VPSHUFB   Y5, Y0, Y7
+	VPAND     Y6, Y7, Y7
+	VPCMPEQB  Y4, Y7, Y7
+	VPMOVMSKB Y7, BX
+	NOTL      BX
+	MOVL      BX, (AX)
+	VPSHUFB   Y5, Y1, Y7
+	VPAND     Y6, Y7, Y7
+	VPCMPEQB  Y4, Y7, Y7
+	VPMOVMSKB Y7, BX
+	MOVL      BX, 4(AX)
+	ADDQ      $0x20, DX
+	ADDQ      $0x08, AX
+	DECQ      CX
+	JNZ       block
 	VZEROUPPER
 	RET
 

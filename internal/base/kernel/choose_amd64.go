@@ -36,13 +36,15 @@ func sweep(order []uint32, at, step int, first []uint32, edges []Edge, labels []
 	return sweepPlain(order, at, step, first, edges, labels, stale)
 }
 
-func scan(a *Alphabet, text []byte) (floor, other uint32) {
-	if !vectors() || cap(text) < ScanWidth {
-		return scanPlain(a, text)
+func scan(a *Alphabet, blocks []Block, text []byte) {
+	if !vectors() || len(blocks) == 0 || cap(text) < len(blocks)*ScanWidth {
+		scanPlain(a, blocks, text)
+		return
 	}
-	notFloor, other := scanAVX2(&text[:1][0], &a.rows[0][0])
-	mask := uint32(uint64(1)<<len(text) - 1)
-	return mask &^ notFloor, mask & other
+	scanAVX2(&blocks[0].Floor, len(blocks), &text[0], &a.rows[0][0])
+	last, within := &blocks[len(blocks)-1], uint32(math.MaxUint32)>>(len(blocks)*ScanWidth-len(text))
+	last.Floor &= within
+	last.Other &= within
 }
 
 func address[T Lane](entry *T) *byte { return (*byte)(unsafe.Pointer(entry)) }

@@ -14,7 +14,7 @@ func sweep(order []uint32, at, step int, first []uint32, edges []Edge, labels []
 	return sweepPlain(order, at, step, first, edges, labels, stale)
 }
 
-func scan(a *Alphabet, text []byte) (floor, other uint32) { return scanPlain(a, text) }
+func scan(a *Alphabet, blocks []Block, text []byte) { scanPlain(a, blocks, text) }
 
 func minPlus[T Lane](m []T, stride, c, a, b, rows, columns, depth int) {
 	minPlusPlain(m, stride, c, a, b, rows, columns, depth)

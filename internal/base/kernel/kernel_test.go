@@ -89,18 +89,19 @@ func TestSweepMatchesItsTwin(t *testing.T) {
 
 func TestScanMatchesItsTwin(t *testing.T) {
 	a := NewAlphabet(". ", "#xX")
-	if floor, other := scanPlain(a, []byte(".#S x*.")); floor != 0b1001001 || other != 0b0100100 {
-		t.Errorf("floor %b and other %b", floor, other)
+	if got := a.block([]byte(".#S x*.")); got != (Block{Floor: 0b1001001, Other: 0b0100100}) {
+		t.Errorf("floor and other are %b", got)
 	}
 	oracle.Trials(t, 2000, func(random *rand.Rand) {
-		text := make([]byte, 40)
+		text := make([]byte, 100)
 		for i := range text {
 			text[i] = oracle.Pick(random, '.', ' ', '#', 'x', byte(random.Uint32()), byte(random.Uint32()))
 		}
-		text = text[:random.IntN(ScanWidth+1)]
-		floor, other := a.Scan(text)
-		if wantFloor, wantOther := scanPlain(a, text); floor != wantFloor || other != wantOther {
-			t.Fatalf("%q gives %b and %b", text, floor, other)
+		text = text[:random.IntN(len(text)+1)]
+		got, want := a.Scan(make([]Block, 4), text), make([]Block, (len(text)+ScanWidth-1)/ScanWidth)
+		scanPlain(a, want, text)
+		if !slices.Equal(got, want) {
+			t.Fatalf("%q gives %b, not %b", text, got, want)
 		}
 	})
 }

@@ -13,10 +13,23 @@ import (
 // at a time. A path is as long as the Manhattan distance plus two for each step away
 // from the goal, so level k floods all that k such steps can reach.
 type floodSearch struct {
-	open    *bitmap.Bitmap
-	words   []floodWord
-	touched []int32
-	queues  [2][]int32 // words with waiting bits, by the level's parity
+	open  *bitmap.Bitmap
+	words []floodWord
+	// touched has the words with seen bits, and stacks those with waiting bits, by the level's parity.
+	touched wordStack
+	stacks  [2]wordStack
+}
+
+// wordStack has room for every word and one more, so that a push needs no branch.
+type wordStack struct {
+	items []int32
+	count int
+}
+
+// pushIfFirst pushes a word whose bits were none and are to be some.
+func (s *wordStack) pushIfFirst(i int32, before, added uint64) {
+	s.items[s.count] = i
+	s.count += int((added | -added) &^ (before | -before) >> 63)
 }
 
 type floodWord struct {
@@ -28,24 +41,28 @@ type floodWord struct {
 func (f *floodSearch) reset() {
 	if f.words == nil {
 		f.words = make([]floodWord, len(f.open.Words))
-	}
-	for _, list := range [3][]int32{f.touched, f.queues[0], f.queues[1]} {
-		for _, i := range list {
-			f.words[i] = floodWord{}
+		// A fresh page faults twice if it is read before it is written. Of a large map, most are never needed.
+		const mostWritten = 1 << 15
+		if len(f.words) <= mostWritten {
+			clear(f.words)
 		}
 	}
-	f.touched, f.queues[0], f.queues[1] = f.touched[:0], f.queues[0][:0], f.queues[1][:0]
+	for _, s := range [3]*wordStack{&f.touched, &f.stacks[0], &f.stacks[1]} {
+		if s.items == nil {
+			s.items = make([]int32, len(f.words)+1)
+		}
+		for _, i := range s.items[:s.count] {
+			f.words[i] = floodWord{}
+		}
+		s.count = 0
+	}
 }
 
 func (f *floodSearch) offer(parity int, i int32, reached uint64) {
 	word := &f.words[i]
 	reached &= f.open.Words[i] &^ word.seen
-	if reached != 0 {
-		if word.waiting[parity&1] == 0 {
-			f.queues[parity&1] = append(f.queues[parity&1], i)
-		}
-		word.waiting[parity&1] |= reached
-	}
+	f.stacks[parity&1].pushIfFirst(i, word.waiting[parity&1], reached)
+	word.waiting[parity&1] |= reached
 }
 
 // pair returns the distance and the work done. It gives up, with work above the budget,
@@ -57,18 +74,18 @@ func (f *floodSearch) pair(ctx context.Context, from, to grid.Cell, budget work)
 	stride := int32(f.open.Stride)
 	goalWord, goalBit := int32(goal>>6), uint64(1)<<(goal&63)
 	goalRow, goalColumn := goalWord/stride, goalWord%stride
+	perStride := 1<<40/uint64(stride) + 1 // divides exactly, as a word's index times the stride is below 1<<40
 	f.offer(0, int32(source>>6), 1<<(source&63))
 	var done work
-	for level := 0; len(f.queues[level&1]) > 0; level++ {
+	for level := 0; f.stacks[level&1].count > 0; level++ {
 		now, later := level&1, level&1^1
-		for len(f.queues[now]) > 0 {
+		for stack := &f.stacks[now]; stack.count > 0; {
 			done += wordWork
 			if done > budget || done%(wordWork<<14) == 0 && ctx.Err() != nil {
 				return cost.None, budget + 1
 			}
-			last := len(f.queues[now]) - 1
-			i := f.queues[now][last]
-			f.queues[now] = f.queues[now][:last]
+			stack.count--
+			i := stack.items[stack.count]
 			word := &f.words[i]
 			open := f.open.Words[i] &^ word.seen
 			run := word.waiting[now] & open
@@ -78,7 +95,7 @@ func (f *floodSearch) pair(ctx context.Context, from, to grid.Cell, budget work)
 			}
 			// left and right mask the cells on either side of the goal's column, and both include it.
 			var left, right uint64
-			row := int32(uint32(i) / uint32(stride))
+			row := int32(uint64(i) * perStride >> 40)
 			switch column := i - row*stride; {
 			case column < goalColumn:
 				left, run = ^uint64(0), bitmap.SpreadUp(run, open)
@@ -88,9 +105,7 @@ func (f *floodSearch) pair(ctx context.Context, from, to grid.Cell, budget work)
 				left, right = goalBit|(goalBit-1), ^(goalBit - 1)
 				run = bitmap.SpreadUp(run&left, open&left) | bitmap.SpreadDown(run&right, open&right)
 			}
-			if word.seen == 0 {
-				f.touched = append(f.touched, i)
-			}
+			f.touched.pushIfFirst(i, word.seen, run)
 			word.seen |= run
 			word.odd |= run & -uint64(now)
 			if i == goalWord && run&goalBit != 0 {

@@ -103,10 +103,13 @@ func fraction(length float64) (numerator, denominator cost.Cost) {
 }
 
 func hasOpenSquare(open *bitmap.Bitmap) bool {
-	for s := open.Down(); int(s+open.Down())+64 < open.Spots(); s += 63 {
-		if both := open.Window(s) & open.Window(s+open.Down()); both&(both>>1) != 0 {
+	var carried uint64
+	for i, below := range open.Words[open.Stride:] {
+		both := open.Words[i] & below
+		if both&(both<<1|carried) != 0 {
 			return true
 		}
+		carried = both >> 63
 	}
 	return false
 }

@@ -79,6 +79,9 @@ func (c *corners) scan(arcs []cost.Arc, from grid.Cell, taut bool) (_ []cost.Arc
 
 // scanAreas is the part of scan that looks between the four rays.
 func (c *corners) scanAreas(arcs []cost.Arc, from grid.Cell, taut bool) []cost.Arc {
+	if c.narrow {
+		return arcs
+	}
 	spot := c.nodes.Spot(from.X, from.Y)
 	for d := direction(4); d < 8; d++ {
 		if !c.openSquare(spot, d) || taut && c.rows.clear[slopeOf(deltas[d].x, deltas[d].y)].Has(spot) {

@@ -193,29 +193,36 @@ func sweep() {
 
 // scan looks each byte's two halves up in tables.
 func scan() {
-	function("scanAVX2", "func(text *byte, rows *byte) (notFloor, other uint32)")
-	source, rows := argument("text"), argument("rows")
-	text, highs, nibble, word := b.YMM(), b.YMM(), b.YMM(), b.GP32()
-	b.VMOVDQU(at(source, 0), text)
+	function("scanAVX2", "func(blocks *uint32, count int, text *byte, rows *byte)")
+	blocks, count, source, rows := argument("blocks"), argument("count"), argument("text"), argument("rows")
+	tables, nibble, zero, word := [3]reg.VecVirtual{b.YMM(), b.YMM(), b.YMM()}, b.YMM(), zeroVector(), b.GP32()
+	for row, table := range tables {
+		b.VBROADCASTI128(at(rows, 16*row), table)
+	}
 	b.MOVL(operand.U32(0x0F0F0F0F), word)
 	b.VMOVD(word, nibble.AsX())
 	b.VPBROADCASTD(nibble.AsX(), nibble)
-	b.VPSRLW(operand.U8(4), text, highs)
-	b.VPAND(nibble, highs, highs)
-	lookUp := func(row int, indexes reg.Register) reg.Register {
-		table := b.YMM()
-		b.VBROADCASTI128(at(rows, 16*row), table)
-		b.VPSHUFB(indexes, table, table)
-		return table
-	}
-	bit, zero := lookUp(2, highs), zeroVector()
-	for row := range 2 {
-		found := lookUp(row, text)
+
+	b.Label("block")
+	text, bit, found := b.YMM(), b.YMM(), b.YMM()
+	b.VMOVDQU(at(source, 0), text)
+	b.VPSRLW(operand.U8(4), text, bit)
+	b.VPAND(nibble, bit, bit)
+	b.VPSHUFB(bit, tables[2], bit)
+	for row, table := range tables[:2] {
+		b.VPSHUFB(text, table, found)
 		b.VPAND(bit, found, found)
 		b.VPCMPEQB(zero, found, found)
 		b.VPMOVMSKB(found, word)
-		b.Store(word, b.ReturnIndex(row))
+		if row == 0 {
+			b.NOTL(word)
+		}
+		b.MOVL(word, at(blocks, 4*row))
 	}
+	b.ADDQ(operand.U8(32), source)
+	b.ADDQ(operand.U8(8), blocks)
+	b.DECQ(count)
+	b.JNZ(operand.LabelRef("block"))
 	b.VZEROUPPER()
 	b.RET()
 }
