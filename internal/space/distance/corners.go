@@ -47,64 +47,55 @@ type plane struct {
 	clearOfAll *bitmap.Bitmap
 }
 
-// cornerWord holds the corners of each slope among 64 cells, and which of them are nodes.
-type cornerWord struct{ falling, rising, nodes uint64 }
-
-// findCorners fills a word of row for each word of a row of the map.
-func findCorners(row []cornerWord, open *bitmap.Bitmap, y int) {
-	// Some bends stay nodes, so that no corridor is too long to walk for each query.
-	kept := uint64(3)
-	if (y+1)%64 < 2 {
-		kept = ^uint64(0)
+// eachCornerWord finds, for each word with an open cell, its corners of each slope and which of them are nodes.
+func eachCornerWord(open *bitmap.Bitmap, visit func(i int, fallingBits, risingBits, nodes uint64)) {
+	words, stride := open.Words, open.Stride
+	sides := func(i int) (left, right uint64) {
+		return words[i]<<1 | words[max(i-1, 0)]>>63, words[i]>>1 | words[i+1]<<63
 	}
-	// Each slice runs one word into the next row, which begins with the border.
-	words := open.Words[y*open.Stride:]
-	above, level, below := words[:len(row)+1], words[open.Stride:][:len(row)+1], words[2*open.Stride:][:len(row)+1]
-	var lastN, lastHere, lastS uint64
-	for i := range row {
-		n, here, s := above[i], level[i], below[i]
-		w, e := here<<1|lastHere>>63, here>>1|level[i+1]<<63
-		nw, ne := n<<1|lastN>>63, n>>1|above[i+1]<<63
-		sw, se := s<<1|lastS>>63, s>>1|below[i+1]<<63
-		fallingBits := here & (n&e&^ne | s&w&^sw)
-		risingBits := here & (n&w&^nw | s&e&^se)
-		bends := (n ^ s) & (w ^ e)
-		row[i] = cornerWord{fallingBits, risingBits, (fallingBits | risingBits) &^ (bends &^ kept)}
-		lastN, lastHere, lastS = n, here, s
+	for y := 1; y <= open.Height; y++ {
+		// Some bends stay nodes, so that no corridor is too long to walk for each query.
+		kept := uint64(3)
+		if y%64 < 2 {
+			kept = ^uint64(0)
+		}
+		for i := y * stride; i < (y+1)*stride; i++ {
+			if words[i] == 0 {
+				continue
+			}
+			n, s := words[i-stride], words[i+stride]
+			w, e := sides(i)
+			nw, ne := sides(i - stride)
+			sw, se := sides(i + stride)
+			fallingBits := words[i] & (n&e&^ne | s&w&^sw)
+			risingBits := words[i] & (n&w&^nw | s&e&^se)
+			bends := (n ^ s) & (w ^ e)
+			visit(i, fallingBits, risingBits, (fallingBits|risingBits)&^(bends&^kept))
+		}
 	}
 }
 
 func countCorners(open *bitmap.Bitmap) int {
-	count, row := 0, make([]cornerWord, open.Stride)
-	for y := range open.Height {
-		findCorners(row, open, y)
-		for _, word := range row {
-			count += bits.OnesCount64(word.nodes)
-		}
-	}
+	count := 0
+	eachCornerWord(open, func(_ int, _, _, nodes uint64) { count += bits.OnesCount64(nodes) })
 	return count
 }
 
 // newPlane leaves clear out unless sloped is true, and marks the nodes in nodes unless that is nil.
 func newPlane(open, nodes *bitmap.Bitmap, sloped bool) plane {
-	p, row := plane{open: open, clearOfAll: open.Blank()}, make([]cornerWord, open.Stride)
+	p := plane{open: open, clearOfAll: open.Blank()}
 	if sloped {
 		p.clear = [2]*bitmap.Bitmap{open.Blank(), open.Blank()}
 	}
-	for y := range open.Height {
-		findCorners(row, open, y)
-		for k, word := range row {
-			i := (y+1)*open.Stride + k
-			p.clearOfAll.Words[i] = open.Words[i] &^ (word.falling | word.rising)
-			if sloped {
-				p.clear[falling].Words[i] = open.Words[i] &^ word.falling
-				p.clear[rising].Words[i] = open.Words[i] &^ word.rising
-			}
-			if nodes != nil {
-				nodes.Words[i] = word.nodes
-			}
+	eachCornerWord(open, func(i int, fallingBits, risingBits, nodeBits uint64) {
+		p.clearOfAll.Words[i] = open.Words[i] &^ (fallingBits | risingBits)
+		if sloped {
+			p.clear[falling].Words[i], p.clear[rising].Words[i] = open.Words[i]&^fallingBits, open.Words[i]&^risingBits
 		}
-	}
+		if nodes != nil {
+			nodes.Words[i] = nodeBits
+		}
+	})
 	return p
 }
 

@@ -39,6 +39,7 @@ type floodWord struct {
 }
 
 func (f *floodSearch) reset() {
+	stacks := [3]*wordStack{&f.touched, &f.stacks[0], &f.stacks[1]}
 	if f.words == nil {
 		f.words = make([]floodWord, len(f.open.Words))
 		// A fresh page faults twice if it is read before it is written. Of a large map, most are never needed.
@@ -46,11 +47,11 @@ func (f *floodSearch) reset() {
 		if len(f.words) <= mostWritten {
 			clear(f.words)
 		}
-	}
-	for _, s := range [3]*wordStack{&f.touched, &f.stacks[0], &f.stacks[1]} {
-		if s.items == nil {
+		for _, s := range stacks {
 			s.items = make([]int32, len(f.words)+1)
 		}
+	}
+	for _, s := range stacks {
 		for _, i := range s.items[:s.count] {
 			f.words[i] = floodWord{}
 		}

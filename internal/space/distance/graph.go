@@ -60,11 +60,6 @@ type partScanner struct {
 
 // scanPart sets degrees, which is as long as the part.
 func (s *partScanner) scanPart(c *corners, first int32, degrees []uint32) (p part) {
-	if s.edges == nil {
-		// Room that stays unused is never paged in, whereas growing into it would touch five times as much.
-		const usualDegree = 32
-		s.edges = make([]kernel.Edge, 0, usualDegree*len(degrees))
-	}
 	s.edges = s.edges[:0]
 	s.back = append(s.back[:0], make([][4]kernel.Edge, len(degrees))...)
 	for i := range int32(len(degrees)) {
