@@ -10,7 +10,6 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
-	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/kernel"
 	"github.com/gridtour/gridtour/internal/base/parallel"
 	"github.com/gridtour/gridtour/internal/base/raster"
@@ -104,39 +103,6 @@ func (r *room) solve(ctx context.Context, threads int) (int, error) {
 	return result.Steps, nil
 }
 
-// smallRoom is a case that the vector kernels take whole.
-type smallRoom struct {
-	rows          [distance.BoardSide]uint32
-	cells         [1 + subset.SmallStops]grid.Cell
-	height, count int
-	answer        int
-}
-
-// kernels is one goroutine's memory for small cases.
-type kernels struct {
-	board   distance.Board
-	subsets subset.Small
-	values  [distance.BoardCells * distance.BoardCells]cost.Cost
-}
-
-func (k *kernels) solve(r *smallRoom) int {
-	if r.count == 1 {
-		return 0
-	}
-	m := cost.Matrix{Rows: r.count, Columns: r.count, Values: k.values[:]}
-	k.board.Matrix(&m, r.rows[:r.height], r.cells[:r.count])
-	var dirt [subset.SmallStops]int32
-	for i := range r.count - 1 {
-		dirt[i] = int32(i + 1)
-		if m.Between(0, i+1) == cost.None {
-			return -1
-		}
-	}
-	// The sum fits: no leg is longer than the board's 1024 cells.
-	moves, _ := k.subsets.Cost(&m, 0, subset.Open, dirt[:r.count-1])
-	return int(moves)
-}
-
 // answers holds small cases back until no more input is at hand, then solves them on all cores.
 type answers struct {
 	ctx     context.Context
@@ -148,11 +114,9 @@ type answers struct {
 }
 
 func (a *answers) flush() {
-	const share = 32
+	const share = kernel.StackedLanes
 	err := parallel.Each(a.ctx, len(a.kernels), (len(a.waiting)+share-1)/share, func(worker, index int) {
-		for i := index * share; i < min(len(a.waiting), (index+1)*share); i++ {
-			a.waiting[i].answer = a.kernels[worker].solve(&a.waiting[i])
-		}
+		a.kernels[worker].solve(a.waiting[index*share : min(len(a.waiting), (index+1)*share)])
 	})
 	for i := range a.waiting {
 		a.text = append(strconv.AppendInt(a.text, int64(a.waiting[i].answer), 10), '\n')

@@ -9,36 +9,62 @@ import (
 )
 
 func TestSpreadMatchesItsTwin(t *testing.T) {
+	var chosen, plain Wave
 	oracle.Trials(t, 500, func(random *rand.Rand) {
-		open := make([]uint32, 1+random.IntN(WaveSide))
-		for y := range open {
-			open[y] = random.Uint32() | random.Uint32()
+		rows, cells := make([]uint32, 1+random.IntN(WaveSide)), make([]WaveCell, 1+random.IntN(WaveLanes))
+		for y := range rows {
+			rows[y] = random.Uint32() | random.Uint32()
 		}
-		place := func() WaveTarget {
-			y, bit := random.IntN(len(open)), uint32(1)<<random.IntN(WaveSide)
-			open[y] |= bit
-			return WaveTarget{uint32(y + 1), bit}
+		for i := range cells {
+			cells[i] = WaveCell{uint8(random.IntN(WaveSide)), uint8(random.IntN(len(rows)))}
+			rows[cells[i].Y] |= 1 << cells[i].X
 		}
-		var chosen Wave
-		for lane := range WaveLanes {
-			source := place()
-			chosen.Reached[source.Row][lane] = source.Bit
-		}
-		targets := make([]WaveTarget, 1+random.IntN(WaveTargets))
-		for i := range targets {
-			targets[i] = place()
-		}
-		plain := chosen
-		chosen.Spread(open, targets)
-		spreadPlain(open, targets, &plain.Reached, &plain.Steps)
-		for i, target := range targets {
-			for lane := range WaveLanes {
-				reached := plain.Reached[target.Row][lane] & target.Bit
-				if chosen.Reached[target.Row][lane]&target.Bit != reached ||
-					reached != 0 && chosen.Steps[i][lane] != plain.Steps[i][lane] {
-					t.Fatalf("target %d, lane %d: %d steps, not %d", i, lane, chosen.Steps[i][lane], plain.Steps[i][lane])
+		chosen.Spread(rows, cells)
+		spreadPlain(&plain, plain.seed(rows, cells), len(cells))
+		for from := range cells {
+			want := breadthFirst(rows, cells[from])
+			for to, cell := range cells {
+				for _, w := range []*Wave{&chosen, &plain} {
+					steps, reached := w.Steps(from, to)
+					if wanted, ok := want[cell]; reached != ok || ok && steps != wanted {
+						t.Fatalf("from %v to %v: %d steps and %t, not %d and %t", cells[from], cell, steps, reached, wanted, ok)
+					}
 				}
 			}
+		}
+	})
+}
+
+func breadthFirst(rows []uint32, from WaveCell) map[WaveCell]int {
+	steps := map[WaveCell]int{from: 0}
+	for queue := []WaveCell{from}; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		for _, next := range []WaveCell{{at.X + 1, at.Y}, {at.X - 1, at.Y}, {at.X, at.Y + 1}, {at.X, at.Y - 1}} {
+			if _, seen := steps[next]; !seen && int(next.Y) < len(rows) && rows[next.Y]>>next.X&1 != 0 {
+				steps[next], queue = steps[at]+1, append(queue, next)
+			}
+		}
+	}
+	return steps
+}
+
+func TestFillStackedMatchesItsTwin(t *testing.T) {
+	oracle.Trials(t, 60, func(random *rand.Rand) {
+		var costs [StackedStops]StackedRow
+		chosen, most := make([]StackedRow, 2<<random.IntN(StackedStops)), oracle.Pick(random, 10, 100, 256)
+		for lane := range StackedLanes {
+			for a := range costs {
+				chosen[0][a][lane] = uint8(random.IntN(most))
+				for b := range costs[a] {
+					costs[a][b][lane] = uint8(random.IntN(most))
+				}
+			}
+		}
+		plain := slices.Clone(chosen)
+		FillStacked(chosen, &costs)
+		fillStackedPlain(plain, &costs)
+		if !slices.Equal(chosen, plain) {
+			t.Fatal("the tables differ")
 		}
 	})
 }

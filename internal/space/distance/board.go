@@ -9,7 +9,7 @@ import (
 // The largest map, and the most cells, that a [Board] takes.
 const (
 	BoardSide  = kernel.WaveSide
-	BoardCells = kernel.WaveTargets
+	BoardCells = kernel.WaveLanes
 )
 
 // Board finds all four-move distances among a few cells of a small map. It can be reused, and allocates nothing.
@@ -17,28 +17,22 @@ type Board struct{ wave kernel.Wave }
 
 // Matrix fills a square matrix of zeros or stale values. Bit x of rows[y] is set where the cell is open.
 func (b *Board) Matrix(m *cost.Matrix, rows []uint32, cells []grid.Cell) {
-	var targets [BoardCells]kernel.WaveTarget
-	for i, cell := range cells {
-		targets[i] = kernel.WaveTarget{Row: uint32(cell.Y + 1), Bit: 1 << cell.X}
-		m.Set(i, i, 0)
+	if len(cells) == 0 {
+		return
 	}
-	// Distances are symmetric, so a source needs only the cells before it.
-	for end := len(cells); end > 1; end -= kernel.WaveLanes {
-		source := func(lane int) int { return max(1, end-1-lane) }
-		clear(b.wave.Reached[:len(rows)+2])
-		for lane := range kernel.WaveLanes {
-			b.wave.Reached[targets[source(lane)].Row][lane] = targets[source(lane)].Bit
-		}
-		b.wave.Spread(rows, targets[:end-1])
-		for lane := range min(kernel.WaveLanes, end-1) {
-			for i, target := range targets[:source(lane)] {
-				c := cost.Cost(b.wave.Steps[i][lane])
-				if b.wave.Reached[target.Row][lane]&target.Bit == 0 {
-					c = cost.None
-				}
-				m.Set(source(lane), i, c)
-				m.Set(i, source(lane), c)
+	var small [BoardCells]kernel.WaveCell
+	for i, cell := range cells {
+		small[i] = kernel.WaveCell{X: uint8(cell.X), Y: uint8(cell.Y)}
+	}
+	b.wave.Spread(rows, small[:len(cells)])
+	for to := range cells {
+		for from := range to + 1 {
+			c := cost.None
+			if steps, reached := b.wave.Steps(from, to); reached {
+				c = cost.Cost(steps)
 			}
+			m.Set(from, to, c)
+			m.Set(to, from, c)
 		}
 	}
 }

@@ -11,6 +11,7 @@ func main() {
 	b.ConstraintExpr("!purego")
 	spread()
 	fillSubsets()
+	fillStacked()
 	sweep()
 	scan()
 	findLeads()
@@ -48,65 +49,8 @@ func indexed(base, index reg.Register, scale uint8, offset int) operand.Mem {
 
 func label(name string) operand.LabelRef { return operand.LabelRef(name) }
 
-func spread() {
-	function("spreadAVX2", "func(open *uint32, height int, targets *uint32, count int, reached, steps *uint32)")
-	open, height, targets := argument("open"), argument("height"), argument("targets")
-	count, reached, steps := argument("count"), argument("reached"), argument("steps")
-	zero := zeroVector()
-
-	b.Label("step")
-	missing, target, tally, left := zeroVector(), copied(targets), copied(steps), copied(count)
-	b.Label("target")
-	offset, absent, sum := b.GP64(), b.YMM(), b.YMM()
-	b.MOVL(at(target, 0), offset.As32())
-	b.SHLQ(operand.U8(5), offset)
-	b.VPBROADCASTD(at(target, 4), absent)
-	b.VPAND(indexed(reached, offset, 1, 0), absent, absent)
-	b.VPCMPEQD(zero, absent, absent)
-	b.VPOR(absent, missing, missing)
-	b.VMOVDQU(at(tally, 0), sum)
-	b.VPSUBD(absent, sum, sum)
-	b.VMOVDQU(sum, at(tally, 0))
-	b.ADDQ(operand.U8(8), target)
-	b.ADDQ(operand.U8(32), tally)
-	b.DECQ(left)
-	b.JNZ(label("target"))
-	b.VPTEST(missing, missing)
-	b.JZ(label("done"))
-
-	grown, above, row := zeroVector(), zeroVector(), b.YMM()
-	floor, cursor := copied(open), copied(reached)
-	b.MOVQ(height, left)
-	b.VMOVDQU(at(cursor, 32), row)
-	b.Label("row")
-	next, other := b.YMM(), b.YMM()
-	b.VPADDD(row, row, next)
-	b.VPSRLD(operand.U8(1), row, other)
-	b.VPOR(other, next, next)
-	b.VPOR(row, above, other)
-	b.VMOVDQA(row, above)
-	b.VMOVDQU(at(cursor, 64), row)
-	b.VPOR(row, other, other)
-	b.VPOR(other, next, next)
-	b.VPBROADCASTD(at(floor, 0), other)
-	b.VPAND(other, next, next)
-	b.VMOVDQU(next, at(cursor, 32))
-	b.VPXOR(above, next, next)
-	b.VPOR(next, grown, grown)
-	b.ADDQ(operand.U8(4), floor)
-	b.ADDQ(operand.U8(32), cursor)
-	b.DECQ(left)
-	b.JNZ(label("row"))
-	b.VPTEST(grown, grown)
-	b.JNZ(label("step"))
-
-	b.Label("done")
-	b.VZEROUPPER()
-	b.RET()
-}
-
 func fillSubsets() {
-	function("fillSubsetsAVX2", "func(table *uint16, sets int, costs *uint16)")
+	function("fillSubsetsVector", "func(table *uint16, sets int, costs *uint16)")
 	row, sets, costs := argument("table"), argument("sets"), argument("costs")
 	set := b.GP64()
 	b.MOVQ(operand.U32(1), set)
@@ -136,8 +80,51 @@ func fillSubsets() {
 	b.RET()
 }
 
+// fillStacked keeps a whole row in registers.
+func fillStacked() {
+	const stops, rowBytes = 10, 10 * 32
+	function("fillStackedVector", "func(table *byte, sets int, costs *byte)")
+	table, sets, costs := argument("table"), argument("sets"), argument("costs")
+	set, row := b.GP64(), copied(table)
+	b.MOVQ(operand.U32(1), set)
+
+	b.Label("set")
+	var least [stops]reg.VecVirtual
+	for next := range least {
+		least[next] = b.YMM()
+		b.VPCMPEQB(least[next], least[next], least[next])
+	}
+	rest := copied(set)
+	b.ADDQ(operand.U32(rowBytes), row)
+	b.Label("last")
+	last, bit, sofar := b.GP64(), b.GP64(), b.YMM()
+	b.TZCNTQ(rest, last)
+	b.BLSIQ(rest, bit)
+	b.IMUL3Q(operand.I32(-rowBytes), bit, bit)
+	b.SHLQ(operand.U8(5), last)
+	b.ADDQ(last, bit)
+	b.VMOVDQU(indexed(row, bit, 1, 0), sofar)
+	b.IMUL3Q(operand.U8(stops), last, last)
+	b.ADDQ(costs, last)
+	for next, v := range least {
+		sum := b.YMM()
+		b.VPADDUSB(at(last, 32*next), sofar, sum)
+		b.VPMINUB(sum, v, v)
+	}
+	b.BLSRQ(rest, rest)
+	b.JNZ(label("last"))
+	for next, v := range least {
+		b.VMOVDQU(v, at(row, 32*next))
+	}
+	b.INCQ(set)
+	b.CMPQ(set, sets)
+	b.JB(label("set"))
+	b.VZEROUPPER()
+	b.RET()
+}
+
 func sweep() {
-	function("sweepAVX2", "func(order *uint32, count, stride int, first, edges, labels *uint32, stale *bool) int")
+	function("sweepVector", "func(order *uint32, count, stride int, first, edges, labels *uint32, stale *bool) int")
 	order, count, stride := argument("order"), argument("count"), argument("stride")
 	first, edges, labels, stale := argument("first"), argument("edges"), argument("labels"), argument("stale")
 	relaxed, node, edge, end := b.GP64(), b.GP64(), b.GP64(), b.GP64()
@@ -193,7 +180,7 @@ func sweep() {
 
 // scan looks each byte's two halves up in tables.
 func scan() {
-	function("scanAVX2", "func(blocks *uint32, count int, text *byte, rows *byte)")
+	function("scanVector", "func(blocks *uint32, count int, text *byte, rows *byte)")
 	blocks, count, source, rows := argument("blocks"), argument("count"), argument("text"), argument("rows")
 	tables, nibble, zero, word := [3]reg.VecVirtual{b.YMM(), b.YMM(), b.YMM()}, b.YMM(), zeroVector(), b.GP32()
 	for row, table := range tables {
@@ -229,7 +216,7 @@ func scan() {
 
 // findLeads takes the greatest difference as the complement of the least complement.
 func findLeads() {
-	function("findLeadsAVX2", "func(leads, all *uint16, indexes *int32, count int, goal *uint16)")
+	function("findLeadsVector", "func(leads, all *uint16, indexes *int32, count int, goal *uint16)")
 	leads, all, indexes := argument("leads"), argument("all"), argument("indexes")
 	count, goal := argument("count"), argument("goal")
 	goals, halves, ones := [2]reg.VecVirtual{b.XMM(), b.XMM()}, [2]reg.VecVirtual{b.XMM(), b.XMM()}, b.XMM()

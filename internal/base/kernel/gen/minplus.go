@@ -25,7 +25,7 @@ func lanes() []lane {
 
 // minPlus keeps a tile of four rows and two vectors in registers. Its stride and width are in bytes.
 func (l lane) minPlus() {
-	function(fmt.Sprintf("minPlus%dAVX2", 8*l.bytes), "func(c, a, b *byte, stride, rows, width, depth int)")
+	function(fmt.Sprintf("minPlus%dVector", 8*l.bytes), "func(c, a, b *byte, stride, rows, width, depth int)")
 	c, a, first := argument("c"), argument("a"), argument("b")
 	stride, rows, width, depth := argument("stride"), argument("rows"), argument("width"), argument("depth")
 	thrice, column := b.GP64(), b.GP64()
@@ -86,7 +86,7 @@ func (l lane) minPlus() {
 
 // minInto takes whole vectors for the given bytes of each row, and then one in which the bytes set in keep stay.
 func (l lane) minInto() {
-	function(fmt.Sprintf("minInto%dAVX2", 8*l.bytes),
+	function(fmt.Sprintf("minInto%dVector", 8*l.bytes),
 		"func(to *byte, starts *int, from *byte, stride, rows, whole int, keep *byte)")
 	to, starts, from := argument("to"), argument("starts"), argument("from")
 	stride, rows, whole := argument("stride"), argument("rows"), argument("whole")

@@ -1,29 +1,31 @@
-//go:build !purego
+//go:build (amd64 || arm64) && !purego
 
 package kernel
 
 import (
 	"math"
 	"unsafe"
-
-	"golang.org/x/sys/cpu"
 )
 
-func vectors() bool { return cpu.X86.HasAVX2 && cpu.X86.HasBMI1 }
-
-func spread(
-	open []uint32, targets []WaveTarget, reached *[WaveSide + 2][WaveLanes]uint32, steps *[WaveTargets][WaveLanes]uint32,
-) {
+func spread(w *Wave, pairs, count int) {
 	if vectors() {
-		spreadAVX2(&open[0], len(open), &targets[0].Row, len(targets), &reached[0][0], &steps[0][0])
+		spreadVector(&w.open[0], pairs, &w.cells[0].half, count, &w.reached[0][0], &w.rounds[0][0])
 	} else {
-		spreadPlain(open, targets, reached, steps)
+		spreadPlain(w, pairs, count)
+	}
+}
+
+func fillStacked(table []StackedRow, costs *[StackedStops]StackedRow) {
+	if vectors() {
+		fillStackedVector(&table[0][0][0], len(table), &costs[0][0][0])
+	} else {
+		fillStackedPlain(table, costs)
 	}
 }
 
 func fillSubsets(table []SubsetRow, costs *[SubsetLanes]SubsetRow) {
 	if vectors() {
-		fillSubsetsAVX2(&table[0][0], len(table), &costs[0][0])
+		fillSubsetsVector(&table[0][0], len(table), &costs[0][0])
 	} else {
 		fillSubsetsPlain(table, costs)
 	}
@@ -31,7 +33,7 @@ func fillSubsets(table []SubsetRow, costs *[SubsetLanes]SubsetRow) {
 
 func sweep(order []uint32, at, step int, first []uint32, edges []Edge, labels []Labels, stale []bool) int {
 	if vectors() && len(edges) > 0 {
-		return sweepAVX2(&order[at], len(order), step*4, &first[0], &edges[0].To, &labels[0][0], &stale[0])
+		return sweepVector(&order[at], len(order), step*4, &first[0], &edges[0].To, &labels[0][0], &stale[0])
 	}
 	return sweepPlain(order, at, step, first, edges, labels, stale)
 }
@@ -41,7 +43,7 @@ func scan(a *Alphabet, blocks []Block, text []byte) {
 		scanPlain(a, blocks, text)
 		return
 	}
-	scanAVX2(&blocks[0].Floor, len(blocks), &text[0], &a.rows[0][0])
+	scanVector(&blocks[0].Floor, len(blocks), &text[0], &a.rows[0][0])
 	last, within := &blocks[len(blocks)-1], uint32(math.MaxUint32)>>(len(blocks)*ScanWidth-len(text))
 	last.Floor &= within
 	last.Other &= within
@@ -55,11 +57,11 @@ func minPlus[T Lane](m []T, stride, c, a, b, rows, columns, depth int) {
 	case !vectors():
 		minPlusPlain(m, stride, c, a, b, rows, columns, depth)
 	case size == 2:
-		minPlus16AVX2(to, left, upper, stride*size, rows, columns*size, depth)
+		minPlus16Vector(to, left, upper, stride*size, rows, columns*size, depth)
 	case size == 4:
-		minPlus32AVX2(to, left, upper, stride*size, rows, columns*size, depth)
+		minPlus32Vector(to, left, upper, stride*size, rows, columns*size, depth)
 	default:
-		minPlus64AVX2(to, left, upper, stride*size, rows, columns*size, depth)
+		minPlus64Vector(to, left, upper, stride*size, rows, columns*size, depth)
 	}
 }
 
@@ -74,17 +76,17 @@ func minInto[T Lane](to []T, starts []int, from []T, stride, columns int) {
 	case !vectors():
 		minIntoPlain(to, starts, from, stride, columns)
 	case size == 2:
-		minInto16AVX2(address(&to[0]), &starts[0], address(&from[0]), stride*size, len(starts), whole, keep)
+		minInto16Vector(address(&to[0]), &starts[0], address(&from[0]), stride*size, len(starts), whole, keep)
 	case size == 4:
-		minInto32AVX2(address(&to[0]), &starts[0], address(&from[0]), stride*size, len(starts), whole, keep)
+		minInto32Vector(address(&to[0]), &starts[0], address(&from[0]), stride*size, len(starts), whole, keep)
 	default:
-		minInto64AVX2(address(&to[0]), &starts[0], address(&from[0]), stride*size, len(starts), whole, keep)
+		minInto64Vector(address(&to[0]), &starts[0], address(&from[0]), stride*size, len(starts), whole, keep)
 	}
 }
 
 func findLeads(leads []uint16, all []Bearings, indexes []int32, goal *Bearings) {
 	if vectors() {
-		findLeadsAVX2(&leads[0], &all[0][0], &indexes[0], len(indexes), &goal[0])
+		findLeadsVector(&leads[0], &all[0][0], &indexes[0], len(indexes), &goal[0])
 	} else {
 		findLeadsPlain(leads, all, indexes, goal)
 	}

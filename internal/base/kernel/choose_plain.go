@@ -1,12 +1,10 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package kernel
 
-func spread(
-	open []uint32, targets []WaveTarget, reached *[WaveSide + 2][WaveLanes]uint32, steps *[WaveTargets][WaveLanes]uint32,
-) {
-	spreadPlain(open, targets, reached, steps)
-}
+func spread(w *Wave, pairs, count int) { spreadPlain(w, pairs, count) }
+
+func fillStacked(table []StackedRow, costs *[StackedStops]StackedRow) { fillStackedPlain(table, costs) }
 
 func fillSubsets(table []SubsetRow, costs *[SubsetLanes]SubsetRow) { fillSubsetsPlain(table, costs) }
 
