@@ -9,8 +9,7 @@ import (
 	"github.com/gridtour/gridtour/internal/base/precedence"
 )
 
-// boundByFarStops bounds the route by the best one through a few stops that lie far apart. Where regions
-// overlap, free moves within clusters join up across the map, and this is much the better bound.
+// boundByFarStops bounds the route by the best one through a few stops that lie far apart.
 func (r *regionSearch[Place]) boundByFarStops(ctx context.Context, count int) (cost.Cost, error) {
 	const gap, leastPromise, rounds, roundWork = 0.02, 1.1, 30, 1e8
 	kept := r.farApart(count)

@@ -114,8 +114,12 @@ func TestRegionsAreRefinedToTheOptimum(t *testing.T) {
 		task.Before = oracle.Before(random, len(task.Stops), 2)
 		optimum := errand(task).Cheapest()
 		requireProven(t.Context(), t, task, optimum)
-		requireProven(asRegions(t.Context(), func(s *threshold.Set) { s.FarStops = oracle.Pick(random, 2, 10) }), t, task,
-			optimum)
+		for _, inserted := range []int{0, math.MaxInt} {
+			requireProven(asRegions(t.Context(), func(s *threshold.Set) {
+				s.FarStops, s.MostInserted = oracle.Pick(random, 2, 10), inserted
+				s.FirstInsertionWork = oracle.Pick[int64](random, 0, 1e9)
+			}), t, task, optimum)
+		}
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/gridtour/gridtour/internal/base/polled"
 	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/tour"
+	"github.com/gridtour/gridtour/internal/solve/tour/insertion"
 	"github.com/gridtour/gridtour/internal/space"
 )
 
@@ -108,16 +109,19 @@ func (r *regionSearch[Place]) refine(
 ) error {
 	limits := threshold.Of(ctx)
 	c := r.newClusters(needed, limits.MostFirstClusters)
+	ordering, finish := polled.WithCancel(ordering)
+	defer finish()
+	var inserter *insertion.Search
 	for round, loosest := 0, 1.0; round < rounds && !r.closed(); round++ {
-		if round == 1 && len(r.Stops) > limits.FarStops {
-			bound, err := r.boundByFarStops(ordering, limits.FarStops)
-			if err != nil {
+		if round == 1 {
+			var err error
+			if inserter, err = r.leaveStopsOut(ordering, needed); err != nil || r.closed() {
 				return err
 			}
-			r.consider(ctx, r.best.build().stops, bound)
 		}
 		// While the clusters are coarse, a proof among them is not worth its time.
 		options := tour.Options{Gap: min(loosest, r.best.gap()/4), MostWork: roundWork, Threads: r.threads, Seed: r.seed}
+		options.Interlude = r.sharing(ordering, inserter, finish)
 		route, err := c.solve(ordering, options)
 		if polled.Ended(err) {
 			return nil

@@ -111,7 +111,7 @@ func (s search[Place]) amongPlaces(ctx context.Context, stops [][]Place, mostWor
 func (s search[Place]) order(
 	ctx context.Context, p tour.Problem, costs cost.Table, places []Place, mostWork int64,
 ) error {
-	p.Costs = costs
+	p.Costs, p.Direct = costs, true
 	if s.end != nil {
 		p.Stride = s.Ground.Traits().Stride
 	}

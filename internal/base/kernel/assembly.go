@@ -23,6 +23,12 @@ func scanVector(blocks *uint32, count int, text, rows *byte)
 func findLeadsVector(leads, all *uint16, indexes *int32, count int, goal *uint16)
 
 //go:noescape
+func onwardVector(to *uint16, width int, table *uint16, ways *uint32, count int)
+
+//go:noescape
+func slacksVector(scores *float32, limits, there, back *uint16, depths *int32, blocks int)
+
+//go:noescape
 func minPlus16Vector(c, a, b *byte, stride, rows, width, depth int)
 
 //go:noescape

@@ -338,6 +338,93 @@ index:
 	JNZ         index
 	RET
 
+// func onwardVector(to *uint16, width int, table *uint16, ways *uint32, count int)
+// Requires: AVX, AVX2
+TEXT ·onwardVector(SB), NOSPLIT, $0-40
+	MOVQ         to+0(FP), AX
+	MOVQ         width+8(FP), CX
+	MOVQ         table+16(FP), DX
+	MOVQ         ways+24(FP), BX
+	MOVQ         count+32(FP), SI
+	MOVL         (BX), DI
+	LEAQ         (DX)(DI*2), DI
+	VPBROADCASTW 4(BX), Y0
+	XORQ         R8, R8
+
+first:
+	VPADDUSW (DI)(R8*1), Y0, Y1
+	VMOVDQU  Y1, (AX)(R8*1)
+	ADDQ     $0x20, R8
+	CMPQ     R8, CX
+	JB       first
+
+way:
+	DECQ         SI
+	JZ           done
+	ADDQ         $0x08, BX
+	MOVL         (BX), DI
+	LEAQ         (DX)(DI*2), DI
+	VPBROADCASTW 4(BX), Y0
+	XORQ         R8, R8
+
+later:
+	VPADDUSW (DI)(R8*1), Y0, Y1
+	VPMINUW  (AX)(R8*1), Y1, Y1
+	VMOVDQU  Y1, (AX)(R8*1)
+	ADDQ     $0x20, R8
+	CMPQ     R8, CX
+	JB       later
+	JMP      way
+
+done:
+	VZEROUPPER
+	RET
+
+// func slacksVector(scores *float32, limits *uint16, there *uint16, back *uint16, depths *int32, blocks int)
+// Requires: AVX, AVX2
+TEXT ·slacksVector(SB), NOSPLIT, $0-48
+	MOVQ scores+0(FP), AX
+	MOVQ limits+8(FP), CX
+	MOVQ there+16(FP), DX
+	MOVQ back+24(FP), BX
+	MOVQ depths+32(FP), SI
+	MOVQ blocks+40(FP), DI
+
+block:
+	MOVL     (SI), R8
+	VPCMPEQW Y0, Y0, Y0
+
+layer:
+	VMOVDQU      (DX), Y1
+	VPADDUSW     (BX), Y1, Y1
+	VPMINUW      Y1, Y0, Y0
+	ADDQ         $0x20, DX
+	ADDQ         $0x20, BX
+	DECL         R8
+	JNZ          layer
+	VMOVDQU      (CX), Y1
+	VPSUBUSW     Y0, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X0
+	VPMOVZXWD    X1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VMULPS       Y1, Y2, Y2
+	VADDPS       (AX), Y2, Y2
+	VMOVUPS      Y2, (AX)
+	VPMOVZXWD    X0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y0, Y0, Y1
+	VMULPS       Y0, Y1, Y1
+	VADDPS       32(AX), Y1, Y1
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x20, CX
+	ADDQ         $0x04, SI
+	DECQ         DI
+	JNZ          block
+	VZEROUPPER
+	RET
+
 // func minPlus16Vector(c *byte, a *byte, b *byte, stride int, rows int, width int, depth int)
 // Requires: AVX, AVX2
 TEXT ·minPlus16Vector(SB), NOSPLIT, $0-56

@@ -25,3 +25,9 @@ func minInto[T Lane](to []T, starts []int, from []T, stride, columns int) {
 func findLeads(leads []uint16, all []Bearings, indexes []int32, goal *Bearings) {
 	findLeadsPlain(leads, all, indexes, goal)
 }
+
+func onward(to, table []uint16, ways []Way) { onwardPlain(to, table, ways) }
+
+func slacks(scores []float32, limits, there, back []uint16, depths []int32) {
+	slacksPlain(scores, limits, there, back, depths)
+}

@@ -91,3 +91,19 @@ func findLeads(leads []uint16, all []Bearings, indexes []int32, goal *Bearings) 
 		findLeadsPlain(leads, all, indexes, goal)
 	}
 }
+
+func onward(to, table []uint16, ways []Way) {
+	if vectors() && len(ways) > 0 {
+		onwardVector(&to[0], 2*len(to), &table[0], &ways[0].Row, len(ways))
+	} else {
+		onwardPlain(to, table, ways)
+	}
+}
+
+func slacks(scores []float32, limits, there, back []uint16, depths []int32) {
+	if vectors() {
+		slacksVector(&scores[0], &limits[0], &there[0], &back[0], &depths[0], len(depths))
+	} else {
+		slacksPlain(scores, limits, there, back, depths)
+	}
+}

@@ -12,6 +12,9 @@
 #define VCMHI_D2(m, n, d) WORD $(0x6EE03400 | (m)<<16 | (n)<<5 | (d))
 #define VUMAXP_S4(m, n, d) WORD $(0x6EA0A400 | (m)<<16 | (n)<<5 | (d))
 #define VUMAXV_H8(n, d) WORD $(0x6E70A800 | (n)<<5 | (d))
+#define VUCVTF_S4(n, d) WORD $(0x6E21D800 | (n)<<5 | (d))
+#define VFMUL_S4(m, n, d) WORD $(0x6E20DC00 | (m)<<16 | (n)<<5 | (d))
+#define VFADD_S4(m, n, d) WORD $(0x4E20D400 | (m)<<16 | (n)<<5 | (d))
 
 #define ZERO(v) VMOVI $0, v.B16
 #define ONES(v) VMOVI $255, v.B16
@@ -316,6 +319,82 @@ index:
 	VST1.P  V0.H[0], 2(R0)
 	SUBS    $1, R3
 	BNE     index
+	RET
+
+TEXT ·onwardVector(SB), NOSPLIT, $0-40
+	MOVD to+0(FP), R0
+	MOVD width+8(FP), R1
+	MOVD table+16(FP), R2
+	MOVD ways+24(FP), R3
+	MOVD count+32(FP), R4
+
+vector:
+	ONES(V0)
+	ONES(V1)
+	MOVD R3, R5
+	MOVD R4, R6
+
+way:
+	LDPW.P 8(R5), (R7, R8)
+	ADD    R7<<1, R2, R7
+	VDUP   R8, V4.H8
+	VLD1   (R7), [V2.H8, V3.H8]
+	VUQADD_H8(4, 2, 2)
+	VUQADD_H8(4, 3, 3)
+	VUMIN  V2.H8, V0.H8, V0.H8
+	VUMIN  V3.H8, V1.H8, V1.H8
+	SUBS   $1, R6
+	BNE    way
+	VST1.P [V0.H8, V1.H8], 32(R0)
+	ADD    $32, R2
+	SUBS   $32, R1
+	BNE    vector
+	RET
+
+// ADD_CUBE adds the cubes of the whole numbers in register n to the floats in register d.
+#define ADD_CUBE(n, d) \
+	VUCVTF_S4(n, n); \
+	VFMUL_S4(n, n, 0); \
+	VFMUL_S4(n, 0, 0); \
+	VFADD_S4(0, d, d)
+
+TEXT ·slacksVector(SB), NOSPLIT, $0-48
+	MOVD scores+0(FP), R0
+	MOVD limits+8(FP), R1
+	MOVD there+16(FP), R2
+	MOVD back+24(FP), R3
+	MOVD depths+32(FP), R4
+	MOVD blocks+40(FP), R5
+
+block:
+	MOVWU.P 4(R4), R6
+	ONES(V0)
+	ONES(V1)
+
+layer:
+	VLD1.P 32(R2), [V2.H8, V3.H8]
+	VLD1.P 32(R3), [V4.H8, V5.H8]
+	VUQADD_H8(4, 2, 2)
+	VUQADD_H8(5, 3, 3)
+	VUMIN  V2.H8, V0.H8, V0.H8
+	VUMIN  V3.H8, V1.H8, V1.H8
+	SUBS   $1, R6
+	BNE    layer
+	VLD1.P 32(R1), [V2.H8, V3.H8]
+	VUQSUB_H8(0, 2, 2)
+	VUQSUB_H8(1, 3, 3)
+	VUXTL  V2.H4, V4.S4
+	VUXTL2 V2.H8, V5.S4
+	VUXTL  V3.H4, V6.S4
+	VUXTL2 V3.H8, V7.S4
+	VLD1   (R0), [V16.S4, V17.S4, V18.S4, V19.S4]
+	ADD_CUBE(4, 16)
+	ADD_CUBE(5, 17)
+	ADD_CUBE(6, 18)
+	ADD_CUBE(7, 19)
+	VST1.P [V16.S4, V17.S4, V18.S4, V19.S4], 64(R0)
+	SUBS   $1, R5
+	BNE    block
 	RET
 
 // For each width of cost: LOAD fills V4 from an address, SUM sets V5 to V4 plus the register with a given name and

@@ -67,6 +67,8 @@ type Plan struct {
 	MostChoices, FewChoices, ChoicesEach int
 	// MostClusters bounds the parts into which regions are split. Up to MostFirstClusters are made at the outset.
 	MostClusters, MostFirstClusters int
+	// MostInserted is the most places of regions that get a matrix, for the search by insertion.
+	MostInserted int
 	// FarStops is how many far-apart regions give a bound of their own.
 	FarStops int
 	// PlacesPerLeg is how many rows of a matrix are as much work as choosing the places for one leg of an order.
@@ -99,6 +101,9 @@ type Tour struct {
 	MostInPocket, MostOutside int
 	// MostInRings is the most places for which branch and cut with rules is worth its memory.
 	MostInRings int
+	// MostInsertionEntries bounds the memory of the search by insertion, and FirstInsertionWork is its head start.
+	MostInsertionEntries int
+	FirstInsertionWork   int64
 	// FewestRelaxed is the fewest stops for which the problem without its rules is solved first. Up to
 	// MostRelaxedExactly it is solved to the optimum, and always within MostRelaxedWork.
 	FewestRelaxed, MostRelaxedExactly int
@@ -176,12 +181,14 @@ var usual = Set{
 		MostStored:   2000, FewestOnDemand: 60, MostMatrixWork: 3e9, QuickMatrixWork: 3e8, LazyShare: 4,
 		MostChoices: 4096, FewChoices: 240, ChoicesEach: 6,
 		MostClusters: 2500, MostFirstClusters: 150, FarStops: 10, PlacesPerLeg: 4,
+		MostInserted:   4096,
 		PocketWorkEach: 40e3, MostScanned: 32, MostSweptAsStops: 50_000, MostShapingWork: 1e6,
 	},
 	Tour{
 		MostForSmallSubsets: 13, MostSubsetWork: 1e6, FirstSubsetWork: 8e6, LastSubsetWork: 4e9,
 		MostDense: 3000, FewestForAscent: 1500, MostInPocket: 9, MostOutside: 2000,
 		MostInRings: 1000, FewestRelaxed: 30, MostRelaxedExactly: 300, MostRelaxedWork: 4e9,
+		MostInsertionEntries: 48 << 20, FirstInsertionWork: 2e7,
 		ReserveEach: 30, MostWaiting: 50_000, MostForCombs: 20_000, PricingBatch: 1 << 17, MostImbalance: 0.03,
 	},
 	Keyed{MostKeyedInSets: 64, FirstRelaxedWidth: 4096},

@@ -2,6 +2,7 @@ package tour
 
 import (
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/solve/tour/insertion"
 	"github.com/gridtour/gridtour/internal/solve/tour/rebuild"
 	"github.com/gridtour/gridtour/internal/solve/tour/tsp"
 )
@@ -11,6 +12,7 @@ type rebuilder struct {
 	*team
 	search    *rebuild.Search
 	incumbent *tsp.Incumbent
+	inserter  *insertion.Search // may be nil
 	credit    int64
 	// nextSubsets, if not 0, is the total work at which the dynamic program gets as much again.
 	spent, nextSubsets int64
@@ -39,6 +41,9 @@ func (r *rebuilder) Rest(work int64) {
 	r.credit += int64(share * float64(work))
 	if r.credit > leastSlice {
 		r.credit -= r.Improve(r.credit)
+	}
+	if r.inserter != nil {
+		r.inserter.Share(r.ctx, work)
 	}
 	r.spent += work
 	if r.nextSubsets > 0 && r.spent > r.nextSubsets {

@@ -28,6 +28,8 @@ type Problem struct {
 	Costs cost.Table
 	// Symmetric promises that Costs are the same in both directions.
 	Symmetric bool
+	// Direct promises that no detour through a place is cheaper than the direct way.
+	Direct bool
 	// Start and End are places, and may be the same.
 	Start, End int
 	// Stops lists the places from which each stop can be served. Stops may share places only

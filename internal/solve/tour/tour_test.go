@@ -25,12 +25,14 @@ var methods = map[string]func(*threshold.Set){
 	"sparse cuts":   func(s *threshold.Set) { noSubsets(s); s.MostDense = 0 },
 	"ascent":        func(s *threshold.Set) { noSubsets(s); s.FewestForAscent = 0 },
 	"cuts alone":    func(s *threshold.Set) { noSubsets(s); s.NoLocalSearch, s.MostWaiting = true, 2 },
+	"insertion":     func(s *threshold.Set) { noSubsets(s); s.MostInsertionEntries, s.FirstInsertionWork = 1e9, 3000 },
 	"relaxing":      func(s *threshold.Set) { noSubsets(s); s.MostInRings = 0 },
 	"late subsets":  func(s *threshold.Set) { noSubsets(s); s.MostInRings, s.LastSubsetWork = 0, math.MaxInt64 },
 }
 
 func noSubsets(s *threshold.Set) {
 	s.MostForSmallSubsets, s.MostSubsetWork, s.FirstSubsetWork, s.LastSubsetWork = 0, 0, 0, 0
+	s.MostInsertionEntries = 0
 }
 
 func by(ctx context.Context, method string) context.Context {
@@ -40,6 +42,7 @@ func by(ctx context.Context, method string) context.Context {
 // drawProblem starts at place 0 and may end at place 1.
 func drawProblem(random *rand.Rand, stops int, ruled bool) Problem {
 	p := Problem{Symmetric: random.IntN(2) == 0, End: oracle.Pick(random, Open, 0, 1)}
+	p.Direct = true
 	mostPlaces := 1
 	if ruled {
 		mostPlaces = oracle.Pick(random, 1, 2, 4)
@@ -133,7 +136,7 @@ func TestEachMethodProvesTheOptimum(t *testing.T) {
 				p := drawProblem(random, 1+random.IntN(9), ruled)
 				optimum, options := errandOf(p).Cheapest(), Options{Threads: 1 + random.IntN(2), Seed: random.Uint64()}
 				for _, method := range []string{
-					"by size", "small subsets", "subsets", "cuts", "sparse cuts", "ascent", "cuts alone",
+					"by size", "small subsets", "subsets", "cuts", "sparse cuts", "ascent", "cuts alone", "insertion",
 				} {
 					requireProven(by(t.Context(), method), t, p, options, optimum)
 				}

@@ -33,7 +33,7 @@ func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
 			LazyShare:       Pick[int64](random, 0, 4), MostChoices: size(), FewChoices: size(), ChoicesEach: random.IntN(3),
 			MostClusters: Pick(random, 0, 9, never, never), MostFirstClusters: size(), FarStops: 2 + random.IntN(4),
 			PocketWorkEach: Pick[int64](random, 0, never), MostScanned: size(), PlacesPerLeg: Pick(random, 1, never),
-			MostSweptAsStops: size(), MostShapingWork: Pick(random, 100, 1000.0),
+			MostSweptAsStops: size(), MostShapingWork: Pick(random, 100, 1000.0), MostInserted: size(),
 		}
 		s.Tour = threshold.Tour{
 			MostForSmallSubsets: Pick(random, 0, 0, 0, 13), MostSubsetWork: Pick[int64](random, 0, 0, 0, 1e6),
@@ -44,6 +44,8 @@ func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
 			ReserveEach:     Pick(random, 0, 1, 30), MostWaiting: Pick(random, 0, 2, never), MostForCombs: size(),
 			PricingBatch: Pick(random, 1, 5, never), MostImbalance: Pick(random, 0.0, 1, 1),
 			NoLocalSearch: random.IntN(2) == 0,
+
+			MostInsertionEntries: Pick(random, 0, 3000, never), FirstInsertionWork: work(),
 		}
 		s.Carts = threshold.Carts{FirstListedCarts: Pick(random, 1, 4, 1000), MostListedCarts: Pick(random, 1, 9, never)}
 		s.FleetProof = threshold.FleetProof{

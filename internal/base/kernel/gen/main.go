@@ -15,6 +15,8 @@ func main() {
 	sweep()
 	scan()
 	findLeads()
+	onward()
+	slacks()
 	for _, l := range lanes() {
 		l.minPlus()
 		l.minInto()
