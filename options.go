@@ -28,6 +28,9 @@ type Options struct {
 	// Threads is how many goroutines may work at once. Zero means all cores.
 	Threads int
 	Seed    uint64
+	// Certify has [Solve] keep the evidence for its bound, for [Result.WriteCertificate]. It then uses no method
+	// that leaves none, and refuses a problem for which there is no certificate.
+	Certify bool
 	// Progress, if not nil, hears of each better route or bound in a search that takes more
 	// than an instant. Calls never overlap, and the search waits for each.
 	Progress func(Progress)

@@ -62,6 +62,7 @@ type Result struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// building is the map if it has floors, by which JSON has positions as [x, y, floor].
 	building *grid.Grid
+	evidence *evidence
 }
 
 // Route is one vehicle's part of a [Result], whose fields of the same names it has.

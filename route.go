@@ -68,6 +68,7 @@ func (f *footing[Place]) result(s *search, route plan.Route[Place]) (Result, err
 	r := Result{
 		Status: Feasible, Steps: traced.Steps, Turns: traced.Turns,
 		Visits: traced.Visits, Path: traced.Path, Waypoints: traced.Waypoints, Skipped: s.skipped,
+		evidence: evidenceOf(s.layout, route),
 	}
 	for i := range r.Visits {
 		s.serve(&r.Visits[i], s.kept[route.Stops[i]])

@@ -34,6 +34,9 @@ func (p *Planner) Solve(ctx context.Context, problem Problem, options Options) (
 	if err != nil {
 		return Result{}, err
 	}
+	if options.Certify && l.uncertified() != "" {
+		return Result{}, inputError("certificate", "there is none for a problem with %s", l.uncertified())
+	}
 	if l.roster != nil && l.locks == nil {
 		return l.solveFleet(clock, options)
 	}
@@ -87,7 +90,9 @@ func (f *footing[Place]) solveTasks(
 		}
 		return result(route)
 	}
-	steering := plan.Options[Place]{Gap: options.Gap, Threads: options.Threads, Seed: options.Seed}
+	steering := plan.Options[Place]{
+		Gap: options.Gap, Threads: options.Threads, Seed: options.Seed, Certify: options.Certify,
+	}
 	if options.Progress != nil {
 		steering.Progress = func(length, bound cost.Cost, route func(context.Context) (plan.Route[Place], error)) {
 			progress := f.progress(length, bound)
@@ -153,6 +158,7 @@ func (f *footing[Place]) task(s *search, options Options) (*plan.Task[Place], er
 	task := &plan.Task[Place]{
 		Ground: f.ground, Starts: f.terminals(s.cells.Start.Cells), Ends: f.terminals(s.cells.End.Cells),
 		Return: s.Return, Stops: make([][]Place, len(s.kept)), Parted: s.parted, Before: s.before,
+		Indexes: s.kept,
 	}
 	for i, cells := range s.servable {
 		task.Stops[i] = f.halts(cells)
@@ -179,6 +185,9 @@ func (s *search) withoutRoute(err error) (Result, error) {
 		result.Reason = s.explainConflict(conflict.Stops)
 	} else if large, ok := errors.AsType[*plan.TooLargeError](err); ok {
 		return Result{}, s.tooManyPlaces(large.Places, large.Most)
+	} else if large, ok := errors.AsType[*plan.TooLargeToCertifyError](err); ok {
+		return Result{}, inputError("certificate", "there is none for %d stops in more than one order: the limit is %d",
+			large.Stops, large.Most)
 	} else if errors.Is(err, plan.ErrLockedOut) {
 		result.Reason = "each stop can be reached, but the doors leave no order in which to serve them all"
 	} else if errors.Is(err, plan.ErrUndecided) {

@@ -173,6 +173,9 @@ func solvedIn(ctx context.Context, t *testing.T, p gridtour.Problem, options gri
 	if err == nil && r.HasRoute() {
 		err = gridtour.Check(p, r)
 	}
+	if err == nil && r.HasRoute() {
+		err = certified(p, r, options)
+	}
 	if err != nil {
 		t.Fatalf("%v for %s", err, describe(p))
 	}

@@ -72,7 +72,8 @@ func runEach[Place comparable](ctx context.Context, searches []search[Place], be
 	return nil
 }
 
-// legsTo returns what it adds to each search's routes to make them this one's, or cost.None for another task's.
+// legsTo returns what it adds to each search's routes to make them this one's, or cost.None for another task's,
+// and for any that needs evidence of its own.
 func (s search[Place]) legsTo(ctx context.Context, others []search[Place]) ([]cost.Cost, error) {
 	places := slices.Concat(s.Starts, s.Ends)
 	m, err := s.Ground.Matrix(ctx, places, s.threads)
@@ -83,7 +84,7 @@ func (s search[Place]) legsTo(ctx context.Context, others []search[Place]) ([]co
 	added := make([]cost.Cost, len(others))
 	for k, other := range others {
 		switch {
-		case other.task != s.task:
+		case other.task != s.task || other.record != s.record:
 			added[k] = cost.None
 		case s.end == nil:
 			added[k] = leg(s.start, other.start)

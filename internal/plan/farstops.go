@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/precedence"
+	"github.com/gridtour/gridtour/internal/solve/tour/evidence"
 )
 
 // boundByFarStops bounds the route by the best one through a few stops that lie far apart.
@@ -27,6 +28,12 @@ func (r *regionSearch[Place]) boundByFarStops(ctx context.Context, count int) (c
 	few := &regionSearch[Place]{search: r.search, regions: r.regions, placed: map[string]bool{}}
 	few.Task, few.gap = &task, gap
 	few.best = newIncumbent(func(cost.Cost, cost.Cost, func() draft[Place]) {})
+	if r.record != nil {
+		few.record = new(record[Place])
+		defer func() {
+			r.witness(evidence.Lift(few.record.proof, func(i int32) int32 { return int32(kept[i]) }, evidence.Alone))
+		}()
+	}
 	few.consider(ctx, order, 0)
 	if few.best.build == nil || float64(few.best.length) < leastPromise*float64(r.best.bound) {
 		return 0, nil

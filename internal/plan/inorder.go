@@ -18,12 +18,14 @@ func (s search[Place]) drawOnlyRoute(ctx context.Context) (Route[Place], error) 
 	d := s.draftOf(s.only, func(i int) Place { return s.Stops[s.only[i]][0] })
 	route, err := s.draw(ctx, d, cost.None, 0, s.threads)
 	route.Bound = route.Cost
+	s.witnessOrder(route.Cost, err)
 	return route, s.asConflict(err)
 }
 
 // inOrder is exact, for a task that allows one order.
 func (s search[Place]) inOrder(ctx context.Context) error {
 	d, length, err := s.bestPlaces(ctx, s.only)
+	s.witnessOrder(length, err)
 	if err != nil {
 		return s.asConflict(err)
 	}

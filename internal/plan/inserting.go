@@ -14,7 +14,7 @@ import (
 // a search by insertion that may go on.
 func (r *regionSearch[Place]) leaveStopsOut(ctx context.Context, needed [][]Place) (*insertion.Search, error) {
 	limits := threshold.Of(ctx)
-	if count := placeCount(needed); count <= limits.MostInserted && r.quickMatrix(ctx, count) {
+	if count := placeCount(needed); count <= limits.MostInserted && r.record == nil && r.quickMatrix(ctx, count) {
 		p, places := r.number(ctx, needed)
 		if insertion.Fits(ctx, p.Stops) {
 			costs, err := r.Ground.Matrix(ctx, places, r.threads)

@@ -159,5 +159,6 @@ func (t *LockedTask[Place]) draw(
 	if drawn := cost.Plus(walk.Cost, t.penalties(d)); drawn != worth {
 		return LockedRoute[Place]{}, cost.Contradiction("a route that was priced at %d is worth %d when drawn", worth, drawn)
 	}
-	return LockedRoute[Place]{Route[Place]{walk, d.task, d.stops, bound}, worth}, cost.CheckBound(bound, worth)
+	route := Route[Place]{Walk: walk, Task: d.task, Stops: d.stops, Bound: bound}
+	return LockedRoute[Place]{route, worth}, cost.CheckBound(bound, worth)
 }

@@ -27,6 +27,8 @@ type Task[Place comparable] struct {
 	Return       bool
 	// Stops lists the distinct places from which each stop can be served: at least one.
 	Stops [][]Place
+	// Indexes has the number by which evidence names each stop.
+	Indexes []int
 	// Parted is true if some stop's place has no way to another's.
 	Parted bool
 	// Before has no cycle, and may have junctions.
@@ -43,6 +45,9 @@ type Options[Place comparable] struct {
 	MostWork int64
 	Threads  int
 	Seed     uint64
+	// Certify keeps to the bounds for which there is evidence, and returns that. It needs a [space.Regional]
+	// ground and no draft.
+	Certify bool
 	// Progress, if not nil, hears of each better cost or bound, one call at a time.
 	// Any goroutine may call draw, at any time.
 	Progress func(length, bound cost.Cost, draw func(context.Context) (Route[Place], error))
@@ -56,6 +61,8 @@ type Route[Place comparable] struct {
 	Stops []int32
 	// Bound is true for every route. The route is proven only where that equals its cost.
 	Bound cost.Cost
+	// Evidence has a case for each start and end of each task, if it was asked for.
+	Evidence []Case[Place]
 }
 
 // ConflictError proves that there is no route, where some places have no way to others.
@@ -73,6 +80,15 @@ func (e *TooLargeError) Error() string {
 // [cost.ContradictionError] or the context's.
 func Solve[Place comparable](clock *Clock, tasks []*Task[Place], options Options[Place]) (Route[Place], error) {
 	searches := searchesOf(tasks, options)
+	if !options.Certify {
+		return solveSearches(clock, tasks, searches, options)
+	}
+	return solveWithEvidence(clock, tasks, searches, options)
+}
+
+func solveSearches[Place comparable](
+	clock *Clock, tasks []*Task[Place], searches []search[Place], options Options[Place],
+) (Route[Place], error) {
 	first := searches[0]
 	if len(searches) == 1 && first.fixed && placeCount(first.Stops) == len(first.Stops) {
 		return first.drawOnlyRoute(clock.Overtime())
@@ -120,6 +136,8 @@ type search[Place comparable] struct {
 	threads  int
 	seed     uint64
 	best     *incumbent[Place]
+	// record is nil unless evidence is wanted.
+	record *record[Place]
 }
 
 func onlyOrder(stops int, before []precedence.Rule) (order []int32, only bool) {
@@ -188,7 +206,7 @@ func (t *Task[Place]) draw(
 	if length != cost.None && walk.Cost != length {
 		return Route[Place]{}, cost.Contradiction("a route that was priced at %d costs %d when drawn", length, walk.Cost)
 	}
-	return Route[Place]{walk, d.task, d.stops, bound}, cost.CheckBound(bound, walk.Cost)
+	return Route[Place]{Walk: walk, Task: d.task, Stops: d.stops, Bound: bound}, cost.CheckBound(bound, walk.Cost)
 }
 
 // audit returns an error unless a draft serves every stop once, from one of its places and within the rules.

@@ -11,6 +11,7 @@ import (
 	"github.com/gridtour/gridtour/internal/base/polled"
 	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/tour"
+	"github.com/gridtour/gridtour/internal/solve/tour/evidence"
 	"github.com/gridtour/gridtour/internal/solve/tour/insertion"
 	"github.com/gridtour/gridtour/internal/space"
 )
@@ -69,10 +70,12 @@ func (r *regionSearch[Place]) throughCentres(ctx context.Context, rough, boundin
 		stops[stop] = centres[stop : stop+1]
 	}
 	var detours cost.Cost
+	bounding = bounding && r.record == nil
 	if bounding {
 		detours, bounding = r.regions.Detours(ctx, r.Stops, centres, detourWork)
 	}
 	first := r.search
+	first.record = nil
 	first.best = newIncumbent(func(length, bound cost.Cost, build func() draft[Place]) {
 		found()
 		if !bounding {
@@ -122,12 +125,14 @@ func (r *regionSearch[Place]) refine(
 		// While the clusters are coarse, a proof among them is not worth its time.
 		options := tour.Options{Gap: min(loosest, r.best.gap()/4), MostWork: roundWork, Threads: r.threads, Seed: r.seed}
 		options.Interlude = r.sharing(ordering, inserter, finish)
+		options.Certify = r.record != nil
 		route, err := c.solve(ordering, options)
 		if polled.Ended(err) {
 			return nil
 		} else if err != nil {
 			return err
 		}
+		proof := evidence.Lift(route.Evidence, evidence.Same, func(cluster int32) []Place { return c.members[cluster] })
 		split := false
 		for _, v := range route.Visits {
 			if len(c.members) < limits.MostClusters && c.split(v.Stop, v.Place) {
@@ -135,6 +140,7 @@ func (r *regionSearch[Place]) refine(
 			}
 		}
 		r.consider(ctx, stopsOf(route.Visits), route.Bound)
+		r.witness(proof)
 		if !split && options.Gap == 0 {
 			break
 		} else if !split {

@@ -2,11 +2,13 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/tour"
+	"github.com/gridtour/gridtour/internal/solve/tour/evidence"
 	"github.com/gridtour/gridtour/internal/space"
 )
 
@@ -125,10 +127,15 @@ func (s search[Place]) order(
 			return s.draftOf(stopsOf(route), func(i int) Place { return places[route[i].Place] })
 		})
 	}
-	options := tour.Options{Gap: s.gap, MostWork: mostWork, Threads: s.threads, Seed: s.seed, Progress: offer}
+	options := tour.Options{
+		Gap: s.gap, MostWork: mostWork, Threads: s.threads, Seed: s.seed, Progress: offer, Certify: s.record != nil,
+	}
 	route, err := tour.Solve(ctx, p, options)
 	if err == nil {
 		offer(route.Cost, route.Bound, func() []tour.Visit { return route.Visits })
+		s.witness(evidence.Lift(route.Evidence, evidence.Same, func(place int32) []Place { return places[place:][:1] }))
+	} else if conflict, ok := errors.AsType[*ConflictError](err); ok {
+		s.witnessConflict(conflict.Stops)
 	}
 	return err
 }

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/spf13/cobra"
 
@@ -18,23 +20,32 @@ func (c *console) checkCommand() *cobra.Command {
 		Short: "Walk a result again and check it against the rules",
 		Long: `Walk a JSON result step by step, with none of the search code. The exit code is 0
 if the route is legal and rightly priced, and otherwise 3, with the first fault.
-Give the same INPUT and flags as to solve. This does not repeat the proof.`,
+Give the same INPUT and flags as to solve.
+
+With --certificate it also verifies the result's lower bound, from the map and
+the evidence that solve --certificate wrote.`,
 		Example: `  gridtour solve floor.txt --return -o route.json
-  gridtour check floor.txt route.json --return`,
+  gridtour check floor.txt route.json --return
+  gridtour solve floor.txt -o route.json --certificate route.proof
+  gridtour check floor.txt route.json --certificate route.proof`,
 		Args: inputArguments("INPUT", "RESULT"),
 	}
 	flags := addProblemFlags(command)
-	command.RunE = func(_ *cobra.Command, args []string) error {
+	certificate := command.Flags().String("certificate", "", "verify the lower bound too, by the evidence in `FILE`")
+	command.RunE = func(command *cobra.Command, args []string) error {
 		in, err := c.load(inputPath(args[:len(args)-1]), flags)
 		if err != nil {
 			return err
 		}
-		return c.check(in, args[len(args)-1])
+		if !command.Flags().Changed("certificate") {
+			certificate = nil
+		}
+		return c.check(command.Context(), in, args[len(args)-1], certificate)
 	}
 	return command
 }
 
-func (c *console) check(in *input, resultPath string) error {
+func (c *console) check(ctx context.Context, in *input, resultPath string, certificatePath *string) error {
 	problem, err := in.problem()
 	if err != nil {
 		return err
@@ -53,6 +64,14 @@ func (c *console) check(in *input, resultPath string) error {
 	} else if err != nil {
 		return in.blame(err)
 	}
+	proven := ""
+	if certificatePath != nil {
+		if err := checkCertificate(ctx, problem, result, *certificatePath); err != nil {
+			return in.blame(err)
+		}
+		proven = "; the certificate proves that no route costs less than " +
+			routefile.Length(problem.Grid, routefile.Floor(result.LowerBound))
+	}
 	what := "a legal route"
 	if result.Routes != nil {
 		what = "a legal plan of " + routefile.Count(len(result.Routes), "route")
@@ -62,6 +81,22 @@ func (c *console) check(in *input, resultPath string) error {
 	if problem.Cover != nil {
 		does = "covers " + routefile.Covered(&result) + " of the floor"
 	}
-	_, err = fmt.Fprintf(c.out, "ok: %s that %s at cost %s\n", what, does, routefile.Length(problem.Grid, result.Cost))
+	_, err = fmt.Fprintf(c.out, "ok: %s that %s at cost %s%s\n",
+		what, does, routefile.Length(problem.Grid, result.Cost), proven)
+	return err
+}
+
+func checkCertificate(ctx context.Context, problem gridtour.Problem, result gridtour.Result, path string) error {
+	file, err := textio.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	err = gridtour.CheckCertificate(ctx, problem, result, file)
+	if fault, ok := errors.AsType[*gridtour.FaultError](err); ok {
+		return exitWith(exitNoRoute, "%s: %v", path, fault)
+	} else if _, unread := errors.AsType[*fs.PathError](err); unread {
+		return textio.Unreadable(path, err)
+	}
 	return err
 }

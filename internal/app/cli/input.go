@@ -163,7 +163,7 @@ func (in *input) source(fault *valid.Fault) string {
 	switch {
 	case top == "stops" && in.byFlagHas(top):
 		return in.stops.source(index)
-	case in.byFlagHas(top) || slices.Contains([]string{"gap", "threads", "format"}, top):
+	case in.byFlagHas(top) || slices.Contains([]string{"gap", "threads", "format", "certificate"}, top):
 		return "--" + flagOf(top)
 	}
 	return in.Name + ": " + fault.Field

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 
@@ -48,6 +49,8 @@ The time limit, --gap and Ctrl-C all end the search with the best route so far.`
 		format{"svg", []string{".svg"}}, format{"png", []string{".png"}},
 		format{"nav2-waypoints", yaml}, format{"nav2-goal", yaml}, format{"nav2-path", yaml},
 		format{routefile.ValetudoFormat, []string{".jsonl"}})
+	certificate := command.Flags().String("certificate", "",
+		"write the evidence for the lower bound to `FILE`, for check to verify")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		in, err := c.load(inputPath(args), flags)
 		if err != nil {
@@ -62,9 +65,25 @@ The time limit, --gap and Ctrl-C all end the search with the best route so far.`
 				return in.blame(err)
 			}
 		}
+		if options.Certify = command.Flags().Changed("certificate"); options.Certify {
+			if planned, err = withCertificate(planned, *certificate, in.files); err != nil {
+				return err
+			}
+		}
 		return c.solve(command.Context(), in, *options, planned)
 	}
 	return command
+}
+
+const certificateFormat = "certificate"
+
+// withCertificate adds that file to the outputs.
+func withCertificate(outputs []output, path string, inputs []string) ([]output, error) {
+	same := func(o output) bool { return o.path != "" && filepath.Clean(o.path) == filepath.Clean(path) }
+	if path == "" || path == "-" || slices.ContainsFunc(outputs, same) {
+		return nil, exitWith(exitBadInput, "--certificate: it needs a file of its own")
+	}
+	return append(outputs, output{path: path, format: certificateFormat}), checkDestination("--certificate", path, inputs)
 }
 
 func (c *console) solve(ctx context.Context, in *input, options gridtour.Options, outputs []output) error {
@@ -100,6 +119,9 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 	for _, warning := range result.Warnings {
 		c.tell("warning: %s", warning)
 	}
+	if !result.HasRoute() && options.Certify {
+		c.tell("note: a certificate is for the lower bound of a route, so none is written")
+	}
 	if !result.HasRoute() {
 		// Only JSON can say that there is no route. Other files stay as they are.
 		outputs = slices.DeleteFunc(outputs, func(o output) bool { return o.format != "json" })
@@ -123,6 +145,8 @@ func (c *console) writeRoute(w io.Writer, o output, scene render.Scene, orientat
 	switch o.format {
 	case "json":
 		return routefile.JSON(w, scene.Result)
+	case certificateFormat:
+		return scene.Result.WriteCertificate(w)
 	case "csv":
 		return routefile.CSV(w, scene.Problem, scene.Result, orientations)
 	case "svg":

@@ -112,6 +112,8 @@ type Tour struct {
 	ReserveEach int
 	// MostWaiting is the count of waiting nodes from which the tree is searched depth first.
 	MostWaiting int
+	// MostEvidence is about how many numbers of 16 bytes a certificate's tree may have before its search ends.
+	MostEvidence int
 	// MostForCombs bounds the comb search, whose memory grows with the square of the nodes.
 	MostForCombs int
 	// PricingBatch is how many edges are priced at a time.
@@ -190,6 +192,7 @@ var usual = Set{
 		MostInRings: 1000, FewestRelaxed: 30, MostRelaxedExactly: 300, MostRelaxedWork: 4e9,
 		MostInsertionEntries: 48 << 20, FirstInsertionWork: 2e7,
 		ReserveEach: 30, MostWaiting: 50_000, MostForCombs: 20_000, PricingBatch: 1 << 17, MostImbalance: 0.03,
+		MostEvidence: 16 << 20,
 	},
 	Keyed{MostKeyedInSets: 64, FirstRelaxedWidth: 4096},
 	Fleet{MostExactWork: 1e8, StopsPerPart: 100},

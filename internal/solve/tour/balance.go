@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/threshold"
+	"github.com/gridtour/gridtour/internal/solve/tour/evidence"
 )
 
 // balance is a symmetric problem that bounds a directed one from below.
@@ -17,6 +18,8 @@ type balance struct {
 	Problem
 	// offset turns the worth of a route here into at most twice its cost.
 	offset cost.Cost
+	// potentials is by place.
+	potentials []cost.Cost
 	// slack is roughly the share of a good route's cost that is lost.
 	slack float64
 }
@@ -57,6 +60,7 @@ func solveDirected(ctx context.Context, p *Problem, options Options) (Route, err
 		return Route{}, err
 	}
 	take(route.Bound, route.Visits)
+	best.Evidence = b.lift(route.Evidence, best.Cost, p.Stride)
 	if ctx.Err() == nil && first.closes(route.Cost, route.Bound) && !options.closes(best.Cost, best.Bound) {
 		options.known = &best
 		return solveAsCycle(ctx, p, options)
@@ -84,7 +88,7 @@ func newBalance(p *Problem) *balance {
 		return nil
 	}
 	potentials := potentialsOf(m)
-	b := &balance{Problem: *p}
+	b := &balance{Problem: *p, potentials: potentials}
 	costs, exact := cost.NewMatrix(m.Rows, m.Rows), true
 	both := func(from, to int) (ahead, back cost.Cost) {
 		shift := potentials[from] - potentials[to]
@@ -162,4 +166,20 @@ func (b *balance) endAt(potentials []cost.Cost) {
 	for stop, places := range b.Stops {
 		b.toEnd[stop] = potentials[places[0]] - least
 	}
+}
+
+// lift turns a proof, which may be nil, into one for the directed problem, given a route's cost and the stride there.
+func (b *balance) lift(proof *Proof, length, stride cost.Cost) *Proof {
+	if proof == nil {
+		return nil
+	}
+	cycle := *proof.Cycle
+	cycle.Potentials = []cost.Cost{b.potentials[b.Start]}
+	for _, places := range b.Stops {
+		cycle.Potentials = append(cycle.Potentials, b.potentials[places[0]])
+	}
+	if cycle.Form == evidence.Path {
+		cycle.Potentials = append(cycle.Potentials, b.potentials[b.Start]+b.offset)
+	}
+	return b.proofOf(cost.RoundUp((proof.Bound+b.offset+1)/2, length, max(stride, 1)), &cycle)
 }

@@ -12,7 +12,7 @@ import (
 // ends. The record must have a route.
 func (p *Problem) Inserter(ctx context.Context, options Options, record insertion.Record) *insertion.Search {
 	m, stored := p.Costs.(*cost.Matrix)
-	if !stored || !p.Direct || p.places() == len(p.Stops) || !insertion.Fits(ctx, p.Stops) {
+	if !stored || options.Certify || !p.Direct || p.places() == len(p.Stops) || !insertion.Fits(ctx, p.Stops) {
 		return nil
 	}
 	search := insertion.New(ctx, insertion.Problem{

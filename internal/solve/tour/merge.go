@@ -76,14 +76,17 @@ func (m merger) visits(merged []Visit) []Visit {
 	return all
 }
 
-// stopsOf turns some of the merged problem's stops into the whole one's.
-func (m merger) stopsOf(merged []int32) []int32 {
+// stopOf turns one of the merged problem's stops into the whole one's.
+func (m merger) stopOf(merged int32) int32 {
 	if m.parties == nil {
 		return merged
 	}
-	stops := make([]int32, len(merged))
-	for i, stop := range merged {
-		stops[i] = m.parties[firstKept+stop][0]
+	return m.parties[firstKept+merged][0]
+}
+
+func (m merger) stopsOf(merged []int32) (stops []int32) {
+	for _, stop := range merged {
+		stops = append(stops, m.stopOf(stop))
 	}
 	return stops
 }

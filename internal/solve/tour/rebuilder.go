@@ -50,7 +50,7 @@ func (r *rebuilder) Rest(work int64) {
 		r.nextSubsets *= 4
 		if route, solved := solveBySubsets(r.ctx, r.Problem, 4*r.spent); solved {
 			r.offer(r.incumbent, route.Visits)
-			r.incumbent.Raise(route.Cost)
+			r.raise(r.bySets(route, &r.options))
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gridtour/gridtour/internal/base/precedence"
 	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/tour/cuts"
+	"github.com/gridtour/gridtour/internal/solve/tour/evidence"
 	"github.com/gridtour/gridtour/internal/solve/tour/rebuild"
 	"github.com/gridtour/gridtour/internal/solve/tour/rulecuts"
 	"github.com/gridtour/gridtour/internal/solve/tour/tsp"
@@ -27,9 +28,9 @@ func solveWithRules(ctx context.Context, p *Problem, options Options) (Route, er
 	shape := &rebuild.Problem{Start: p.Start, End: p.End, Stops: p.Stops, Rules: precedence.New(len(p.Stops), p.Before)}
 	_, stored := p.Costs.(*cost.Matrix)
 	inRings := stored && p.places() <= limits.MostInRings
-	search, bound := rebuild.New(shape, p.Costs, options.Seed), cost.Cost(0)
+	search, relaxed := rebuild.New(shape, p.Costs, options.Seed), Route{}
 	if !inRings || len(p.Stops) >= limits.FewestRelaxed && p.places() == len(p.Stops) {
-		bound, err = solveRelaxed(ctx, p, options, search, inRings)
+		relaxed, err = solveRelaxed(ctx, p, options, search, inRings)
 		if err != nil {
 			return Route{}, err
 		}
@@ -38,12 +39,12 @@ func solveWithRules(ctx context.Context, p *Problem, options Options) (Route, er
 		search.Load(ctx, first)
 	}
 	if !inRings {
-		return rebuildAlone(ctx, p, search, bound, options)
+		return rebuildAlone(ctx, p, search, relaxed, options)
 	}
 	t := newTeam(ctx, p, options)
 	defer t.finish()
 	t.proof.Rules = &ringRules{t.reduction, shape.Rules, rulecuts.New(t.graph, t.firstChoice, shape.Rules, t.apart)}
-	t.incumbent.Raise(bound)
+	t.raise(relaxed)
 	if limits.NoLocalSearch {
 		t.offer(t.incumbent, first)
 		return (&leader{Partner: idle{}, team: t}).prove(nil), nil
@@ -64,16 +65,17 @@ func solveWithRules(ctx context.Context, p *Problem, options Options) (Route, er
 // there is a legal one whenever time runs out, and at the end.
 func solveRelaxed(
 	ctx context.Context, p *Problem, options Options, search *rebuild.Search, proofFollows bool,
-) (cost.Cost, error) {
+) (Route, error) {
 	const firstPause = 1e8
 	limits, relaxed := threshold.Of(ctx), *p
 	relaxed.Before = nil
+	placesOf := evidence.Alone[int32]
 	if p.places() > len(p.Stops) {
 		between := p.betweenStops(ctx)
 		if between == nil {
-			return 0, nil
+			return Route{}, nil
 		}
-		relaxed = *between
+		relaxed, placesOf = *between, func(stop int32) []int32 { return p.Stops[stop] }
 	}
 	repair := func(visits []Visit) {
 		for i, v := range visits {
@@ -87,7 +89,9 @@ func solveRelaxed(
 	}
 	var latest func() []Visit
 	var nextPause int64
-	steering := Options{Gap: options.Gap, MostWork: max(1, limits.MostRelaxedWork), Threads: 1, Seed: options.Seed}
+	steering := Options{
+		Gap: options.Gap, MostWork: max(1, limits.MostRelaxedWork), Threads: 1, Seed: options.Seed, Certify: options.Certify,
+	}
 	steering.Progress = func(_, _ cost.Cost, visits func() []Visit) { latest = visits }
 	steering.Interlude = func(spent int64) {
 		if spent >= nextPause && latest != nil && !proofFollows {
@@ -100,12 +104,12 @@ func solveRelaxed(
 	}
 	route, err := Solve(ctx, relaxed, steering)
 	if polled.Ended(err) {
-		return 0, nil
+		return Route{}, nil
 	} else if err != nil {
-		return 0, err
+		return Route{}, err
 	}
 	repair(route.Visits)
-	return route.Bound, nil
+	return Route{Bound: route.Bound, Evidence: evidence.Lift(route.Evidence, evidence.Same, placesOf)}, nil
 }
 
 // betweenStops returns a problem with one place for each stop, at the least cost between any of theirs.
@@ -148,10 +152,10 @@ func (p *Problem) betweenStops(ctx context.Context) *Problem {
 // rebuildAlone improves the route until that stalls. Only the dynamic program, which gets its share of the work, can
 // raise the bound.
 func rebuildAlone(
-	ctx context.Context, p *Problem, search *rebuild.Search, bound cost.Cost, options Options,
+	ctx context.Context, p *Problem, search *rebuild.Search, relaxed Route, options Options,
 ) (Route, error) {
 	const slice = 2e7
-	limits := threshold.Of(ctx)
+	limits, bound := threshold.Of(ctx), relaxed.Bound
 	var spent, tried int64
 	for told := cost.None; ; spent += search.Run(ctx, slice) {
 		visits, length := search.Best()
@@ -171,11 +175,11 @@ func rebuildAlone(
 			tried = allowed
 			if route, solved := solveBySubsets(ctx, p, allowed); solved {
 				// A route below the optimum shows a fault, which must not stay hidden.
-				return route, cost.CheckBound(max(bound, route.Bound), min(length, route.Cost))
+				return p.bySets(route, &options), cost.CheckBound(max(bound, route.Bound), min(length, route.Cost))
 			}
 		}
 		if stopped || search.Stalled() {
-			return Route{Visits: visits, Cost: length, Bound: bound}, nil
+			return Route{Visits: visits, Cost: length, Bound: bound, Evidence: relaxed.Evidence}, nil
 		}
 	}
 }

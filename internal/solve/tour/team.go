@@ -8,6 +8,7 @@ import (
 	"github.com/gridtour/gridtour/internal/base/polled"
 	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/tour/branchcut"
+	"github.com/gridtour/gridtour/internal/solve/tour/evidence"
 	"github.com/gridtour/gridtour/internal/solve/tour/kopt"
 	"github.com/gridtour/gridtour/internal/solve/tour/onetree"
 	"github.com/gridtour/gridtour/internal/solve/tour/tsp"
@@ -30,6 +31,8 @@ type team struct {
 	helped  *tsp.Incumbent
 	proof   branchcut.Problem
 	helpers sync.WaitGroup
+	// evidence is for the best bound from outside branch and cut.
+	evidence *Proof
 }
 
 // improver is local search against a shared incumbent.
@@ -50,7 +53,11 @@ func newTeam(ctx context.Context, p *Problem, options Options) *team {
 			t.finish()
 		}
 	})
-	t.incumbent.Raise(t.firstBound())
+	if options.Certify {
+		t.proof.Record = new(branchcut.Record)
+	} else {
+		t.incumbent.Raise(t.firstBound())
+	}
 	t.proof.Incumbent, t.helped = t.incumbent, t.incumbent
 	if options.Gap > 0 || options.MostWork > 0 {
 		t.helped = tsp.NewIncumbent(p.Stride, func([]int32, cost.Cost, cost.Cost) {})
@@ -79,6 +86,12 @@ func (l *leader) Rest(work int64) {
 func (t *team) offer(incumbent *tsp.Incumbent, route []Visit) {
 	cycle := t.cycleOf(route)
 	incumbent.Offer(cycle, t.graph.Length(cycle))
+}
+
+// raise takes the bound of another method, and its evidence. It is for the leading goroutine.
+func (t *team) raise(by Route) {
+	t.evidence = evidence.Better(t.evidence, by.Evidence)
+	t.incumbent.Raise(by.Bound)
 }
 
 // startHelpers needs a cycle in the incumbent.
@@ -114,7 +127,7 @@ func (l *leader) prove(ranked []tsp.Edge) Route {
 		l.incumbent.Offer(helpersBest, helpersLength)
 	}
 	cycle, length, bound := l.incumbent.Best()
-	return Route{Visits: l.routeOf(cycle), Cost: length, Bound: bound}
+	return Route{Visits: l.routeOf(cycle), Cost: length, Bound: bound, Evidence: l.bestEvidence()}
 }
 
 // solveAsCycle is for problems with no rules.
@@ -135,7 +148,7 @@ func solveAsCycle(ctx context.Context, p *Problem, options Options) (Route, erro
 	}
 	if options.known != nil {
 		t.offer(t.incumbent, options.known.Visits)
-		t.incumbent.Raise(options.known.Bound)
+		t.raise(*options.known)
 	}
 	if t.incumbent.Length() == cost.None {
 		first, err := anyRoute(ctx, p)
@@ -156,7 +169,7 @@ func solveAsCycle(ctx context.Context, p *Problem, options Options) (Route, erro
 	t.startHelpers(func(g *tsp.Graph, seed uint64) improver { return kopt.NewImprover(t.ctx, g, t.helped, hints, seed) })
 	lead.Partner = search
 	lead.Rest(0)
-	if t.graph.Len() >= limits.FewestForAscent {
+	if t.graph.Len() >= limits.FewestForAscent && !options.Certify {
 		ranked = lead.ascend(hints)
 	}
 	return lead.prove(ranked), nil

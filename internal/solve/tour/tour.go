@@ -15,6 +15,7 @@ import (
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/precedence"
 	"github.com/gridtour/gridtour/internal/base/threshold"
+	"github.com/gridtour/gridtour/internal/solve/tour/evidence"
 	"github.com/gridtour/gridtour/internal/solve/tour/subset"
 )
 
@@ -53,6 +54,8 @@ type Options struct {
 	MostWork int64
 	Threads  int
 	Seed     uint64
+	// Certify keeps to the bounds for which there is evidence, and returns that. It takes [evidence.MostStops].
+	Certify bool
 	// Progress hears of each better cost or bound, one call at a time. Any goroutine may call visits, at any time.
 	Progress func(length, bound cost.Cost, visits func() []Visit)
 	// Interlude, if not nil, may borrow the leading goroutine. It is told of all the work done so far.
@@ -70,6 +73,8 @@ type Visit = subset.Visit
 type Route struct {
 	Visits      []Visit
 	Cost, Bound cost.Cost
+	// Evidence is nil unless it was asked for and there is a bound.
+	Evidence *Proof
 }
 
 // ConflictError proves that there is no route.
@@ -102,6 +107,7 @@ func Solve(ctx context.Context, p Problem, options Options) (Route, error) {
 		return Route{}, err
 	}
 	route.Visits = unmerge.visits(route.Visits)
+	route.Evidence = evidence.Lift(route.Evidence, unmerge.stopOf, evidence.Alone)
 	return route, nil
 }
 
@@ -121,17 +127,17 @@ func unfinished(ctx context.Context) error {
 func solveMerged(ctx context.Context, p *Problem, options Options) (Route, error) {
 	limits := threshold.Of(ctx)
 	if len(p.Stops) == 0 {
-		return Route{Cost: p.price(nil), Bound: p.price(nil)}, nil
+		return p.bySets(Route{Cost: p.price(nil), Bound: p.price(nil)}, &options), nil
 	}
 	if len(p.Stops) == 1 && len(p.Stops[0]) == 1 {
 		only := []Visit{{Place: p.Stops[0][0]}}
 		if length := p.price(only); length != cost.None {
-			return Route{Visits: only, Cost: length, Bound: length}, nil
+			return p.bySets(Route{Visits: only, Cost: length, Bound: length}, &options), nil
 		}
 	}
 	if !p.ruled() && len(p.Stops) <= min(limits.MostForSmallSubsets, subset.SmallStops) {
 		if route, solved := solveSmall(p); solved {
-			return route, nil
+			return p.bySets(route, &options), nil
 		}
 	}
 	// The exact methods know no junctions.
@@ -143,14 +149,14 @@ func solveMerged(ctx context.Context, p *Problem, options Options) (Route, error
 		allowed = math.MaxInt64
 	}
 	if route, solved := solveBySubsets(context.WithoutCancel(ctx), p, allowed); solved {
-		return route, nil
+		return p.bySets(route, &options), nil
 	}
 	switch {
 	case p.ruled():
 		return solveWithRules(ctx, p, options)
 	case !p.Symmetric:
 		return solveDirected(ctx, p, options)
-	case p.Pockets != nil:
+	case p.Pockets != nil && !options.Certify:
 		return solveByPockets(ctx, p, options)
 	}
 	return solveAsCycle(ctx, p, options)

@@ -117,6 +117,11 @@ func hasOpenSquare(open *bitmap.Bitmap) bool {
 // Unit is the cost of one straight step into a cell priced 1. It need not be whole.
 func (m *metric) Unit() float64 { return 100 * float64(m.straight) / float64(m.prices.Quantum) }
 
+// Units returns the lengths of a straight and a diagonal step, and the hundredths that make a price of 1.
+func (m *metric) Units() (straight, diagonal, quantum int64) {
+	return int64(m.straight), int64(m.longestStep()), int64(m.prices.Quantum)
+}
+
 func (m *metric) longestStep() cost.Cost {
 	if m.diagonals {
 		return m.diagonal

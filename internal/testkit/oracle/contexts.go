@@ -43,9 +43,9 @@ func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
 			MostRelaxedWork: work(),
 			ReserveEach:     Pick(random, 0, 1, 30), MostWaiting: Pick(random, 0, 2, never), MostForCombs: size(),
 			PricingBatch: Pick(random, 1, 5, never), MostImbalance: Pick(random, 0.0, 1, 1),
-			NoLocalSearch: random.IntN(2) == 0,
 
 			MostInsertionEntries: Pick(random, 0, 3000, never), FirstInsertionWork: work(),
+			NoLocalSearch: random.IntN(2) == 0, MostEvidence: never,
 		}
 		s.Carts = threshold.Carts{FirstListedCarts: Pick(random, 1, 4, 1000), MostListedCarts: Pick(random, 1, 9, never)}
 		s.FleetProof = threshold.FleetProof{

@@ -28,7 +28,9 @@ type Problem struct {
 	Runs [][]int32
 	// Rules, if not nil, allows only some cycles.
 	Rules Rules
-	tree  atomic.Pointer[tree]
+	// Record, if not nil, keeps the evidence.
+	Record *Record
+	tree   atomic.Pointer[tree]
 	// sabotage, if not nil, spoils what the LP says. Tests use it to show that no claim rests on that.
 	sabotage *sabotage
 }
@@ -62,18 +64,29 @@ type Partner interface {
 func (p *Problem) Prove(ctx context.Context, g *tsp.Graph, start []Edge, partner Partner, seed uint64) {
 	root := p.newRoot(ctx, g, start, partner, seed)
 	var bound cost.Cost
-	if root.tighten(func(b cost.Cost) { bound = max(bound, b); p.Incumbent.RaiseForBetter(b) }) != fractional {
+	raise := func(c *certificate) {
+		bound = max(bound, c.bound())
+		if p.Record != nil {
+			p.Record.note(&p.Record.root, c)
+		}
+		p.Incumbent.RaiseForBetter(bound)
+	}
+	if root.tighten(raise) != fractional {
 		return
 	}
 	for most := max(1, threshold.Of(ctx).ReserveEach*g.Len()); ; most *= 4 {
-		reserve, beyond := root.shortlist(most)
+		var fix finding
+		reserve, beyond := root.shortlist(most, &fix)
 		if reserve == nil {
 			return
 		}
 		t := newTree(root, reserve, bound, beyond)
+		if p.Record != nil {
+			t.fix, p.Record.trees = fix.duals, append(p.Record.trees, t)
+		}
 		p.tree.Store(t)
 		t.search(ctx, g, partner, seed)
-		if ctx.Err() != nil || beyond > p.Incumbent.Cutoff() || len(reserve.edges) < most {
+		if ctx.Err() != nil || beyond > p.Incumbent.Cutoff() || len(reserve.edges) < most || p.Record.full(ctx) {
 			return
 		}
 		root = &worker{Problem: p, relaxation: root.clone(g), ctx: ctx, partner: partner, separator: root.separator}

@@ -183,7 +183,7 @@ func (in instance) rootWorker(ctx context.Context) (*worker, outcome) {
 	p := &Problem{Incumbent: tsp.NewIncumbent(1, func([]int32, cost.Cost, cost.Cost) {}), Runs: in.runs}
 	p.Incumbent.Offer(in.first, in.graph.Length(in.first))
 	w := p.newRoot(ctx, in.graph, nil, idle{}, 1)
-	return w, w.tighten(func(cost.Cost) {})
+	return w, w.tighten(func(*certificate) {})
 }
 
 func TestReducedCostFixingHoldsForEveryEdge(t *testing.T) {
@@ -196,7 +196,7 @@ func TestReducedCostFixingHoldsForEveryEdge(t *testing.T) {
 			return
 		}
 		checked++
-		reserve, beyond := w.shortlist(random.IntN(12))
+		reserve, beyond := w.shortlist(random.IntN(12), nil)
 		known := map[uint64]fixing{}
 		for _, list := range []*edgeList{&w.core, reserve} {
 			for i, e := range list.edges {

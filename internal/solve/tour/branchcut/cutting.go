@@ -63,7 +63,7 @@ func (w *worker) solve(caution float64) lp.Status {
 }
 
 // tighten alternates cutting and pricing at the current node, and tells raise of each true bound on it.
-func (w *worker) tighten(raise func(cost.Cost)) outcome {
+func (w *worker) tighten(raise func(*certificate)) outcome {
 	const mostCaution, pricingPeriod, patience, poolSizeEach = 1e9, 8, 5, 150
 	atRoot := w.reserve == nil
 	var objectives []float64 // after each round that had no subtour
@@ -85,7 +85,7 @@ func (w *worker) tighten(raise func(cost.Cost)) outcome {
 			if c == nil {
 				return abandoned
 			}
-			raise(c.bound())
+			raise(c)
 			if c.bound() > w.Incumbent.Cutoff() {
 				return pruned
 			}

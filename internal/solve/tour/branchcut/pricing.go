@@ -79,11 +79,12 @@ func (w *worker) admit(edges []priced) {
 // shortlist fixes edges by reduced cost. It gives the core its fixings and lists up to most
 // other edges that a better cycle could use. Any cycle with an edge in neither costs at
 // least beyond. The list is nil if the context ends.
-func (w *worker) shortlist(most int) (reserve *edgeList, beyond cost.Cost) {
+func (w *worker) shortlist(most int, fix *finding) (reserve *edgeList, beyond cost.Cost) {
 	c, _ := w.price()
 	if c == nil {
 		return nil, 0
 	}
+	w.Record.note(fix, c)
 	limit := c.scale(w.Incumbent.Cutoff()) - c.total + 1
 	var kept []priced
 	trim := func() {

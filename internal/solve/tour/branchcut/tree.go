@@ -9,6 +9,7 @@ import (
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/tour/cuts"
+	"github.com/gridtour/gridtour/internal/solve/tour/evidence"
 	"github.com/gridtour/gridtour/internal/solve/tour/tsp"
 )
 
@@ -19,6 +20,7 @@ type node struct {
 	up       bool
 	bound    cost.Cost // true for every cycle of the node that beats the incumbent
 	estimate float64   // the parent's LP value, to order nodes with equal bounds
+	finding            // only where there is a record
 }
 
 // frontier is a heap of the nodes that wait, least bound first.
@@ -44,6 +46,10 @@ type tree struct {
 	root      *worker
 	reserve   *edgeList
 	incumbent *tsp.Incumbent
+	// beyond is true for the cycles with an edge outside the core and the reserve, by the duals in fix.
+	beyond cost.Cost
+	fix    *evidence.Duals
+	top    *node
 
 	mutex   sync.Mutex
 	changed *sync.Cond
@@ -55,7 +61,8 @@ type tree struct {
 }
 
 func newTree(root *worker, reserve *edgeList, bound, beyond cost.Cost) *tree {
-	t := &tree{root: root, reserve: reserve, incumbent: root.Incumbent, waiting: frontier{{bound: bound}}, floor: beyond}
+	t := &tree{root: root, reserve: reserve, incumbent: root.Incumbent, beyond: beyond, top: &node{bound: bound}}
+	t.waiting, t.floor = frontier{t.top}, beyond
 	t.changed = sync.NewCond(&t.mutex)
 	return t
 }
@@ -129,11 +136,22 @@ func (t *tree) search(ctx context.Context, g *tsp.Graph, partner Partner, seed u
 
 // expand works on a node. It returns two children, or else a bound on whatever of the node it left unsearched.
 func (w *worker) expand(n *node) (first, second *node, floor cost.Cost) {
-	if n.bound > w.Incumbent.Cutoff() || !w.enter(n) {
+	switch {
+	case n.bound > w.Incumbent.Cutoff():
+		return nil, nil, closed
+	case w.Record.full(w.ctx):
+		return nil, nil, n.bound
+	case !w.enter(n):
+		n.empty = true
 		return nil, nil, closed
 	}
 	bound := n.bound
-	switch w.tighten(func(b cost.Cost) { bound = max(bound, b) }) {
+	ending := w.tighten(func(c *certificate) {
+		bound = max(bound, c.bound())
+		w.Record.note(&n.finding, c)
+	})
+	w.Record.charge(&n.finding)
+	switch ending {
 	case pruned:
 		return nil, nil, closed
 	case abandoned:
@@ -143,12 +161,25 @@ func (w *worker) expand(n *node) (first, second *node, floor cost.Cost) {
 	estimate := w.lp.Objective()
 	s, upFirst := w.chooseSplit()
 	if s == nil {
-		if w.offerFixedEdges() {
+		if whole := w.offerFixedEdges(); whole && w.Record == nil {
 			bound = closed
+		} else if whole {
+			// With no multipliers, the bound is the cost of those edges.
+			c := w.certify(make([]float64, w.graph.Len()+len(w.rows)), w.Incumbent.Length())
+			bound = max(bound, c.bound())
+			w.Record.note(&n.finding, c)
 		}
 		return nil, nil, bound
 	}
-	return &node{n, s, upFirst, bound, estimate}, &node{n, s, !upFirst, bound, estimate}, closed
+	down := &node{parent: n, split: s, bound: bound, estimate: estimate}
+	up := &node{parent: n, split: s, up: true, bound: bound, estimate: estimate}
+	if w.Record != nil {
+		n.sides = [2]*node{down, up}
+	}
+	if upFirst {
+		return up, down, closed
+	}
+	return down, up, closed
 }
 
 // offerFixedEdges reports whether so many edges are fixed that the node holds no other cycle

@@ -15,6 +15,8 @@ type Cut struct {
 	Parity bool
 	Handle []int32
 	Least  int
+	// Anchor, for a cut with Pairs alone, is a node at the end from which its stretch of the route is followed.
+	Anchor int32
 }
 
 // Subtour says that a tour enters and leaves a proper subset of the nodes.

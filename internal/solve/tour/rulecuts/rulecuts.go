@@ -155,7 +155,11 @@ func (r *round) fromTerminal(stop int32, side role, avoided [][]int32) {
 		for _, other := range whole {
 			r.assign(avoided[other], barred)
 		}
-		r.keep()
+		if side == sink {
+			r.keep(0)
+		} else {
+			r.keep(int32(len(r.nodes) - 1))
+		}
 	}
 }
 
@@ -170,18 +174,18 @@ func (r *round) betweenStops(first, second int32) {
 		if !r.cut(r.roles, near) {
 			return
 		}
-		r.keep()
+		r.keep(2 * (1 + r.firstChoice[first]))
 	}
 }
 
 // keep records the cut from the sources to the sinks, if it is violated.
-func (r *round) keep() {
+func (r *round) keep(anchor int32) {
 	short := 1 - r.crossing(r.roles)
 	if short < leastViolation {
 		return
 	}
 	var exits, entries []int32
-	c := &cuts.Cut{Least: 1}
+	c := &cuts.Cut{Least: 1, Anchor: anchor}
 	for vertex, has := range r.roles {
 		switch has {
 		case source:
