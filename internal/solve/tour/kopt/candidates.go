@@ -8,9 +8,10 @@ import (
 // Candidates lists, for each node, the edges that a move may add there, cheapest first. It is never changed.
 type Candidates [][]cost.Arc
 
+const perNode = 6
+
 // Choose gives each node its first few edges from a list ranked by promise.
 func Choose(g *tsp.Graph, ranked []tsp.Edge) Candidates {
-	const perNode = 6
 	lists, arcs := make(Candidates, g.Len()), make([]cost.Arc, perNode*g.Len())
 	for node := range lists {
 		lists[node] = arcs[node*perNode:][:0:perNode]

@@ -75,20 +75,22 @@ func (s *Search) extend(gain cost.Cost, depth int) bool {
 				continue
 			}
 			kept := left + edge.toNext
-			gains := s.graph.CostBelow(first, others[side], kept) < kept
-			if depth == 1 && !gains && kept <= s.best.gain {
+			// A floor is cheaper to come by than a cost, and most exchanges do not close.
+			mayGain := s.graph.Floor(first, others[side], kept) < kept
+			if depth == 1 && !mayGain && kept <= s.best.gain {
 				continue
 			}
 			move.remove(cut, arc.To, others[side], side == 0)
 			edge.locked = true
+			closes := (mayGain || depth == 1) && move.closes()
 			switch {
-			case gains && move.closes():
+			case closes && mayGain && s.graph.Cost(first, others[side]) < kept:
 				return true
 			case depth > 1:
 				if s.extend(kept, depth-1) {
 					return true
 				}
-			case !gains && move.closes():
+			case closes && kept > s.best.gain:
 				s.best.gain = kept
 				copy(s.best.ends[:], move.ends[2*(move.size-stepEdges):2*move.size])
 			}

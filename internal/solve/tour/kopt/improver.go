@@ -2,14 +2,19 @@ package kopt
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/tour/tsp"
 )
 
 // Hints shares the latest candidate lists between goroutines.
-type Hints struct{ latest atomic.Pointer[Candidates] }
+type Hints struct {
+	latest atomic.Pointer[Candidates]
+	sewing sync.Mutex // held from reading the incumbent to offering it with a patch
+}
 
 // Publish replaces the lists by ones drawn from edges ranked by promise.
 func (h *Hints) Publish(g *tsp.Graph, ranked []tsp.Edge) {
@@ -30,13 +35,19 @@ type Improver struct {
 	credit              int64
 	sinceHint, hintWork int64
 	nodes               []int32
+	// patcher is nil unless the cycle is searched a patch at a time.
+	patcher *patcher
 }
 
 // NewImprover needs an incumbent that holds a cycle, and hints that have been published.
 func NewImprover(ctx context.Context, g *tsp.Graph, incumbent *tsp.Incumbent, hints *Hints, seed uint64) *Improver {
-	return &Improver{
+	m := &Improver{
 		ctx: ctx, search: New(g, *hints.latest.Load(), seed), incumbent: incumbent, hints: hints, adopted: cost.None,
 	}
+	if g.Len() >= threshold.Of(ctx).FewestPatched {
+		m.patcher = &patcher{patch: newPatch(g), incumbent: incumbent, hints: hints, random: m.search.random}
+	}
+	return m
 }
 
 // Start takes the incumbent's cycle to a local optimum.
@@ -67,6 +78,9 @@ func (m *Improver) offer() {
 // Improve kicks for about the given work, and returns the work done.
 func (m *Improver) Improve(work int64) int64 {
 	const meanLeeway = 0.3 // of a mean edge
+	if m.patcher != nil {
+		return m.improvePatches(work)
+	}
 	s, before := m.search, m.search.Work
 	for m.adopt(); s.Work < before+work && m.ctx.Err() == nil; m.futile++ {
 		var leeway cost.Cost
@@ -78,6 +92,18 @@ func (m *Improver) Improve(work int64) int64 {
 	}
 	m.offer()
 	return s.Work - before
+}
+
+func (m *Improver) improvePatches(work int64) (done int64) {
+	for done < work && m.ctx.Err() == nil {
+		before := m.incumbent.Length()
+		spent, kicks := m.patcher.improve(m.ctx)
+		done, m.futile = done+spent, m.futile+kicks
+		if m.incumbent.Length() < before {
+			m.futile = 0
+		}
+	}
+	return done
 }
 
 // Stalled reports whether more kicks are unlikely to improve the incumbent soon.

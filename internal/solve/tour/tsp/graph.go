@@ -39,6 +39,7 @@ type Graph struct {
 	Sparse []Edge
 	dense  []cost.Cost // every edge's cost, or nil to ask the table
 	table  cost.Table
+	part
 }
 
 // Over builds the graph of some nodes on a table. It needs at least three nodes, and no two that
@@ -91,13 +92,27 @@ func (g *Graph) CostBelow(a, b int32, limit cost.Cost) cost.Cost {
 	if g.dense != nil {
 		return g.dense[int(a)*len(g.Nodes)+int(b)]
 	}
-	return g.fromTable(a, b, limit)
+	if g.whole == nil {
+		return g.fromTable(a, b, limit)
+	}
+	known := &g.known[int(a)*len(g.Nodes)+int(b)]
+	if *known&exact == 0 && cost.Cost(*known>>1) < limit {
+		g.learn(a, b, limit)
+	}
+	return cost.Cost(*known >> 1)
 }
 
 // Floor is cheap and never above an edge's cost. It may stop improving once it reaches enough.
 func (g *Graph) Floor(a, b int32, enough cost.Cost) cost.Cost {
 	if g.dense != nil {
 		return g.dense[int(a)*len(g.Nodes)+int(b)]
+	}
+	if g.whole != nil {
+		known := &g.known[int(a)*len(g.Nodes)+int(b)]
+		if *known == 0 {
+			*known = uint64(g.whole.Floor(g.members[a], g.members[b], enough)) << 1
+		}
+		return cost.Cost(*known >> 1)
 	}
 	from, to, fixed := g.places(a, b)
 	if from < 0 {
