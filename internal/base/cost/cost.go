@@ -2,7 +2,10 @@
 // costs between numbered places.
 package cost
 
-import "math"
+import (
+	"context"
+	"math"
+)
 
 // Cost is a length in whole units. Callers rule out overflow once, at input: the
 // cost of any route stays under [Limit].
@@ -48,4 +51,12 @@ type Table interface {
 	Spanning(places []int32) [][2]int32
 	// Fork returns the same table for use by another goroutine.
 	Fork() Table
+}
+
+// Tolled is a [Table] of shortest paths that can span places which charge tolls, without trying every pair.
+type Tolled interface {
+	// SpanningWithTolls lists pairs of indexes into some distinct places. They include a minimum spanning forest,
+	// where a pair weighs its cost times scale plus the tolls of both. It returns false if it cannot vouch for that,
+	// as when costs are not symmetric or ctx ends.
+	SpanningWithTolls(ctx context.Context, places []int32, tolls []int64, scale int64) ([][2]int32, bool)
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/gridtour/gridtour/internal/solve/tour/branchcut"
 	"github.com/gridtour/gridtour/internal/solve/tour/evidence"
 	"github.com/gridtour/gridtour/internal/solve/tour/kopt"
-	"github.com/gridtour/gridtour/internal/solve/tour/onetree"
 	"github.com/gridtour/gridtour/internal/solve/tour/tsp"
 )
 
@@ -74,6 +73,10 @@ type leader struct {
 
 func (l *leader) Rest(work int64) {
 	l.Partner.Rest(work)
+	l.spend(work)
+}
+
+func (l *leader) spend(work int64) {
 	l.spent += work
 	if l.options.Interlude != nil {
 		l.options.Interlude(l.spent)
@@ -170,28 +173,9 @@ func solveAsCycle(ctx context.Context, p *Problem, options Options) (Route, erro
 	lead.Partner = search
 	lead.Rest(0)
 	if t.graph.Len() >= limits.FewestForAscent && !options.Certify {
-		ranked = lead.ascend(hints)
+		ranked = lead.ascend(search, hints)
 	}
 	return lead.prove(ranked), nil
-}
-
-// ascend raises the bound by 1-trees, and returns the edges ranked by them.
-func (l *leader) ascend(hints *kopt.Hints) []tsp.Edge {
-	ranked := l.graph.Sparse
-	ascent := onetree.New(l.graph, l.incumbent)
-	for stage, steps := range [...]int{200, 400, 600} {
-		if ascent == nil || l.ctx.Err() != nil {
-			break
-		}
-		// Local search gets little time until there is a first bound and better candidates.
-		ascent.Climb(l.ctx, steps, func(work int64) { l.Rest(work * int64(min(1+3*stage, 4)) / 4) })
-		ascent.Certify(l.ctx)
-		if l.ctx.Err() == nil {
-			ranked = ascent.Ranked()
-			hints.Publish(l.graph, ranked)
-		}
-	}
-	return ranked
 }
 
 // idle is a partner that does nothing.

@@ -28,6 +28,11 @@ var methods = map[string]func(*threshold.Set){
 	"insertion":     func(s *threshold.Set) { noSubsets(s); s.MostInsertionEntries, s.FirstInsertionWork = 1e9, 3000 },
 	"relaxing":      func(s *threshold.Set) { noSubsets(s); s.MostInRings = 0 },
 	"late subsets":  func(s *threshold.Set) { noSubsets(s); s.MostInRings, s.LastSubsetWork = 0, math.MaxInt64 },
+
+	"patches": func(s *threshold.Set) {
+		noSubsets(s)
+		s.FewestForAscent, s.FewestPatched, s.PatchSize, s.FewestSearchedFirst = 0, 0, 4, 0
+	},
 }
 
 func noSubsets(s *threshold.Set) {

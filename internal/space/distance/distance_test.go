@@ -167,7 +167,35 @@ func TestLazyTableMatchesTheMatrix(t *testing.T) {
 		if s.Symmetric() && forestCost(want, some, lazy.Spanning(some)) != forestCost(want, some, want.Spanning(some)) {
 			t.Fatal("the adjacent pairs include no minimum spanning forest")
 		}
+		requireSpanningWithTolls(t, random, lazy.(cost.Tolled), want, some, s.Symmetric())
 	})
+}
+
+func requireSpanningWithTolls(
+	t *testing.T, random *rand.Rand, table cost.Tolled, m *cost.Matrix, places []int32, symmetric bool,
+) {
+	t.Helper()
+	scale, tolls, all := oracle.Pick[int64](random, 1, 3, 1000), make([]int64, len(places)), make([]int32, len(places))
+	spread := scale * oracle.Pick[int64](random, 1, 5, 300, 1e4, 1e5, 1e9)
+	for i := range tolls {
+		tolls[i], all[i] = random.Int64N(spread)-spread/2, int32(i)
+	}
+	weights := cost.NewMatrix(len(places), len(places))
+	for a, from := range places {
+		for b, to := range places {
+			weights.Set(a, b, cost.None)
+			if c := m.Between(int(from), int(to)); c != cost.None {
+				weights.Set(a, b, c*cost.Cost(scale)+cost.Cost(tolls[a]+tolls[b]))
+			}
+		}
+	}
+	pairs, found := table.SpanningWithTolls(t.Context(), places, tolls, scale)
+	if found != symmetric || found && forestCost(weights, all, pairs) != forestCost(weights, all, weights.Spanning(all)) {
+		t.Fatalf("with tolls of %v, the pairs %v include no minimum spanning forest", tolls, pairs)
+	}
+	if _, found := table.SpanningWithTolls(oracle.StopAt(t.Context(), 0), places, tolls, scale); found {
+		t.Fatal("a search that was stopped vouches for its pairs")
+	}
 }
 
 // forestCost is the cost of the cheapest spanning forest that uses only the given pairs.

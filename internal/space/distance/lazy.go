@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
@@ -18,8 +19,8 @@ type lazyTable struct {
 	searcher *searcher
 	// fromLandmarks is, by cell, the cost from each of a few far-flung cells.
 	fromLandmarks [][landmarkCount]cost.Cost
-	// anchors is by cell, unless only plain search applies.
-	anchors []anchor
+	// anchors is by cell, unless only plain search applies. Each is built when first needed, by any of the forks.
+	anchors []atomic.Pointer[anchor]
 	cache   []cachedCost // direct-mapped
 }
 
@@ -41,9 +42,7 @@ func (e *Engine) Lazy(ctx context.Context, cells []grid.Cell, threads int) (cost
 	}
 	t := &lazyTable{neighbourhood: n, searcher: e.borrow(), fromLandmarks: make([][landmarkCount]cost.Cost, len(cells))}
 	if e.uniform() {
-		if t.anchors, err = e.corners().anchors(ctx, cells, threads); err != nil {
-			return nil, err
-		}
+		t.anchors = make([]atomic.Pointer[anchor], len(cells))
 	}
 	for landmark := range rows.Rows {
 		// A landmark that misses some cell says nothing, and stays at zero.
@@ -83,16 +82,52 @@ func (t *lazyTable) Spanning(places []int32) [][2]int32 {
 	if len(places) == len(t.cells) {
 		return t.adjacent
 	}
-	cells := make([]grid.Cell, len(places))
-	for i, place := range places {
-		cells[i] = t.cells[place]
-	}
 	t.searcher.plain.begin(context.Background(), false)
-	pairs := t.searcher.adjacentRegions(cells)
+	pairs := t.searcher.plain.adjacentRegions(t.cellsOf(places), nil)
 	for i, pair := range pairs {
 		pairs[i] = [2]int32{places[pair[0]], places[pair[1]]}
 	}
 	return pairs
+}
+
+// SpanningWithTolls implements [cost.Tolled], by one search over the map. A toll is as good as a blind alley of that
+// length with the place at its end, and adding the same to all tolls changes no tree.
+func (t *lazyTable) SpanningWithTolls(
+	ctx context.Context, places []int32, tolls []int64, scale int64,
+) ([][2]int32, bool) {
+	p, least := &t.searcher.plain, slices.Min(tolls)
+	longestPath := float64(p.open.Spots()) * float64(slices.Max(p.lengths[:])) * float64(p.prices.Cheapest)
+	if !p.Symmetric() || longestPath*float64(scale)+float64(slices.Max(tolls))-float64(least) > float64(cost.Limit) {
+		return nil, false
+	}
+	alleys := make([]cost.Cost, len(tolls))
+	for i, toll := range tolls {
+		alleys[i] = cost.Cost(toll - least)
+	}
+	own := p.Engine
+	defer func() { p.Engine = own }()
+	p.Engine = newEngine(own.scaled(cost.Cost(scale)), own.open, own.Heritage)
+	p.begin(ctx, false)
+	pairs := p.adjacentRegions(t.cellsOf(places), alleys)
+	return pairs, ctx.Err() == nil
+}
+
+// scaled returns the same rules with every step a number of times as long.
+func (m *metric) scaled(times cost.Cost) *metric {
+	s := *m
+	s.straight, s.diagonal = times*m.straight, times*m.diagonal
+	for d := range s.lengths {
+		s.lengths[d] *= times
+	}
+	return &s
+}
+
+func (t *lazyTable) cellsOf(places []int32) []grid.Cell {
+	cells := make([]grid.Cell, len(places))
+	for i, place := range places {
+		cells[i] = t.cells[place]
+	}
+	return cells
 }
 
 func (t *lazyTable) Floor(a, b int, enough cost.Cost) cost.Cost {
@@ -140,7 +175,10 @@ func (t *lazyTable) search(a, b int) cost.Cost {
 		}
 	}
 	if t.anchors != nil {
-		c, _ := t.searcher.cornerPair(context.Background(), &t.anchors[a], &t.anchors[b], unlimited)
+		if t.searcher.corners().elbowIsOpen(t.cells[a], t.cells[b]) {
+			return t.searcher.spanBetween(t.cells[a], t.cells[b])
+		}
+		c, _ := t.searcher.cornerPair(context.Background(), t.anchor(a), t.anchor(b), unlimited)
 		return c
 	}
 	// A plain search passes the nearer cells anyway, and goes a little further so as not to be needed again soon.
@@ -157,4 +195,22 @@ func (t *lazyTable) search(a, b int) cost.Cost {
 		return c-c/5 <= found
 	})
 	return found
+}
+
+func (t *lazyTable) anchor(place int) *anchor {
+	a := t.anchors[place].Load()
+	if a == nil {
+		a = new(t.searcher.corners().anchor(t.cells[place], nil))
+		t.anchors[place].Store(a)
+	}
+	return a
+}
+
+// elbowIsOpen reports whether nothing is in the way of one of the two paths with a single turn.
+func (c *corners) elbowIsOpen(from, to grid.Cell) bool {
+	first, second := c.elbow(from, to)
+	open := func(out, in stretch) bool {
+		return c.room(from, out.heading, out.steps) >= out.steps && c.room(to, in.heading.opposite(), in.steps) >= in.steps
+	}
+	return open(first, second) || open(second, first)
 }

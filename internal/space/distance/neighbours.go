@@ -3,12 +3,15 @@ package distance
 import (
 	"cmp"
 	"context"
+	"math/bits"
 	"slices"
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/bitmap"
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/minheap"
 	"github.com/gridtour/gridtour/internal/base/parallel"
+	"github.com/gridtour/gridtour/internal/base/radix"
 )
 
 // neighbourhood is what searches of bounded reach tell about some distinct cells.
@@ -30,7 +33,7 @@ func (e *Engine) neighbourhood(ctx context.Context, cells []grid.Cell, threads i
 		defer s.release()
 		if task == 0 {
 			s.plain.begin(ctx, false)
-			n.adjacent = s.adjacentRegions(cells)
+			n.adjacent = s.plain.adjacentRegions(cells, nil)
 			return
 		}
 		near := make([]cost.Arc, 0, min(cost.NearCount, len(cells)-1))
@@ -77,32 +80,45 @@ func (x *cellIndex) spread(ctx context.Context, s *searcher, from int, meet func
 	}
 }
 
-// adjacentRegions gives each spot to its nearest cell and lists the cells whose regions
-// touch. These pairs include a minimum spanning forest (Mehlhorn 1988).
-func (s *searcher) adjacentRegions(cells []grid.Cell) [][2]int32 {
-	owners := make([]int32, s.open.Spots()) // a cell's index plus one, once settled
+// adjacentRegions gives each spot to its nearest cell and lists the cells whose regions touch. These pairs include a
+// minimum spanning forest (Mehlhorn 1988). Unless alleys is nil, each cell counts as lying at the end of a blind alley
+// of that length. Its region may then be the alley alone, which touches the region that has its spot.
+func (p *plainSearch) adjacentRegions(cells []grid.Cell, alleys []cost.Cost) [][2]int32 {
+	owners := make([]int32, p.open.Spots()) // a cell's index plus one, once settled
 	for i, cell := range cells {
-		owners[s.spot(cell)] = int32(i + 1)
-		s.plain.seed(s.spot(cell), 0)
-	}
-	var pairs [][2]int32
-	var recent [1 << 10][2]int32
-	for spot, c, ok := s.plain.next(); ok; spot, c, ok = s.plain.next() {
-		if c > 0 {
-			owners[spot] = owners[spot+s.offsets[lowest(s.plain.arrivals(spot))]]
+		var alley cost.Cost
+		if alleys != nil {
+			alley = alleys[i]
 		}
-		for exits := s.exitsAt(spot, false); exits != 0; exits &= exits - 1 {
-			own, other := owners[spot], owners[spot+s.offsets[lowest(exits)]]
-			if other == 0 || other == own {
-				continue
-			}
-			pair := [2]int32{min(own, other) - 1, max(own, other) - 1}
-			if slot := &recent[uint32(pair[0]*31+pair[1])%uint32(len(recent))]; *slot != pair {
-				*slot = pair
-				pairs = append(pairs, pair)
-			}
+		owners[p.spot(cell)] = int32(i + 1)
+		p.seed(p.spot(cell), alley)
+	}
+	var keys []minheap.Item
+	recent := make([]int64, 1<<min(16, bits.Len(uint(len(cells)))))
+	touch := func(own, other int32) {
+		if other == 0 || other == own {
+			return
+		}
+		key := int64(min(own, other))*int64(len(cells)) + int64(max(own, other)) - 1
+		if slot := &recent[uint64(key)*0x9E3779B97F4A7C15>>32&uint64(len(recent)-1)]; *slot != key {
+			*slot = key
+			keys = append(keys, minheap.Item{Key: key})
 		}
 	}
-	slices.SortFunc(pairs, func(a, b [2]int32) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(a[1], b[1])) })
-	return slices.Clone(slices.Compact(pairs))
+	for spot, _, ok := p.next(); ok; spot, _, ok = p.next() {
+		if arrivals := p.arrivals(spot); arrivals != 0 {
+			own := owners[spot+p.offsets[lowest(arrivals)]]
+			touch(own, owners[spot])
+			owners[spot] = own
+		}
+		for exits := p.exitsAt(spot, false); exits != 0; exits &= exits - 1 {
+			touch(owners[spot], owners[spot+p.offsets[lowest(exits)]])
+		}
+	}
+	keys = slices.Compact(radix.Sorted(keys))
+	pairs := make([][2]int32, len(keys))
+	for i, item := range keys {
+		pairs[i] = [2]int32{int32(item.Key/int64(len(cells))) - 1, int32(item.Key % int64(len(cells)))}
+	}
+	return pairs
 }

@@ -1,58 +1,81 @@
 // Package onetree bounds a cycle's cost by Held and Karp's 1-trees (1971), for graphs too
 // large for an LP to answer soon. Penalties on the nodes rise and fall until the cheapest
 // 1-tree, a spanning tree of all nodes but the last plus that node's two cheapest edges,
-// is as near a cycle as it gets. All sums are exact integers.
+// is as near a cycle as it gets. The bound is summed in exact integers.
 package onetree
 
 import (
-	"cmp"
-	"context"
 	"math"
 	"slices"
 
+	"github.com/gridtour/gridtour/internal/base/minheap"
+	"github.com/gridtour/gridtour/internal/base/radix"
 	"github.com/gridtour/gridtour/internal/base/unionfind"
 	"github.com/gridtour/gridtour/internal/solve/tour/tsp"
 )
+
+// meanWeight is the least weight of a cycle's mean edge, give or take a half.
+const meanWeight = 1 << 12
 
 // Ascent holds the penalties, and a sparse set of edges on which it works between checks against all edges.
 type Ascent struct {
 	graph     *tsp.Graph
 	incumbent *tsp.Incumbent
-	scale     int64 // weights are costs times this, so that penalties can be fractions of a unit
+	scale     int64   // weights are costs times this, so that penalties can be fractions of a unit
+	perScale  float64 // a little over 1/scale
 	edges     []tsp.Edge
 	last      []tsp.Edge // the last node's edges
 	penalties []int64
-	// Set by spanTree.
-	tree    []tsp.Edge
-	degrees []int32
-	// Scratch.
-	keys, spare []uint64
-	sets        unionfind.Sets
-	// The volume algorithm's state.
-	direction []float64
-	boldness  float64
+	// tree is the cheapest 1-tree of the sparse edges as of exactTree: by rising rank, and then the last node's two.
+	tree []tsp.Edge
+	// ranked is nil once the penalties or the edges have changed.
+	ranked []tsp.Edge
 }
 
 // New returns an ascent, or nil if the costs are too large for it. The incumbent must hold a cycle.
 func New(g *tsp.Graph, incumbent *tsp.Incumbent) *Ascent {
 	cycle, length, _ := incumbent.Best()
 	n := g.Len()
-	if float64(length)*float64(n) > 1<<58 || length == 0 {
+	if float64(length)*float64(n) > 1<<58 || length == 0 || n > 1<<nodeBits {
 		return nil
 	}
-	a := &Ascent{
-		graph: g, incumbent: incumbent, penalties: make([]int64, n), degrees: make([]int32, n),
-		direction: make([]float64, n), boldness: 0.3,
+	a := &Ascent{graph: g, incumbent: incumbent, penalties: make([]int64, n), edges: make([]tsp.Edge, 0, len(g.Sparse)+n)}
+	a.scale = max(1, meanWeight*int64(n)/int64(length))
+	a.perScale = (1 + 1e-12) / float64(a.scale)
+	around := numbered(cycle)
+	for _, e := range g.Sparse {
+		if !beside(around, e) {
+			a.add(e)
+		}
 	}
-	a.scale = max(1, 1<<12*int64(n)/int64(length))
-	edges := slices.Clone(g.Sparse)
-	for i, node := range cycle {
-		edges = append(edges, tsp.Edge{A: node, B: cycle[(i+1)%n], Cost: g.Cost(node, cycle[(i+1)%n])})
-	}
-	for _, e := range tsp.Distinct(edges) {
+	for _, e := range a.edgesOf(cycle) {
 		a.add(e)
 	}
 	return a
+}
+
+// numbered gives each node's position in a cycle.
+func numbered(cycle []int32) []int32 {
+	positions := make([]int32, len(cycle))
+	for i, node := range cycle {
+		positions[node] = int32(i)
+	}
+	return positions
+}
+
+// beside reports whether an edge is in the cycle whose nodes have some positions.
+func beside(positions []int32, e tsp.Edge) bool {
+	apart := int(max(positions[e.A]-positions[e.B], positions[e.B]-positions[e.A]))
+	return apart == 1 || apart == len(positions)-1
+}
+
+func (a *Ascent) edgesOf(cycle []int32) []tsp.Edge {
+	edges := make([]tsp.Edge, len(cycle))
+	for i, node := range cycle {
+		next := cycle[(i+1)%len(cycle)]
+		edges[i] = tsp.Edge{A: node, B: next, Cost: a.graph.Cost(node, next)}
+	}
+	return edges
 }
 
 func (a *Ascent) add(e tsp.Edge) {
@@ -65,10 +88,6 @@ func (a *Ascent) add(e tsp.Edge) {
 	}
 }
 
-func (a *Ascent) weight(e tsp.Edge) int64 {
-	return int64(e.Cost)*a.scale + a.penalties[e.A] + a.penalties[e.B]
-}
-
 // forced is the rank of an edge between mates.
 const forced = math.MinInt64 / 4
 
@@ -77,102 +96,58 @@ func (a *Ascent) rank(e tsp.Edge) int64 {
 	if e.Cost == 0 && a.graph.Nodes[e.A].Mate == e.B {
 		return forced
 	}
-	return a.weight(e)
+	return int64(e.Cost)*a.scale + a.penalties[e.A] + a.penalties[e.B]
 }
 
-func (a *Ascent) byRank(x, y tsp.Edge) int { return cmp.Compare(a.rank(x), a.rank(y)) }
+// sortedBy returns edges by a rising key.
+func sortedBy(edges []tsp.Edge, key func(tsp.Edge) int64) []tsp.Edge {
+	items := make([]minheap.Item, len(edges))
+	for i, e := range edges {
+		items[i] = minheap.Item{Key: key(e), Value: int32(i)}
+	}
+	sorted := make([]tsp.Edge, len(edges))
+	for i, item := range radix.Sorted(items) {
+		sorted[i] = edges[item.Value]
+	}
+	return sorted
+}
 
-// spanTree finds the cheapest 1-tree of the sparse edges, which must be sorted by rank, and returns its value.
-func (a *Ascent) spanTree(sorted func(i int) tsp.Edge) (value int64) {
-	a.sets.Reset(a.graph.Len())
-	a.tree = a.tree[:0]
-	for i := 0; i < len(a.edges) && len(a.tree) < a.graph.Len()-2; i++ {
-		if e := sorted(i); a.sets.Join(e.A, e.B) {
+// exactTree finds the cheapest 1-tree of the sparse edges, and returns its value.
+func (a *Ascent) exactTree() (value int64) {
+	sets := unionfind.New(a.graph.Len())
+	a.tree = slices.Grow(a.tree[:0], a.graph.Len())
+	for _, e := range sortedBy(a.edges, a.rank) {
+		if sets.Join(e.A, e.B) {
 			a.tree = append(a.tree, e)
 		}
 	}
-	for place := range 2 {
-		least := place
-		for i := place + 1; i < len(a.last); i++ {
-			if a.rank(a.last[i]) < a.rank(a.last[least]) {
-				least = i
-			}
-		}
-		a.last[place], a.last[least] = a.last[least], a.last[place]
-	}
-	a.tree = append(a.tree, a.last[:2]...)
-	clear(a.degrees)
+	a.tree = append(a.tree, sortedBy(a.last, a.rank)[:2]...)
+	degrees := make([]int32, a.graph.Len())
 	for _, e := range a.tree {
 		value += int64(e.Cost) * a.scale
-		a.degrees[e.A]++
-		a.degrees[e.B]++
+		degrees[e.A]++
+		degrees[e.B]++
 	}
-	for node, degree := range a.degrees {
+	for node, degree := range degrees {
 		value += a.penalties[node] * int64(degree-2)
 	}
 	return value
 }
 
-func (a *Ascent) exactTree() int64 {
-	slices.SortFunc(a.edges, a.byRank)
-	return a.spanTree(func(i int) tsp.Edge { return a.edges[i] })
-}
-
-// roughTree is a quicker tree that may miss the cheapest by a little: it sorts ranks cut to 22 bits, by radix.
-func (a *Ascent) roughTree() int64 {
-	const digit, mean = 11, 1 << 12
-	unit := max(1, int64(a.incumbent.Length())*a.scale/int64(a.graph.Len())/mean)
-	inverse := 1 / float64(unit)
-	a.keys = a.keys[:0]
-	a.spare = slices.Grow(a.spare[:0], len(a.edges))[:len(a.edges)]
-	var starts [2][1<<digit + 1]int32
-	for i, e := range a.edges {
-		key := uint64(max(0, min(int64(float64(a.rank(e))*inverse)+1<<(2*digit-1), 1<<(2*digit)-1)))
-		a.keys = append(a.keys, key<<32|uint64(i))
-		starts[0][key%(1<<digit)+1]++
-		starts[1][key>>digit+1]++
+// Ranked lists the sparse edges by how much each would add to the 1-tree: Helsgaun's alpha-nearness (2000).
+func (a *Ascent) Ranked() []tsp.Edge {
+	if a.ranked != nil {
+		return a.ranked
 	}
-	for pass := range starts {
-		start := &starts[pass]
-		for value := range 1 << digit {
-			start[value+1] += start[value]
+	a.exactTree()
+	line, last := a.lineUp(), int32(a.graph.Len()-1)
+	second := a.rank(a.tree[len(a.tree)-1])
+	// The tree goes ahead of the edges that tie with it.
+	a.ranked = sortedBy(slices.Concat(sortedBy(a.edges, a.rank), sortedBy(a.last, a.rank)), func(e tsp.Edge) int64 {
+		if e.A == last || e.B == last {
+			return max(0, a.rank(e)-second)
 		}
-		for _, key := range a.keys {
-			value := key >> (32 + digit*pass) % (1 << digit)
-			a.spare[start[value]] = key
-			start[value]++
-		}
-		a.keys, a.spare = a.spare, a.keys
-	}
-	return a.spanTree(func(i int) tsp.Edge { return a.edges[uint32(a.keys[i])] })
-}
-
-// Climb takes steps of the volume algorithm (Barahona and Anbil 2000), and keeps the best penalties. After each
-// it reports the work done.
-func (a *Ascent) Climb(ctx context.Context, steps int, rest func(work int64)) {
-	const freshness, patience, bolder, meeker = 0.05, 20, 1.1, 0.66
-	best, bestValue := slices.Clone(a.penalties), a.roughTree()
-	for failures := 0; steps > 0 && ctx.Err() == nil; steps-- {
-		var norm float64
-		for node, degree := range a.degrees {
-			a.direction[node] += freshness * (float64(degree-2) - a.direction[node])
-			norm += a.direction[node] * a.direction[node]
-		}
-		limit := int64(a.incumbent.Length()) * a.scale
-		step := a.boldness * float64(limit-bestValue) / max(norm, 1)
-		for node, direction := range a.direction {
-			a.penalties[node] = max(-limit, min(best[node]+int64(step*direction), limit))
-		}
-		if value := a.roughTree(); value > bestValue {
-			bestValue, failures, a.boldness = value, 0, min(2, a.boldness*bolder)
-			copy(best, a.penalties)
-		} else {
-			failures++
-		}
-		if failures >= patience {
-			failures, a.boldness = 0, a.boldness*meeker
-		}
-		rest(15 * int64(len(a.edges)))
-	}
-	a.penalties = best
+		return a.rank(e) - line.dearest(e.A, e.B)
+	})
+	return a.ranked
 }

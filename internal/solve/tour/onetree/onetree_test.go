@@ -1,10 +1,14 @@
 package onetree
 
 import (
+	"context"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/threshold"
+	"github.com/gridtour/gridtour/internal/base/unionfind"
 	"github.com/gridtour/gridtour/internal/solve/tour/tsp"
 	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
@@ -48,7 +52,7 @@ func TestAnyPenaltiesGiveATrueBoundAndClimbingATightOne(t *testing.T) {
 		clear(a.penalties)
 		for range 3 {
 			a.Certify(t.Context())
-			a.Climb(t.Context(), 100, func(int64) {})
+			a.Climb(t.Context(), Stage{100, 0.2, 0.005}, func(int64) {})
 		}
 		a.Certify(t.Context())
 		if _, _, bound := a.incumbent.Best(); bound > optimum {
@@ -60,6 +64,62 @@ func TestAnyPenaltiesGiveATrueBoundAndClimbingATightOne(t *testing.T) {
 	if oracle.TooFew(tight < trials*2/3) {
 		t.Errorf("only %d bounds came within a tenth", tight)
 	}
+}
+
+// tolledMatrix names the pairs of a cheapest tree, and no others.
+type tolledMatrix struct{ *cost.Matrix }
+
+func (m tolledMatrix) SpanningWithTolls(
+	ctx context.Context, places []int32, tolls []int64, scale int64,
+) ([][2]int32, bool) {
+	weights, all := cost.NewMatrix(len(places), len(places)), unionfind.New(len(places))
+	for a, from := range places {
+		for b, to := range places {
+			weights.Set(a, b, m.Between(int(from), int(to))*cost.Cost(scale)+cost.Cost(tolls[a]+tolls[b]))
+		}
+	}
+	return weights.Spanning(all), ctx.Err() == nil
+}
+
+func TestBothChecksFindTheCheapestOneTree(t *testing.T) {
+	oracle.Trials(t, 300, func(random *rand.Rand) {
+		n := 4 + random.IntN(40)
+		costs, nodes, points := tolledMatrix{cost.NewMatrix(n, n)}, make([]tsp.Node, n), random.Perm(400)
+		for a := range n {
+			nodes[a] = tsp.Node{Leave: int32(a), Enter: int32(a), Mate: tsp.Nowhere}
+			for b := range n {
+				dx, dy := points[a]%20-points[b]%20, points[a]/20-points[b]/20
+				costs.Set(a, b, cost.Cost(max(dx, -dx)+max(dy, -dy)))
+			}
+		}
+		g, first := tsp.Over(costs, nodes, 0), unionfind.New(n)
+		g.Sparse = g.Sparse[:random.IntN(n)]
+		incumbent := tsp.NewIncumbent(1, func([]int32, cost.Cost, cost.Cost) {})
+		incumbent.Offer(first, g.Length(first))
+		a := New(g, incumbent)
+		var want int64
+		for node := range a.penalties {
+			a.penalties[node] = random.Int64N(4*a.scale) - 2*a.scale
+			want -= 2 * a.penalties[node]
+		}
+		weight := func(x, y int32) int64 { return a.rank(tsp.Edge{A: x, B: y, Cost: g.Cost(x, y)}) }
+		pairs, _ := costs.SpanningWithTolls(t.Context(), first[:n-1], a.penalties, a.scale)
+		var toLast []int64
+		for _, node := range first[:n-1] {
+			toLast = append(toLast, weight(node, int32(n-1)))
+		}
+		slices.Sort(toLast)
+		want += toLast[0] + toLast[1]
+		for _, pair := range pairs {
+			want += weight(pair[0], pair[1])
+		}
+		ctx := threshold.With(t.Context(), func(s *threshold.Set) { s.FewestForTolls = oracle.Pick(random, 0, n+1) })
+		a.Certify(oracle.StopAt(ctx, random.Int64N(6)))
+		a.Certify(ctx)
+		if _, _, bound := incumbent.Best(); bound != cost.Cost(max(0, want+a.scale-1)/a.scale) {
+			t.Fatalf("the bound is %d, and the cheapest 1-tree is worth %d/%d", bound, want, a.scale)
+		}
+	})
 }
 
 func TestRankedPutsTheTreeFirst(t *testing.T) {

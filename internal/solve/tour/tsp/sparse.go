@@ -2,6 +2,7 @@ package tsp
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
@@ -86,6 +87,24 @@ func (g *Graph) sparseFromTable() []Edge {
 		}
 	}
 	return Distinct(edges)
+}
+
+// Spanning lists pairs that include a minimum spanning tree of the first nodes, one for each toll, where an edge weighs
+// its cost times scale plus the tolls of its ends. No pair costs more than a cycle. It returns false if it knows no
+// quick way to find them, or ctx ends.
+func (g *Graph) Spanning(ctx context.Context, tolls []int64, scale int64) ([][2]int32, bool) {
+	table, tolled := g.table.(cost.Tolled)
+	if !tolled {
+		return nil, false
+	}
+	places := make([]int32, len(tolls))
+	for i, node := range g.Nodes[:len(tolls)] {
+		if node.Leave != node.Enter || node.Leave < 0 || node.Mate != Nowhere && int(node.Mate) < len(tolls) {
+			return nil, false
+		}
+		places[i] = node.Leave
+	}
+	return table.SpanningWithTolls(ctx, places, tolls, scale)
 }
 
 func (g *Graph) freeEdges() (edges []Edge) {
