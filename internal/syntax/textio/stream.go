@@ -33,25 +33,31 @@ func NewStream(name string, r io.Reader, longest int) *Stream {
 	return &Stream{Name: name, source: r, longest: longest}
 }
 
-// Line returns the next line, which is valid until the next call. After the last it returns io.EOF.
+// Line returns the next line, which is valid until the next call and must not be added to.
+// After the last it returns io.EOF.
 func (s *Stream) Line() ([]byte, error) {
 	if s.text == nil {
 		s.text = bufio.NewReaderSize(&lineFeeds{Reader: decoding(readerFunc(s.read))}, 64<<10)
 	}
-	s.line = s.line[:0]
+	var line []byte
 	length := 0
 	for more := true; more; {
 		part, err := s.text.ReadSlice('\n')
-		part = bytes.TrimSuffix(part, []byte("\n"))
+		if err == nil {
+			part = part[:len(part)-1]
+		}
 		length += len(part)
-		more = errors.Is(err, bufio.ErrBufferFull)
+		more = err != nil && errors.Is(err, bufio.ErrBufferFull)
 		switch {
 		case err != nil && !more && (length == 0 || !errors.Is(err, io.EOF)):
 			return nil, err
 		case length > MapBytes:
 			return nil, Errorf(s.Name, s.Number+1, "the line has no end")
+		case !more && length == len(part):
+			line = part
 		case length <= s.longest:
-			s.line = append(s.line, part...)
+			s.line = append(s.line[:length-len(part)], part...)
+			line = s.line
 		}
 	}
 	s.Number++
@@ -59,7 +65,7 @@ func (s *Stream) Line() ([]byte, error) {
 		return nil, ErrLongLine
 	}
 	// Files joined end to end have a mark at the start of each.
-	return bytes.TrimPrefix(s.line, []byte(byteOrderMark)), nil
+	return bytes.TrimPrefix(line, []byte(byteOrderMark)), nil
 }
 
 type readerFunc func([]byte) (int, error)
