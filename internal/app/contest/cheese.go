@@ -45,7 +45,7 @@ func Cheese(ctx context.Context, name string, r io.Reader, w io.Writer, threads 
 	if err != nil {
 		return err
 	}
-	moves, err := distance.New((*grid.Grid)(t.raster), grid.Rules{}).Chain(ctx, t.places, threads)
+	moves, err := distance.ChainOnce(ctx, (*grid.Grid)(t.raster), t.places, threads)
 	if err != nil {
 		return err
 	}

@@ -36,6 +36,8 @@ type Distance struct {
 	SurveyPasses, MostSurveyed int
 	// A single search gives way to one in all directions once it has expanded AimedPasses times the map's spots.
 	AimedPasses int
+	// The walk over bridges gives up past LoopsPerWord loops for each 64 cells, or MostRoomLoops in one room.
+	LoopsPerWord, MostRoomLoops int
 }
 
 // Dissection shapes the elimination of a grid's cells.
@@ -179,6 +181,7 @@ var usual = Set{
 	Distance{
 		FewestTiled: 30_000, NodesPerTile: 8000, NodesPerPart: 2048, PairHeadStart: 20e3, FewPairs: 25,
 		FewestDissected: 6, SearchShare: 1, SurveyPasses: 4, MostSurveyed: 5e6, AimedPasses: 2,
+		LoopsPerWord: 1, MostRoomLoops: 256,
 	},
 	Dissection{
 		MostInLeaf: 24, LeastShared: 1 << 14, PivotsAtOnce: 32, MostLoose: 1 << 14, MostFrontBytes: 520 << 20,

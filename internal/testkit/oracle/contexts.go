@@ -20,6 +20,7 @@ func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
 			PairHeadStart: Pick[int64](random, -never, 0, never), FewPairs: size(),
 			FewestDissected: size(), SearchShare: Pick[int64](random, 0, 0, 1), SurveyPasses: random.IntN(2),
 			MostSurveyed: Pick(random, 0, never, never), AimedPasses: s.AimedPasses,
+			LoopsPerWord: size(), MostRoomLoops: size(),
 		}
 		s.Dissection = threshold.Dissection{
 			MostInLeaf: Pick(random, 0, 9, 40), LeastShared: Pick(random, 0, never), PivotsAtOnce: Pick(random, 1, 3, 32),
