@@ -114,7 +114,7 @@ func TestEveryBoundHasACertificateWheneverTheSearchStops(t *testing.T) {
 			solvedIn(oracle.StopAt(ctx, random.Int64N(1+whole.Count())), t, p, options)
 		}
 	})
-	words.require(t, "case", "order", "sets", "loop", "path", "directed", "potentials", "subtour", "stretch", "runs")
+	words.require(t, "case", "order", "sets", "loop", "path", "directed", "potentials", "subtour", "stretch", "insert")
 }
 
 // drawHardProblem has stops enough for a tree.
@@ -143,6 +143,7 @@ func branching(ctx context.Context, random *rand.Rand) context.Context {
 		s.MostForSmallSubsets, s.MostSubsetWork, s.FirstSubsetWork = 0, 0, 0
 		s.MostForCombs, s.ReserveEach = oracle.Pick(random, 0, 0, 99), oracle.Pick(random, 0, 1, 30)
 		s.NoLocalSearch, s.MostWaiting = random.IntN(2) == 0, oracle.Pick(random, 1, 99)
+		s.MostInsertionEntries = oracle.Pick(random, 0, s.MostInsertionEntries)
 		s.MostEvidence = oracle.Pick(random, 100, s.MostEvidence, s.MostEvidence, s.MostEvidence)
 	})
 }
@@ -162,7 +163,7 @@ func TestTreesHaveCertificates(t *testing.T) {
 			unfinished++
 		}
 	})
-	words.require(t, "fix", "edge", "crossings", "dominoes", "stretch", "runs")
+	words.require(t, "fix", "edge", "crossings", "dominoes", "stretch", "runs", "insert")
 	if oracle.TooFew(unfinished < 50) {
 		t.Errorf("only %d searches were cut short", unfinished)
 	}
@@ -218,7 +219,7 @@ func TestNoCertificateProvesAFalseBound(t *testing.T) {
 		func(_ *rand.Rand, p *gridtour.Problem) { p.Rules.Moves, p.Rules.Corners = 8, grid.Squeeze },
 	}
 	tried := 0
-	oracle.Trials(t, 300, func(random *rand.Rand) {
+	oracle.Trials(t, 500, func(random *rand.Rand) {
 		p := drawProblem(random, 12, 2+random.IntN(7))
 		if random.IntN(4) == 0 {
 			p = drawHardProblem(random)

@@ -6,6 +6,7 @@ import (
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/tour"
+	"github.com/gridtour/gridtour/internal/solve/tour/evidence"
 	"github.com/gridtour/gridtour/internal/solve/tour/insertion"
 )
 
@@ -14,7 +15,7 @@ import (
 // a search by insertion that may go on.
 func (r *regionSearch[Place]) leaveStopsOut(ctx context.Context, needed [][]Place) (*insertion.Search, error) {
 	limits := threshold.Of(ctx)
-	if count := placeCount(needed); count <= limits.MostInserted && r.record == nil && r.quickMatrix(ctx, count) {
+	if count := placeCount(needed); count <= limits.MostInserted && r.quickMatrix(ctx, count) {
 		p, places := r.number(ctx, needed)
 		if insertion.Fits(ctx, p.Stops) {
 			costs, err := r.Ground.Matrix(ctx, places, r.threads)
@@ -25,7 +26,7 @@ func (r *regionSearch[Place]) leaveStopsOut(ctx context.Context, needed [][]Plac
 			if r.end != nil {
 				p.Stride = r.Ground.Traits().Stride
 			}
-			options := tour.Options{Gap: r.gap, MostWork: r.mostWork}
+			options := tour.Options{Gap: r.gap, MostWork: r.mostWork, Certify: r.record != nil}
 			return p.Inserter(ctx, options, placeRecord[Place]{r.search, places}), nil
 		}
 	}
@@ -60,7 +61,11 @@ type placeRecord[Place comparable] struct {
 }
 
 func (r placeRecord[Place]) Best() (length, bound cost.Cost) { return r.best.length, r.best.bound }
-func (r placeRecord[Place]) Raise(bound cost.Cost)           { r.best.raise(bound) }
+
+func (r placeRecord[Place]) Raise(bound cost.Cost, proof *tour.Proof) {
+	r.best.raise(bound)
+	r.witness(evidence.Lift(proof, evidence.Same, func(place int32) []Place { return r.places[place:][:1] }))
+}
 
 func (r placeRecord[Place]) Offer(route []tour.Visit, length cost.Cost) {
 	r.best.offer(length, 0, func() draft[Place] {

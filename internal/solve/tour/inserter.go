@@ -12,12 +12,16 @@ import (
 // ends. The record must have a route.
 func (p *Problem) Inserter(ctx context.Context, options Options, record insertion.Record) *insertion.Search {
 	m, stored := p.Costs.(*cost.Matrix)
-	if !stored || options.Certify || !p.Direct || p.places() == len(p.Stops) || !insertion.Fits(ctx, p.Stops) {
+	if !stored || !p.Direct || p.places() == len(p.Stops) || !insertion.Fits(ctx, p.Stops) {
 		return nil
+	}
+	var listed *Proof
+	if options.Certify {
+		listed = p.proofOf(0, nil)
 	}
 	search := insertion.New(ctx, insertion.Problem{
 		Costs: m, Symmetric: p.Symmetric, Start: p.Start, End: p.End, Stops: p.Stops, Before: p.Before, Stride: p.Stride,
-		Gap: options.Gap, MostWork: options.MostWork,
+		Gap: options.Gap, MostWork: options.MostWork, Listed: listed,
 	}, record)
 	if search != nil {
 		search.Run(ctx, threshold.Of(ctx).FirstInsertionWork)
@@ -34,4 +38,6 @@ func (t teamRecord) Best() (length, bound cost.Cost) {
 }
 
 func (t teamRecord) Offer(route []Visit, _ cost.Cost) { t.offer(t.incumbent, route) }
-func (t teamRecord) Raise(bound cost.Cost)            { t.incumbent.Raise(bound) }
+func (t teamRecord) Raise(bound cost.Cost, proof *Proof) {
+	t.raise(Route{Bound: bound, Evidence: proof})
+}

@@ -38,6 +38,8 @@ func check(p *Problem, bound float64, lines string) error {
 // sound proves 8 where stop 0 precedes stop 1.
 var sound = []string{
 	groups + "sets;end",
+	groups + "insert 2;end",
+	groups + "insert 1 0;insert 3 1 0;insert 2;insert 2;end",
 	loop + leaf + "end",
 	"\ufeff" + strings.ReplaceAll(loop+leaf, ";", " \r\n\r\n") + "end\r\n",
 	loop + "potentials 5 5 5 5;bound 1 4 4 4 4;end",
@@ -86,6 +88,11 @@ func TestEachRequirementIsEnforced(t *testing.T) {
 		groups + "group 2 1 1;loop":             "several groups",
 		groups + "sets;end;end":                 "goes on",
 		groups + "sets;":                        `ends where "end"`,
+		groups + "insert 1":                     notProven,
+		groups + "insert 1 0;insert 1":          "already",
+		groups + "insert 4":                     "the listed stop is 4",
+		groups + "insert 2 1":                   "the gap is 1",
+		groups + "insert 1 0;end":               `where "insert" should`,
 		groups + "circle":                       "no method",
 		head + "group 0 2 0;loop":               "count of nodes",
 		loop + "potentials 0 9 0 0":             "cost of an edge",
@@ -118,6 +125,25 @@ func TestEachRequirementIsEnforced(t *testing.T) {
 	} {
 		if refusal, ok := errors.AsType[*Refusal](check(ruled(), 8, lines)); !ok || !strings.Contains(refusal.Error(), want) {
 			t.Errorf("%.200s gives %v, not %q", lines, refusal, want)
+		}
+	}
+}
+
+// Two stops lie on a ring, and only the route that takes gap 1 costs less than 10.
+func TestAMirrorImageStandsInOnlyWhereRoutesCanBeReversed(t *testing.T) {
+	const tree = "group 0 2 0;group 1 0 2;insert 1 0;insert 2;end"
+	ring := func(top string, end grid.Cell, before ...[2]int32) *Problem {
+		p := &Problem{Map: oracle.Draw(top, ".#.", "..."), Cases: []Case{{Ends: []grid.Cell{{}, end}}}, Before: before}
+		p.Stops = []Stop{{At: []grid.Point{{X: 2}}}, {At: []grid.Point{{Y: 2}}}}
+		return p
+	}
+	for name, err := range map[string]error{
+		"one way":     check(ring(".>.", grid.Cell{}), 10, head+tree),
+		"a rule":      check(ring("...", grid.Cell{}, [2]int32{0, 1}), 10, head+tree),
+		"another end": check(ring("...", grid.Cell{Y: 2}), 10, head[:len(head)-2]+"2;"+tree),
+	} {
+		if err == nil || !strings.Contains(err.Error(), notProven) {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }

@@ -46,10 +46,13 @@ func (c *claim) check(in *reader) {
 		c.inOrder()
 		return
 	}
-	if r := c.readRelaxation(in); in.next() == "sets" {
+	switch r := c.readRelaxation(in); in.next() {
+	case "sets":
 		in.line("sets", 0)
 		r.bySets()
-	} else {
+	case "insert":
+		r.byInsertion(in)
+	default:
 		r.readGraph(in).byTree(in)
 	}
 }

@@ -11,15 +11,23 @@ import (
 const MostStops = 2000
 
 // Proof shows that no route between one start and one end costs less than Bound. It is never changed.
-// With no Order and no Cycle, the checker repeats the dynamic program over sets of stops.
+// With no Order, Cycle or Insertions, the checker repeats the dynamic program over sets of stops.
 type Proof[Place comparable] struct {
 	Bound cost.Cost
 	// Order says that the rules allow one order, which the checker follows itself.
 	Order bool
 	// Stops are those that the proof needs.
-	Stops []Stop[Place]
-	Cycle *Cycle
+	Stops      []Stop[Place]
+	Cycle      *Cycle
+	Insertions Insertions
 }
+
+// Insertions is a tree of orders of some stops, in preorder. A node is the index in [Proof.Stops] of the stop that it
+// inserts, a count, and that many gaps, each of which has the next subtree unless it is NoSubtree.
+type Insertions []int16
+
+// NoSubtree stands for a gap that needs none.
+const NoSubtree = -1
 
 // Stop is one of the problem's, with its places in groups within which moving is free.
 type Stop[Place comparable] struct {
@@ -41,7 +49,7 @@ func Lift[From, To comparable](p *Proof[From], index func(int32) int32, places f
 	if p == nil {
 		return nil
 	}
-	lifted := &Proof[To]{Bound: p.Bound, Order: p.Order, Cycle: p.Cycle}
+	lifted := &Proof[To]{Bound: p.Bound, Order: p.Order, Cycle: p.Cycle, Insertions: p.Insertions}
 	for _, stop := range p.Stops {
 		groups := make([][]To, len(stop.Groups))
 		for i, group := range stop.Groups {

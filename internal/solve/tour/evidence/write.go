@@ -40,6 +40,8 @@ func Write[Place comparable](out io.Writer, units Units, cases []Case[Place], ce
 		switch {
 		case c.Proof.Order:
 			w.line("order")
+		case c.Proof.Insertions != nil:
+			w.insertions(c.Proof.Insertions)
 		case c.Proof.Cycle == nil:
 			w.line("sets")
 		default:
@@ -70,6 +72,20 @@ func spelled[Number ~int32 | ~int64](text []byte, word string, numbers []Number)
 func (w *writer) line(word string, numbers ...int64) {
 	w.text = spelled(w.text, word, numbers)
 	_, _ = w.Write(w.text)
+}
+
+func (w *writer) insertions(tree Insertions) {
+	var numbers []int64
+	for len(tree) > 0 {
+		numbers = append(numbers[:0], int64(tree[0])+1)
+		for _, gap := range tree[2 : 2+tree[1]] {
+			if gap != NoSubtree {
+				numbers = append(numbers, int64(gap))
+			}
+		}
+		w.line("insert", numbers...)
+		tree = tree[2+tree[1]:]
+	}
 }
 
 func (w *writer) cycle(c *Cycle) {

@@ -14,7 +14,9 @@ import (
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/kernel"
 	"github.com/gridtour/gridtour/internal/base/precedence"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/layered"
+	"github.com/gridtour/gridtour/internal/solve/tour/evidence"
 	"github.com/gridtour/gridtour/internal/solve/tour/subset"
 )
 
@@ -33,6 +35,8 @@ type Problem struct {
 	Gap float64
 	// MostWork, if not 0, bounds the work of all runs together.
 	MostWork int64
+	// Listed, if not nil, asks for evidence. It lists the stops, with each place as a group.
+	Listed *evidence.Proof[int32]
 }
 
 // Record is the best route and bound of all methods.
@@ -40,8 +44,8 @@ type Record interface {
 	// Best has a route's cost, which never rises.
 	Best() (length, bound cost.Cost)
 	Offer(route []subset.Visit, length cost.Cost)
-	// Raise is given a bound that is true for all routes.
-	Raise(bound cost.Cost)
+	// Raise is given a bound that is true for all routes, and its evidence if that was asked for.
+	Raise(bound cost.Cost, proof *evidence.Proof[int32])
 }
 
 // Search is for one goroutine. It goes in depth-first passes, each of which shows that no route costs less than a
@@ -49,7 +53,8 @@ type Record interface {
 type Search struct {
 	Problem
 	*lanes
-	record Record
+	record     Record
+	transcript *transcript
 	// precedes is nil if there are no rules. ruled lists the stops that are in one.
 	precedes [][]bool
 	ruled    []int32
@@ -90,6 +95,9 @@ func New(ctx context.Context, p Problem, record Record) *Search {
 	s.path[0].there, s.path[0].back = [][]uint16{fromStart}, [][]uint16{toEnd}
 	s.scores, s.limits = make([]float32, len(s.depths)*block), make([]uint16, len(s.depths)*block)
 	s.ways = make([]kernel.Way, s.depths[0])
+	if p.Listed != nil {
+		s.transcript = &transcript{listed: p.Listed, most: 4 * threshold.Of(ctx).MostEvidence}
+	}
 	s.reversible = p.Symmetric && p.Start == p.End && len(p.Before) == 0
 	if len(p.Before) > 0 {
 		rules := precedence.New(n, p.Before)
@@ -103,13 +111,14 @@ func New(ctx context.Context, p Problem, record Record) *Search {
 	return s
 }
 
-// Run searches for about some work, in nanoseconds that are counted and never timed, or until the gap is closed.
+// Run searches for about some work, in nanoseconds that are counted and never timed, or until the gap is closed or
+// the evidence has no more room.
 func (s *Search) Run(ctx context.Context, work int64) {
 	const pollEvery = 200e3
 	for end := min(s.spent+work, cmp.Or(s.MostWork, math.MaxInt64)); s.spent < end && ctx.Err() == nil; {
 		length, bound := s.record.Best()
 		goal := length - cost.Cost(s.Gap*float64(length))/s.Stride*s.Stride
-		if max(bound, s.proven) >= goal {
+		if max(bound, s.proven) >= goal || s.transcript.full() {
 			return
 		}
 		if s.depth == 0 {
@@ -122,7 +131,7 @@ func (s *Search) Run(ctx context.Context, work int64) {
 		}
 		if s.depth == 0 {
 			s.proven = s.target
-			s.record.Raise(s.proven)
+			s.record.Raise(s.proven, s.transcript.finish(s.proven))
 		}
 	}
 }

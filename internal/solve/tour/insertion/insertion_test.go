@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/solve/layered"
+	"github.com/gridtour/gridtour/internal/solve/tour/evidence"
 	"github.com/gridtour/gridtour/internal/solve/tour/subset"
 	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
@@ -32,7 +33,7 @@ func (j *judge) Offer(route []subset.Visit, length cost.Cost) {
 	j.length = min(j.length, length)
 }
 
-func (j *judge) Raise(bound cost.Cost) {
+func (j *judge) Raise(bound cost.Cost, _ *evidence.Proof[int32]) {
 	if j.bound = max(j.bound, bound); bound > j.optimum {
 		j.Fatalf("the bound %d is above the optimum %d", bound, j.optimum)
 	}

@@ -18,6 +18,8 @@ type node struct {
 	// The children put one stop into each of the gaps that are left, the last first.
 	stop int32
 	gaps []gap
+	// listed is where the node ends in the transcript.
+	listed int
 }
 
 // gap is a child, and its cost in lanes.
@@ -32,6 +34,7 @@ func (s *Search) descend(index int) {
 		n.order, n.there, n.back = make([]int32, size), make([][]uint16, size+1), make([][]uint16, size+1)
 	}
 	s.depth++
+	s.transcript.enter(parent, index)
 	inserted(n.order[:0], parent.order, index, parent.stop)
 	copy(n.there, parent.there[:index+1])
 	copy(n.back[index+1:], parent.back[index:])
@@ -72,6 +75,7 @@ func (s *Search) branch(n *node) {
 			n.gaps[at] = gap{index, units}
 		}
 	}
+	s.transcript.list(n)
 }
 
 // hardest returns the missing stop whose subtrees look smallest. Each is taken to grow as the cube of what its order
