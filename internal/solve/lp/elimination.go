@@ -15,7 +15,9 @@ type elimination struct {
 	order         []int32 // pivot rows, in order
 	spread        []float64
 	met           []bool
-	counts        []int32
+	// lower and upper are in the order of the pivots. upper goes to columns, and is not yet scaled.
+	lower, upper operations
+	ready, turns []int32
 }
 
 // buckets groups unfinished rows or columns by their number of entries.
@@ -61,7 +63,7 @@ func (b *buckets) add(i, change int32) {
 // factor factors the basis and reorders it. A dependent column gives way to a logical one.
 func (p *LP) factor() {
 	for !p.tryFactor() {
-		e := &p.factors.elimination
+		e := &p.elimination
 		row := 0
 		for place, pivotRow := range e.rowOf {
 			if pivotRow >= 0 {
@@ -80,10 +82,8 @@ func (p *LP) factor() {
 }
 
 func (p *LP) tryFactor() bool {
-	f, e, size := &p.factors, &p.factors.elimination, len(p.basis)
-	f.lower.truncate(0)
-	f.upperTransposed.truncate(0)
-	f.dropUpdatesAfter(0)
+	f, e, size := &p.factors, &p.elimination, len(p.basis)
+	e.lower, e.upper = e.lower[:0], e.upper[:0]
 	f.inverseDiagonal = resized(f.inverseDiagonal, size)
 	p.loadBasis()
 	for len(e.order) < size {
@@ -91,14 +91,16 @@ func (p *LP) tryFactor() bool {
 		if row < 0 {
 			return false
 		}
-		f.eliminate(row, column)
+		f.inverseDiagonal[row] = e.eliminate(row, column)
 	}
-	for k := range f.upperTransposed.entries {
-		entry := &f.upperTransposed.entries[k]
-		entry.Index = e.rowOf[entry.Index]
+	for k := range e.upper {
+		o := &e.upper[k]
+		o.to = e.rowOf[o.to]
+		o.multiple *= f.inverseDiagonal[o.to]
 	}
-	f.upper.transpose(&f.upperTransposed, e.order, e.counts)
-	f.lowerTransposed.transpose(&f.lower, e.order, e.counts)
+	e.ready, e.turns = resized(e.ready, size), resized(e.turns, max(len(e.lower), len(e.upper))+1)
+	f.lower, f.upper = schedule(f.lower, e.lower, e.ready, e.turns), schedule(f.upper, e.upper, e.ready, e.turns)
+	f.begin()
 	p.reordered = append(p.reordered[:0], p.basis...)
 	for place, b := range p.reordered {
 		p.basis[e.rowOf[place]], p.slot[b.variable] = b, e.rowOf[place]
@@ -110,10 +112,9 @@ func (p *LP) tryFactor() bool {
 // loadBasis copies the basis into the scratch. Columns with one entry are pivots at once, and their rows are
 // not loaded.
 func (p *LP) loadBasis() {
-	f, e, size := &p.factors, &p.factors.elimination, len(p.basis)
+	f, e, size := &p.factors, &p.elimination, len(p.basis)
 	e.rows, e.columns, e.rowOf = resized(e.rows, size), resized(e.columns, size), resized(e.rowOf, size)
-	e.spread, e.met, e.counts, e.order = resized(e.spread, size), resized(e.met, size), resized(e.counts,
-		size), e.order[:0]
+	e.spread, e.met, e.order = resized(e.spread, size), resized(e.met, size), e.order[:0]
 	e.rowsBy.reset(size)
 	e.colBy.reset(size)
 	for i := range size {
@@ -126,7 +127,7 @@ func (p *LP) loadBasis() {
 			switch place := p.slot[entry.Index]; {
 			case place < 0 || place == own:
 			case own >= 0:
-				f.upperTransposed.entries = append(f.upperTransposed.entries, Entry{place, -entry.Value})
+				e.upper = append(e.upper, operation{place, i, entry.Value})
 			default:
 				row = append(row, Entry{place, entry.Value})
 				e.columns[place] = append(e.columns[place], i)
@@ -137,7 +138,6 @@ func (p *LP) loadBasis() {
 			e.rowsBy.insert(i, int32(len(row)))
 			continue
 		}
-		f.upperTransposed.finishUnlessEmpty(i)
 		f.inverseDiagonal[i] = -1
 		e.rowOf[own] = i
 		e.order = append(e.order, i)
@@ -203,10 +203,9 @@ func (e *elimination) take(i, column int32) float64 {
 	return value
 }
 
-func (f *factors) eliminate(row, column int32) {
-	e := &f.elimination
+// eliminate returns the inverse of the pivot.
+func (e *elimination) eliminate(row, column int32) float64 {
 	inverse := 1 / e.take(row, column)
-	f.inverseDiagonal[row] = inverse
 	e.rowOf[column] = row
 	e.order = append(e.order, row)
 	e.rowsBy.remove(row)
@@ -216,24 +215,23 @@ func (f *factors) eliminate(row, column int32) {
 		e.spread[entry.Index] = entry.Value
 		e.colBy.add(entry.Index, -1)
 		if math.Abs(entry.Value) > tiny {
-			f.upperTransposed.entries = append(f.upperTransposed.entries, Entry{entry.Index, entry.Value * inverse})
+			e.upper = append(e.upper, operation{entry.Index, row, entry.Value})
 		}
 	}
-	f.upperTransposed.finishUnlessEmpty(row)
 	for _, i := range e.columns[column] {
 		if e.rowsBy.count[i] < 0 {
 			continue
 		}
 		if multiple := e.take(i, column) * inverse; math.Abs(multiple) > tiny {
-			f.lower.entries = append(f.lower.entries, Entry{i, multiple})
+			e.lower = append(e.lower, operation{i, row, multiple})
 			e.subtract(i, multiple, pivotRow)
 		}
 		e.rowsBy.add(i, int32(len(e.rows[i]))-e.rowsBy.count[i])
 	}
-	f.lower.finishUnlessEmpty(row)
 	for _, entry := range pivotRow {
 		e.spread[entry.Index] = 0
 	}
+	return inverse
 }
 
 // subtract takes a multiple of the pivot row, which is also in spread, from row i.

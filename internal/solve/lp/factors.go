@@ -5,136 +5,193 @@ import "math"
 // tiny is the size below which a computed entry counts as zero.
 const tiny = 1e-13
 
-// factors holds the basis as L·D·U and the product-form updates since. The basis is
-// ordered so that each column sits at its pivot row, so solves need no permutation.
+// factors holds the basis as L·R·U·D, with unit triangles and a diagonal. Each pivot replaces a column of U, and adds
+// a row to R that makes U a triangle again (Forrest and Tomlin 1972). The basis is ordered so that each column sits
+// at its pivot row, so solves need no permutation.
+//
+// About half of a solve's result is not zero, in no pattern. So each triangle is one flat list that is run without
+// a branch, which is quicker than passing over the zeros.
 type factors struct {
-	lower, lowerTransposed steps
-	upper, upperTransposed steps
-	inverseDiagonal        []float64
-	updates                steps
-	updatePivots           []float64
-	elimination            elimination
+	// lower solves with L, and upper with the transpose of U.
+	lower, upper    operations
+	inverseDiagonal []float64
+	// Update k has the entries of R from ends[k] up to ends[k+1], in the row at places[k].
+	places, ends []int32
+	entries      []Entry
+	// latest is, by place, the last operation of upper that has it, and earlier leads on from there. Each
+	// operation counts twice: 2k for its to and 2k+1 for its from. The lists end with -1.
+	latest, earlier []int32
+	// firstSize is the size after the last factoring.
+	firstSize int
 }
 
-// steps is a sequence of elementary operations: step k subtracts multiples of x[pivots[k]] from other entries.
-type steps struct {
-	pivots  []int32
-	ends    []int32
-	entries []Entry
+// operation subtracts a multiple of one entry of a vector from another.
+type operation struct {
+	to, from int32
+	multiple float64
 }
 
-func (s *steps) truncate(count int) {
-	s.pivots, s.ends, s.entries = s.pivots[:count], s.ends[:count], s.entries[:s.begin(count)]
-}
+type operations []operation
 
-func (s *steps) begin(k int) int32 {
-	if k == 0 {
-		return 0
-	}
-	return s.ends[k-1]
-}
+// pair holds two vectors' entries side by side, so that one pass solves for both.
+type pair [2]float64
 
-// finish closes a step over the entries added since the last one.
-func (s *steps) finish(pivot int32) {
-	s.pivots = append(s.pivots, pivot)
-	s.ends = append(s.ends, int32(len(s.entries)))
-}
-
-func (s *steps) finishUnlessEmpty(pivot int32) {
-	if int32(len(s.entries)) > s.begin(len(s.ends)) {
-		s.finish(pivot)
-	}
-}
-
-func (s *steps) apply(x []float64) {
-	var begin int32
-	ends := s.ends[:len(s.pivots)]
-	for k, pivot := range s.pivots {
-		if v := x[pivot]; math.Abs(v) > tiny {
-			for _, e := range s.entries[begin:ends[k]] {
-				x[e.Index] -= e.Value * v
-			}
-		}
-		begin = ends[k]
-	}
-}
-
-// transpose sets s to the transpose of from, whose steps ran in the given order of pivots.
-func (s *steps) transpose(from *steps, order, next []int32) {
-	s.truncate(0)
-	clear(next)
-	for _, e := range from.entries {
-		next[e.Index]++
-	}
-	var end int32
-	for k := len(order) - 1; k >= 0; k-- {
-		if count := next[order[k]]; count > 0 {
-			next[order[k]] = end
-			end += count
-			s.pivots = append(s.pivots, order[k])
-			s.ends = append(s.ends, end)
+// schedule copies operations into a list so that neighbours seldom wait for each other. Any two that share an entry
+// keep their order. ready, one for each entry, and turns, one more than the operations, are scratch.
+func schedule(list, from operations, ready, turns []int32) operations {
+	clear(turns)
+	each := func(visit func(o operation, turn int32)) {
+		clear(ready)
+		for _, o := range from {
+			turn := max(ready[o.to], ready[o.from])
+			ready[o.to], ready[o.from] = turn+1, turn+1
+			visit(o, turn)
 		}
 	}
-	s.entries = resized(s.entries, len(from.entries))
-	for k, pivot := range from.pivots {
-		for _, e := range from.entries[from.begin(k):from.ends[k]] {
-			s.entries[next[e.Index]] = Entry{pivot, e.Value}
-			next[e.Index]++
-		}
+	each(func(_ operation, turn int32) { turns[turn+1]++ })
+	for turn := range from {
+		turns[turn+1] += turns[turn]
+	}
+	list = resized(list, len(from))
+	each(func(o operation, turn int32) {
+		list[turns[turn]] = o
+		turns[turn]++
+	})
+	return list
+}
+
+// begin follows a factoring.
+func (f *factors) begin() {
+	f.places, f.ends, f.entries = f.places[:0], append(f.ends[:0], 0), f.entries[:0]
+	f.latest, f.earlier = resized(f.latest, len(f.inverseDiagonal)), f.earlier[:0]
+	for place := range f.latest {
+		f.latest[place] = -1
+	}
+	f.link()
+	f.firstSize = f.size()
+}
+
+// link enters the new operations of upper in their places' lists.
+func (f *factors) link() {
+	for _, o := range f.upper[len(f.earlier)/2:] {
+		k := int32(len(f.earlier))
+		f.earlier = append(f.earlier, f.latest[o.to], f.latest[o.from])
+		f.latest[o.to], f.latest[o.from] = k, k+1
 	}
 }
 
-func (f *factors) scale(x []float64) {
+// solve replaces each of two vectors x with the solution of B·result = x. It returns in spike the first as it is
+// before U.
+func (f *factors) solve(x []pair, spike []Entry) []Entry {
+	for _, o := range f.lower {
+		to, from := &x[o.to], &x[o.from]
+		to[0], to[1] = to[0]-o.multiple*from[0], to[1]-o.multiple*from[1]
+	}
+	for k, place := range f.places {
+		first, second := x[place][0], x[place][1]
+		for _, e := range f.entries[f.ends[k]:f.ends[k+1]] {
+			from := &x[e.Index]
+			first, second = first+e.Value*from[0], second+e.Value*from[1]
+		}
+		x[place] = pair{first, second}
+	}
+	spike = spike[:0]
+	for i := range x {
+		if notTiny(x[i][0]) == 1 {
+			spike = append(spike, Entry{int32(i), x[i][0]})
+		}
+	}
+	upper := f.upper
+	for k := len(upper) - 1; k >= 0; k-- {
+		o := upper[k]
+		to, from := &x[o.from], &x[o.to]
+		to[0], to[1] = to[0]-o.multiple*from[0], to[1]-o.multiple*from[1]
+	}
+	x = x[:len(f.inverseDiagonal)]
+	for i, inverse := range f.inverseDiagonal {
+		x[i][0] *= inverse
+		x[i][1] *= inverse
+	}
+	return spike
+}
+
+// solveTransposed replaces x with the solution of result·B = x. It returns in row the vector as it is after U.
+func (f *factors) solveTransposed(x []float64, row []Entry) []Entry {
 	x = x[:len(f.inverseDiagonal)]
 	for i, inverse := range f.inverseDiagonal {
 		x[i] *= inverse
 	}
-}
-
-// solve replaces x with the solution of B·result = x.
-func (f *factors) solve(x []float64) {
-	f.lower.apply(x)
-	f.scale(x)
-	f.upper.apply(x)
-	var begin int32
-	for k, pivot := range f.updates.pivots {
-		if v := x[pivot]; math.Abs(v) > tiny {
-			v /= f.updatePivots[k]
-			x[pivot] = v
-			for _, e := range f.updates.entries[begin:f.updates.ends[k]] {
-				x[e.Index] -= e.Value * v
+	// For a row of the inverse, x is still nearly all zeros.
+	for _, o := range f.upper {
+		if from := x[o.from]; from != 0 {
+			x[o.to] -= o.multiple * from
+		}
+	}
+	row = nonzeros(row, x)
+	for k := len(f.places) - 1; k >= 0; k-- {
+		if from := x[f.places[k]]; from != 0 {
+			for _, e := range f.entries[f.ends[k]:f.ends[k+1]] {
+				x[e.Index] += e.Value * from
 			}
 		}
-		begin = f.updates.ends[k]
 	}
+	lower := f.lower
+	for k := len(lower) - 1; k >= 0; k-- {
+		o := lower[k]
+		x[o.from] -= o.multiple * x[o.to]
+	}
+	return row
 }
 
-// solveTransposed replaces x with the solution of result·B = x.
-func (f *factors) solveTransposed(x []float64) {
-	for k := len(f.updates.pivots) - 1; k >= 0; k-- {
-		entries := f.updates.entries[f.updates.begin(k):f.updates.ends[k]]
-		even, odd := x[f.updates.pivots[k]], 0.0
-		for ; len(entries) >= 2; entries = entries[2:] {
-			even -= entries[0].Value * x[entries[0].Index]
-			odd -= entries[1].Value * x[entries[1].Index]
-		}
-		if len(entries) > 0 {
-			even -= entries[0].Value * x[entries[0].Index]
-		}
-		x[f.updates.pivots[k]] = (even + odd) / f.updatePivots[k]
-	}
-	f.upperTransposed.apply(x)
-	f.scale(x)
-	f.lowerTransposed.apply(x)
+// notTiny is 1 or 0, without a branch.
+func notTiny(value float64) int {
+	return int((math.Float64bits(tiny) - math.Float64bits(value)&^(1<<63)) >> 63)
 }
 
-func (f *factors) dropUpdatesAfter(count int) {
-	f.updates.truncate(count)
-	f.updatePivots = f.updatePivots[:count]
+func nonzeros(entries []Entry, x []float64) []Entry {
+	entries, count := resized(entries, len(x)), 0
+	for i, value := range x {
+		entries[count] = Entry{int32(i), value}
+		count += notTiny(value)
+	}
+	return entries[:count]
 }
+
+// replace puts a new column at a place. It needs the pivot, the row that solveTransposed returned for that
+// place's unit vector, and the spike that solve returned for the column.
+func (f *factors) replace(place int32, pivot float64, row, spike []Entry) {
+	diagonal := 1 / f.inverseDiagonal[place]
+	for _, e := range row {
+		if e.Index != place {
+			f.entries = append(f.entries, Entry{e.Index, e.Value * diagonal})
+		}
+	}
+	f.places, f.ends = append(f.places, place), append(f.ends, int32(len(f.entries)))
+	for k := f.latest[place]; k >= 0; k = f.earlier[k] {
+		f.upper[k/2].multiple = 0
+	}
+	f.latest[place], f.inverseDiagonal[place] = -1, 1/(diagonal*pivot)
+	for _, e := range spike {
+		if e.Index != place {
+			f.upper = append(f.upper, operation{place, e.Index, e.Value * f.inverseDiagonal[place]})
+		}
+	}
+	f.link()
+}
+
+func (f *factors) copyFrom(o *factors) {
+	f.lower, f.upper = append(f.lower[:0], o.lower...), append(f.upper[:0], o.upper...)
+	f.inverseDiagonal = append(f.inverseDiagonal[:0], o.inverseDiagonal...)
+	f.places, f.ends = append(f.places[:0], o.places...), append(f.ends[:0], o.ends...)
+	f.entries, f.firstSize = append(f.entries[:0], o.entries...), o.firstSize
+	f.latest, f.earlier = append(f.latest[:0], o.latest...), append(f.earlier[:0], o.earlier...)
+}
+
+// updates counts the pivots since the last factoring.
+func (f *factors) updates() int { return len(f.places) }
 
 func (f *factors) size() int {
-	return len(f.lower.entries) + len(f.upper.entries) + len(f.inverseDiagonal)
+	return len(f.lower) + len(f.entries) + len(f.upper) + len(f.inverseDiagonal)
 }
 
 // resized returns a slice of the given length, reusing memory and keeping whatever it held.

@@ -31,8 +31,8 @@ type LP struct {
 	cost       []float64
 	largest    float64 // the largest cost in size
 	state
-	factors  factors
-	factored bool
+	factored    bool
+	elimination elimination
 	scratch
 	// Work counts the effort so far, in about nanoseconds. It is counted, never timed.
 	Work int64
@@ -49,6 +49,7 @@ type state struct {
 	// By place in the basis.
 	basis     []basic
 	objective float64
+	factors   factors
 }
 
 type basic struct {
@@ -66,6 +67,7 @@ func (s *state) copyFrom(o *state) {
 	s.slot = append(s.slot[:0], o.slot...)
 	s.basis = append(s.basis[:0], o.basis...)
 	s.objective = o.objective
+	s.factors.copyFrom(&o.factors)
 }
 
 // Clone returns an independent copy with the same basis.

@@ -24,20 +24,22 @@ func (p *LP) pivot(cutoff float64) Status {
 	if entering.size == 0 {
 		return Infeasible
 	}
-	clear(p.column)
-	for _, e := range p.columns[entering.variable] {
-		p.column[e.Index] = e.Value
+	for i, value := range p.inverseRow {
+		p.solved[i] = pair{0, value}
 	}
-	p.factors.solve(p.column)
-	pivot := p.column[place]
+	for _, e := range p.columns[entering.variable] {
+		p.solved[e.Index][0] = e.Value
+	}
+	p.spike = p.factors.solve(p.solved, p.spike)
+	pivot := p.solved[place][0]
 	if drift := math.Abs(pivot*sign*p.side[entering.variable] - entering.size); drift > 1e-7*entering.size &&
-		len(p.factors.updatePivots) > 0 || pivot == 0 {
+		p.factors.updates() > 0 || pivot == 0 {
 		return unstable
 	}
 	p.moveDuals(place, excess, passed, entering)
 	p.flip(passed)
 	p.exchange(place, sign, Variable(entering.variable), weight)
-	p.Work += int64(2*len(p.columns) + 6*len(p.basis) + p.factors.size() + 2*len(p.factors.updates.entries))
+	p.Work += int64(2*len(p.columns) + 6*len(p.basis) + 2*p.factors.size())
 	return pivoted
 }
 
@@ -67,26 +69,18 @@ func (p *LP) priceRow(place int, sign float64) (weight float64) {
 	const smallestPivot = 1e-7
 	clear(p.inverseRow)
 	p.inverseRow[place] = 1
-	p.factors.solveTransposed(p.inverseRow)
+	p.upperRow = p.factors.solveTransposed(p.inverseRow, p.upperRow)
+	p.multiples = nonzeros(p.multiples, p.inverseRow)
 	row := p.pivotRow
-	for i, multiple := range p.inverseRow {
-		if math.Abs(multiple) <= tiny {
-			continue
-		}
-		weight += multiple * multiple
-		p.Work += int64(len(p.rows[i]))
-		for _, e := range p.rows[i] {
-			row[e.Index] += multiple * e.Value
+	for _, multiple := range p.multiples {
+		weight += multiple.Value * multiple.Value
+		p.Work += int64(len(p.rows[multiple.Index]))
+		for _, e := range p.rows[multiple.Index] {
+			row[e.Index] += multiple.Value * e.Value
 		}
 	}
-	touched, count := resized(p.touched, len(row)), 0
-	for v, value := range row {
-		touched[count] = Entry{int32(v), value}
-		// Counting without a branch: most entries are zero, in no pattern.
-		count += int((math.Float64bits(tiny) - math.Float64bits(value)&^(1<<63)) >> 63)
-	}
+	p.touched, p.breakpoints = nonzeros(p.touched, row), p.breakpoints[:0]
 	clear(row)
-	p.touched, p.breakpoints = touched[:count], p.breakpoints[:0]
 	for _, e := range p.touched {
 		v := e.Index
 		if size := sign * e.Value * p.side[v]; size > smallestPivot {
@@ -170,47 +164,41 @@ func (p *LP) flip(passed []breakpoint) {
 	if len(passed) == 0 {
 		return
 	}
+	p.flipped = resized(p.flipped, len(p.basis))
 	clear(p.flipped)
 	for _, b := range passed {
 		v := b.variable
 		change := p.side[v] * (p.upper[v] - p.lower[v])
 		p.side[v] = -p.side[v]
 		for _, e := range p.columns[v] {
-			p.flipped[e.Index] += e.Value * change
+			p.flipped[e.Index][0] += e.Value * change
 		}
 	}
-	p.factors.solve(p.flipped)
+	p.multiples = p.factors.solve(p.flipped, p.multiples)
 	for i, change := range p.flipped {
-		p.basis[i].value -= change
+		p.basis[i].value -= change[0]
 	}
 }
 
 // exchange swaps the entering variable into the basis and updates values, weights and factors.
 func (p *LP) exchange(place int, sign float64, entering Variable, weight float64) {
 	const lightest = 1e-4
-	copy(p.steep, p.inverseRow)
-	p.factors.solve(p.steep)
-	leaving, pivot := p.basis[place], p.column[place]
+	leaving, pivot := p.basis[place], p.solved[place][0]
 	bound := leaving.lower
 	if sign > 0 {
 		bound = leaving.upper
 	}
 	step, inverse := (leaving.value-bound)/pivot, 1/pivot
-	updates := &p.factors.updates
-	for i, value := range p.column {
-		if math.Abs(value) <= tiny || i == place {
-			continue
-		}
-		b, ratio := &p.basis[i], value*inverse
-		b.value -= step * value
-		b.weight += ratio * (ratio*weight - 2*p.steep[i])
+	basis := p.basis[:len(p.solved)]
+	for i, solved := range p.solved {
+		b, ratio := &basis[i], solved[0]*inverse
+		b.value -= step * solved[0]
+		b.weight += ratio * (ratio*weight - 2*solved[1])
 		if b.weight < lightest {
 			b.weight = lightest
 		}
-		updates.entries = append(updates.entries, Entry{int32(i), value})
 	}
-	updates.finish(int32(place))
-	p.factors.updatePivots = append(p.factors.updatePivots, pivot)
+	p.factors.replace(int32(place), pivot, p.upperRow, p.spike)
 	p.basis[place] = basic{
 		p.Value(entering) + step, p.lower[entering], p.upper[entering], max(weight*inverse*inverse, lightest), entering,
 	}

@@ -24,14 +24,18 @@ func (p *LP) dualTolerance() float64 { return 1e-9 + 1e-13*p.largest }
 
 // scratch is memory that pivots reuse.
 type scratch struct {
-	inverseRow, column, steep, flipped []float64 // by row
-	pivotRow                           []float64 // by variable; zero between pivots
-	touched                            []Entry
-	breakpoints                        []breakpoint
-	reordered                          []basic
-	saved                              state
-	stalled                            int
-	random                             uint64
+	inverseRow []float64 // by row
+	// solved is, by row, the entering column and the row of the inverse, each solved with the basis.
+	solved                     []pair
+	flipped                    []pair
+	upperRow, spike, multiples []Entry
+	pivotRow                   []float64 // by variable; zero between pivots
+	touched                    []Entry
+	breakpoints                []breakpoint
+	reordered                  []basic
+	saved                      state
+	stalled                    int
+	random                     uint64
 }
 
 // Solve pivots until the LP is solved, the objective passes the cutoff, or it has made the given number of pivots.
@@ -46,7 +50,7 @@ func (p *LP) Solve(cutoff float64, pivots int) Status {
 		case status == pivoted && !p.wantsFactoring():
 			fresh = false
 			continue
-		case status == pivoted || status == unstable || status == Infeasible && len(p.factors.updatePivots) > 0:
+		case status == pivoted || status == unstable || status == Infeasible && p.factors.updates() > 0:
 			p.factor()
 			p.recompute(false)
 		case status == Infeasible:
@@ -65,14 +69,16 @@ func (p *LP) Solve(cutoff float64, pivots int) Status {
 }
 
 func (p *LP) wantsFactoring() bool {
-	count := len(p.factors.updatePivots)
-	return count >= 100 || count*len(p.factors.updates.entries) > 60*p.factors.size()
+	// A factoring is as much work as this many passes over the factors.
+	const mostUpdates, passes = 100, 80
+	f := &p.factors
+	return f.updates() >= mostUpdates || f.updates()*(f.size()-f.firstSize) > passes*f.firstSize
 }
 
 // Probe estimates the objective under other bounds on one variable, by a few pivots from an optimal basis, and
 // changes nothing.
 func (p *LP) Probe(v Variable, lower, upper, cutoff float64, pivots int) float64 {
-	if !p.factored || len(p.factors.updatePivots) > 0 {
+	if !p.factored || p.factors.updates() > 0 {
 		p.factor()
 		p.recompute(false)
 	}
@@ -90,24 +96,22 @@ func (p *LP) Probe(v Variable, lower, upper, cutoff float64, pivots int) float64
 		objective = cutoff
 	}
 	p.state, p.saved = p.saved, p.state
-	p.factors.dropUpdatesAfter(0)
 	return objective
 }
 
 // recompute derives the duals, each nonbasic variable's side, and the basic values from the factors.
 func (p *LP) recompute(unshift bool) {
 	size := len(p.basis)
-	p.inverseRow, p.column = resized(p.inverseRow, size), resized(p.column, size)
-	p.steep, p.flipped = resized(p.steep, size), resized(p.flipped, size)
+	p.inverseRow, p.solved = resized(p.inverseRow, size), resized(p.solved, size)
 	p.pivotRow = resized(p.pivotRow, len(p.columns))
 	if unshift {
 		copy(p.shifted, p.cost)
 	}
-	duals, values := p.inverseRow, p.column
+	duals, values := p.inverseRow, p.solved
 	for i, b := range p.basis {
-		duals[i], values[i] = p.shifted[b.variable], 0
+		duals[i], values[i] = p.shifted[b.variable], pair{}
 	}
-	p.factors.solveTransposed(duals)
+	p.upperRow = p.factors.solveTransposed(duals, p.upperRow)
 	copy(p.reduced, p.shifted)
 	for i, dual := range duals {
 		if dual != 0 {
@@ -132,14 +136,14 @@ func (p *LP) recompute(unshift bool) {
 		if value := p.Value(Variable(v)); value != 0 {
 			p.objective += p.shifted[v] * value
 			for _, e := range column {
-				values[e.Index] -= e.Value * value
+				values[e.Index][0] -= e.Value * value
 			}
 		}
 	}
-	p.factors.solve(values)
+	p.spike = p.factors.solve(values, p.spike)
 	for i := range p.basis {
 		b := &p.basis[i]
-		b.value, b.lower, b.upper = values[i], p.lower[b.variable], p.upper[b.variable]
+		b.value, b.lower, b.upper = values[i][0], p.lower[b.variable], p.upper[b.variable]
 		p.objective += p.shifted[b.variable] * b.value
 	}
 	p.Work += int64(5*len(p.columns) + 2*p.factors.size())

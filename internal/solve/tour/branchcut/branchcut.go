@@ -114,7 +114,7 @@ func (p *Problem) newRoot(ctx context.Context, g *tsp.Graph, start []Edge, partn
 	for _, run := range p.Runs {
 		if ctx.Err() == nil {
 			cut := cuts.Subtour(run)
-			root.addRow(row{cut: cut, hash: cut.Hash(), exact: true})
+			root.addRow(row{cut: cut, hash: cut.Hash(), exact: true}, false)
 		}
 	}
 	return root

@@ -186,6 +186,29 @@ func (in instance) rootWorker(ctx context.Context) (*worker, outcome) {
 	return w, w.tighten(func(*certificate) {})
 }
 
+func TestAThinnedRowSaysWhatItsCutDoes(t *testing.T) {
+	thinned := 0
+	oracle.Trials(t, 200, func(random *rand.Rand) {
+		w, outcome := drawInstance(random).rootWorker(cramped(t.Context(), random))
+		if outcome != fractional {
+			return
+		}
+		for k, r := range w.rows {
+			thinned += min(1, len(r.offsets))
+			want := float64(r.cut.Least) - w.expander.Violation(r.cut, &w.solution)
+			if got := w.lp.Value(w.rowVariable(k)) + r.taken(); math.Abs(got-want) > 1e-5 {
+				t.Fatalf("a row with offsets %v has the value %v, and its cut %v", r.offsets, got, want)
+			}
+		}
+		if c, _ := w.price(); math.Abs(float64(c.bound())-w.lp.Objective()) > 1.1 {
+			t.Fatalf("the duals give %d, and the LP %v", c.bound(), w.lp.Objective())
+		}
+	})
+	if oracle.TooFew(thinned < 20) {
+		t.Errorf("only %d rows were thinned", thinned)
+	}
+}
+
 func TestReducedCostFixingHoldsForEveryEdge(t *testing.T) {
 	checked := 0
 	oracle.Trials(t, 120, func(random *rand.Rand) {

@@ -34,10 +34,10 @@ func (w *worker) bounds(s *split, up bool) (lower, upper float64) {
 // variable returns the column or row that a split bounds, adding it to the LP if need be.
 func (w *worker) variable(s *split) lp.Variable {
 	if s.set != nil {
-		k := slices.IndexFunc(w.rows, func(r row) bool { return r.cut == s.set })
+		k := slices.IndexFunc(w.rows, func(r row) bool { return r.cut == s.set && r.offsets == nil })
 		if k < 0 {
 			k = len(w.rows)
-			w.addRow(row{cut: s.set, hash: s.set.Hash()})
+			w.addRow(row{cut: s.set, hash: s.set.Hash()}, false)
 		}
 		w.rows[k].pinned = true
 		return w.rowVariable(k)

@@ -48,6 +48,8 @@ func (r *relaxation) certify(duals []float64, incumbent cost.Cost) *certificate 
 		if i >= n {
 			cut := r.rows[i-n].cut
 			lower, upper := r.lp.Bounds(r.lp.Row(i))
+			taken := r.rows[i-n].taken()
+			lower, upper = lower+taken, upper+taken
 			sides[i] = lower
 			if duals[i] < 0 && upper == r.ceiling(cut) {
 				duals[i] = 0

@@ -64,7 +64,7 @@ func (w *worker) solve(caution float64) lp.Status {
 
 // tighten alternates cutting and pricing at the current node, and tells raise of each true bound on it.
 func (w *worker) tighten(raise func(*certificate)) outcome {
-	const mostCaution, pricingPeriod, patience, poolSizeEach = 1e9, 8, 5, 150
+	const mostCaution, pricingPeriod, patience, poolSizeEach = 1e9, 8, 2, 150
 	atRoot := w.reserve == nil
 	var objectives []float64 // after each round that had no subtour
 	for caution, unpriced := 1.0, 0; ; unpriced++ {
@@ -128,7 +128,7 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 		return nil, true
 	}
 	if w.Rules == nil {
-		found = w.separator.Subtours(w.ctx, &w.solution)
+		found = w.separator.Subtours(w.ctx, &w.solution, len(objectives) == 0 && atRoot)
 	}
 	connected = len(found) == 0
 	if whole {
@@ -158,6 +158,9 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 			combs = w.separator.Combs(w.ctx, &w.solution, 5*effort, most)
 		}
 		found = append(found, combs...)
+	}
+	if len(found) == 0 && w.Rules == nil {
+		found = w.separator.Subtours(w.ctx, &w.solution, true)
 	}
 	return found, true
 }

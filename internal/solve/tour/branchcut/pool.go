@@ -24,14 +24,20 @@ func (p *pool) keep(r row, room int) {
 
 // takeViolated removes and returns up to most of the cuts that a solution breaks by most.
 func (p *pool) takeViolated(s *cuts.Support, expander *cuts.Expander, most int) (taken []*cuts.Cut) {
+	const roundsPerSlack, mostRounds = 6, 8
 	type broken struct {
 		index int
 		by    float64
 	}
 	var found []broken
-	for i, r := range p.rows {
-		if by := expander.Violation(r.cut, s); by > 10*cuts.LeastViolation {
+	for i := range p.rows {
+		// A cut with much slack sits out some rounds.
+		if r := &p.rows[i]; r.idle > 0 {
+			r.idle--
+		} else if by := expander.Violation(r.cut, s); by > 10*cuts.LeastViolation {
 			found = append(found, broken{i, by})
+		} else {
+			r.idle = int(min(-by*roundsPerSlack, mostRounds))
 		}
 	}
 	slices.SortFunc(found, func(a, b broken) int { return cmp.Compare(b.by, a.by) })

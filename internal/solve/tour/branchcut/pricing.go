@@ -26,7 +26,7 @@ func cheapest(edges []priced, count int) []priced {
 // price bounds every cycle that the current node allows, and lists the edges that would most lower the LP. It
 // returns nil if the context ends.
 func (w *worker) price() (*certificate, []priced) {
-	duals := w.lp.Duals(nil)
+	duals := w.duals()
 	if w.sabotage != nil {
 		w.sabotage.duals(duals)
 	}

@@ -20,14 +20,18 @@ type relaxation struct {
 	rows     []row
 	present  map[uint64]bool // the rows' hashes
 	expander *cuts.Expander
+	thinner  thinner
 }
 
 type row struct {
 	cut  *cuts.Cut
 	hash uint64
+	// Only a row that is never exact or pinned has offsets.
+	offsets []offset
 	// exact rows hold with equality. Pinned rows are branched on.
 	exact, pinned bool
-	idle          int // consecutive solves in which the row was slack
+	// idle counts the solves in a row in which it was slack or, in the pool, the rounds that it has yet to sit out.
+	idle int
 }
 
 // fixing is what reduced-cost fixing knows of an edge: the least cost of a cycle that uses it, and of one that
@@ -112,9 +116,13 @@ func (r *relaxation) addEdges(list *edgeList) {
 		return
 	}
 	for k, row := range r.rows {
-		for _, term := range r.expander.Expand(row.cut, fresh.incidence(r.graph.Len())) {
-			entries[term.Edge] = append(entries[term.Edge],
-				lp.Entry{Index: int32(r.graph.Len() + k), Value: float64(term.Coefficient)})
+		at := fresh.incidence(r.graph.Len())
+		r.thinner.load(r.expander.Expand(row.cut, at), len(fresh.edges))
+		for _, o := range row.offsets {
+			r.thinner.subtract(o, at)
+		}
+		for _, e := range r.thinner.unload() {
+			entries[e.Index] = append(entries[e.Index], lp.Entry{Index: int32(r.graph.Len() + k), Value: e.Value})
 		}
 	}
 	for i, e := range fresh.edges {
@@ -138,18 +146,17 @@ func (r *relaxation) addCut(c *cuts.Cut) bool {
 	if r.present[hash] {
 		return false
 	}
-	r.addRow(row{cut: c, hash: hash})
+	r.addRow(row{cut: c, hash: hash}, true)
 	return true
 }
 
-func (r *relaxation) addRow(added row) {
-	terms := r.expander.Expand(added.cut, r.core.incidence(r.graph.Len()))
-	entries := make([]lp.Entry, len(terms))
-	for i, term := range terms {
-		entries[i] = lp.Entry{Index: term.Edge, Value: float64(term.Coefficient)}
+func (r *relaxation) addRow(added row, thinned bool) {
+	r.thinner.load(r.expander.Expand(added.cut, r.core.incidence(r.graph.Len())), len(r.core.edges))
+	if thinned {
+		added.offsets = r.thin()
 	}
 	lower, upper := r.usualBounds(added)
-	r.lp.AddRow(lower, upper, entries)
+	r.lp.AddRow(lower, upper, r.thinner.unload())
 	r.rows = append(r.rows, added)
 	r.present[added.hash] = true
 }
@@ -158,7 +165,7 @@ func (r *relaxation) usualBounds(of row) (lower, upper float64) {
 	if of.exact {
 		return float64(of.cut.Least), float64(of.cut.Least)
 	}
-	return float64(of.cut.Least), r.ceiling(of.cut)
+	return float64(of.cut.Least) - of.taken(), r.ceiling(of.cut) - of.taken()
 }
 
 // retire deletes the rows that have been slack for more than patience solves, and shows each to retired.

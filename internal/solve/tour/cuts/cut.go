@@ -98,10 +98,36 @@ func (e *Expander) count(edges *tsp.Incidence, set []int32, marked bool, add, fl
 		e.Work += int64(3 + 2*len(links))
 		for _, link := range links {
 			if (e.marks[link.To] == e.stamp) == marked {
-				if e.counts[link.Edge] == 0 {
-					e.terms = append(e.terms, Term{Edge: link.Edge})
+				e.add(link.Edge, add, flip)
+			}
+		}
+	}
+}
+
+func (e *Expander) add(edge, add, flip int32) {
+	if e.counts[edge] == 0 {
+		e.terms = append(e.terms, Term{Edge: edge})
+	}
+	e.counts[edge] = (e.counts[edge] + 2*add) ^ flip
+}
+
+// countDomino adds the edges that leave two halves and those between them, in one pass.
+func (e *Expander) countDomino(edges *tsp.Incidence, halves [2][]int32) {
+	e.mark(halves[0])
+	e.mark(halves[1])
+	for i, half := range halves {
+		own, other := e.stamp-1+uint64(i), e.stamp-uint64(i)
+		for _, node := range half {
+			links := edges.At(node)
+			e.Work += int64(3 + 2*len(links))
+			for _, link := range links {
+				switch mark := e.marks[link.To]; {
+				case mark == own:
+				case mark != other:
+					e.add(link.Edge, 1, 0)
+				case i == 0:
+					e.add(link.Edge, 1, 1)
 				}
-				e.counts[link.Edge] = (e.counts[link.Edge] + 2*add) ^ flip
 			}
 		}
 	}
@@ -113,23 +139,25 @@ func (e *Expander) Expand(c *Cut, edges *tsp.Incidence) []Term {
 		e.counts = make([]int32, 2*edges.Edges())
 	}
 	e.terms = e.terms[:0]
-	var flip int32
 	if c.Parity {
-		flip = 1
 		e.mark(c.Handle)
-		e.count(edges, c.Handle, false, 0, flip)
-	}
-	for _, set := range c.Sets {
-		e.mark(set)
-		e.count(edges, set, false, 1, 0)
-	}
-	for _, pair := range c.Pairs {
-		small, large := pair[0], pair[1]
-		if len(small) > len(large) {
-			small, large = large, small
+		e.count(edges, c.Handle, false, 0, 1)
+		for _, pair := range c.Pairs {
+			e.countDomino(edges, pair)
 		}
-		e.mark(large)
-		e.count(edges, small, true, 1, flip)
+	} else {
+		for _, set := range c.Sets {
+			e.mark(set)
+			e.count(edges, set, false, 1, 0)
+		}
+		for _, pair := range c.Pairs {
+			small, large := pair[0], pair[1]
+			if len(small) > len(large) {
+				small, large = large, small
+			}
+			e.mark(large)
+			e.count(edges, small, true, 1, 0)
+		}
 	}
 	for i := range e.terms {
 		count := &e.counts[e.terms[i].Edge]

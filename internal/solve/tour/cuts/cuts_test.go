@@ -67,7 +67,7 @@ func TestCutsAreViolatedAndEveryTourMeetsThem(t *testing.T) {
 	expander := NewExpander(nodes)
 	oracle.Trials(t, 400, func(random *rand.Rand) {
 		s, separator := drawSupport(random, nodes), NewSeparator(random.Uint64())
-		found, anyViolated := separator.Subtours(t.Context(), s), false
+		found, anyViolated := separator.Subtours(t.Context(), s, true), false
 		for set := 1; set < 1<<(nodes-1); set++ {
 			members := slices.DeleteFunc([]int32{0, 1, 2, 3, 4, 5, 6}, func(node int32) bool { return set>>node&1 == 0 })
 			anyViolated = anyViolated || expander.Violation(Subtour(members), s) > LeastViolation

@@ -24,18 +24,20 @@ type Separator struct {
 // NewSeparator returns a separator whose random choices follow a seed.
 func NewSeparator(seed uint64) *Separator { return &Separator{Random: rand.New(rand.NewPCG(seed, 1))} }
 
-// Subtours returns violated subtour cuts, at least one if there is any and ctx lasts. It
+// Subtours returns violated subtour cuts: if thorough, at least one if there is any and ctx lasts. It
 // shrinks edges that no cheapest cut needs: by Padberg and Rinaldi's test (1990), and by
 // Nagamochi and Ibaraki's (1992) when that one stalls.
-func (f *Separator) Subtours(ctx context.Context, s *Support) (found []*Cut) {
+func (f *Separator) Subtours(ctx context.Context, s *Support, thorough bool) (found []*Cut) {
+	const quickOrders = 4
 	g := &f.graph
 	g.load(s, nil)
 	report := func(set []int32) { found = append(found, Subtour(smallerSide(set, s.Nodes))) }
-	for len(g.alive) > 2 && len(g.bonds) > 0 && ctx.Err() == nil {
+	for orders := 0; len(g.alive) > 2 && len(g.bonds) > 0 && (thorough || orders < quickOrders) && ctx.Err() == nil; {
 		f.Work += int64(40 * len(g.bonds))
 		known := int32(len(g.clusters))
 		if merges := g.mergeSafely(); merges == 0 {
 			f.mergeInseparable(report)
+			orders++
 		}
 		g.rebuild()
 		for _, id := range g.alive {
