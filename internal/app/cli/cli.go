@@ -46,6 +46,7 @@ Exit codes: 0 a route was found; 1 a failure that is not the input's fault;
 		refuseSecondFiles(command)
 		root.AddCommand(command)
 	}
+	root.CompletionOptions.DisableDefaultCmd = len(root.Commands()) == 1
 	root.SetFlagErrorFunc(plainFlagError)
 	root.SetArgs(args)
 	root.SetIn(stdin)

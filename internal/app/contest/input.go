@@ -112,14 +112,17 @@ func (in *input) readRows(width, height int, b board) error {
 }
 
 func openRow(r *raster.Raster, y int, row []kernel.Block) {
+	// A padded row starts one bit into its first word.
 	open := r.Open()
-	spot := open.Spot(0, y)
-	for ; len(row) > 0; spot += 2 * kernel.ScanWidth {
-		cells := uint64(row[0].Floor | row[0].Other)
-		if len(row) > 1 {
-			cells |= uint64(row[1].Floor|row[1].Other) << kernel.ScanWidth
+	words, carried := open.Words[(y+1)*open.Stride:][:open.Stride], uint64(0)
+	for i := range words {
+		var cells uint64
+		if 2*i+1 < len(row) {
+			cells = uint64(row[2*i+1].Floor|row[2*i+1].Other) << kernel.ScanWidth
 		}
-		open.Merge(spot, cells)
-		row = row[min(2, len(row)):]
+		if 2*i < len(row) {
+			cells |= uint64(row[2*i].Floor | row[2*i].Other)
+		}
+		words[i], carried = cells<<1|carried, cells>>63
 	}
 }

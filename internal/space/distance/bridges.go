@@ -71,7 +71,8 @@ func ChainOnce(ctx context.Context, g *grid.Grid, cells []grid.Cell, threads int
 func chainByBridges(ctx context.Context, open *bitmap.Bitmap, cells []grid.Cell) (cost.Cost, bool) {
 	s := &bridgeSearch{
 		corridors: corridors{open: open}, buckets: make([]int32, 1<<bits.Len(uint(len(open.Words)/4))),
-		forks: make([]fork, 0, len(open.Words)), links: make([]link, 0, len(open.Words)), rooms: make([]room, 0, len(open.Words)),
+		forks: make([]fork, 0, len(open.Words)), links: make([]link, 0, len(open.Words)),
+		rooms: make([]room, 0, len(open.Words)),
 		stops: slices.Repeat([]carried{{fork: -1}}, len(cells)), legs: slices.Repeat([]cost.Cost{cost.None}, len(cells)-1),
 	}
 	for _, cell := range cells {
