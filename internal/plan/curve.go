@@ -1,23 +1,22 @@
 package plan
 
 import (
+	"cmp"
+	"context"
 	"math/bits"
+	"slices"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/minheap"
 	"github.com/gridtour/gridtour/internal/base/precedence"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 )
 
 // alongCurve is the route of last resort, which needs no costs: it takes the stops along a space-filling curve
 // (Platzman and Bartholdi 1989), as far as the rules allow. Every stop's place must reach every other's.
 func (s search[Place]) alongCurve() draft[Place] {
-	extent := 1
-	for _, places := range s.Stops {
-		x, y := s.Ground.Sketch(places[0])
-		extent = max(extent, x, y)
-	}
 	// A key is a lap and then a point on it. Odd laps run backwards, and a stop that is behind waits for the next.
-	order, now := bits.Len(uint(extent)), int64(0)
+	order, now := s.curveOrder(s.Stops), int64(0)
 	var ready minheap.Heap
 	release := func(stop int32) {
 		x, y := s.Ground.Sketch(s.Stops[stop][0])
@@ -39,6 +38,34 @@ func (s search[Place]) alongCurve() draft[Place] {
 	rules := precedence.New(len(s.Stops), s.Before)
 	stops := rules.StopsOf(rules.Walk(release, next))
 	return s.draftOf(stops, func(i int) Place { return s.Stops[stops[i]][0] })
+}
+
+// curveOrder is that of a Hilbert curve that passes the first place of each stop.
+func (s search[Place]) curveOrder(stops [][]Place) int {
+	extent := 1
+	for _, places := range stops {
+		x, y := s.Ground.Sketch(places[0])
+		extent = max(extent, x, y)
+	}
+	return bits.Len(uint(extent))
+}
+
+// numberingOrder lists many stops along the curve, so that near ones are near in the solver's memory too.
+func (s search[Place]) numberingOrder(ctx context.Context, stops [][]Place) []int32 {
+	listed := make([]int32, len(stops))
+	for stop := range listed {
+		listed[stop] = int32(stop)
+	}
+	if len(stops) < threshold.Of(ctx).FewestAlongCurve {
+		return listed
+	}
+	order, keys := s.curveOrder(stops), make([]int64, len(stops))
+	for stop, places := range stops {
+		x, y := s.Ground.Sketch(places[0])
+		keys[stop] = hilbert(x, y, order)
+	}
+	slices.SortFunc(listed, func(a, b int32) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), cmp.Compare(a, b)) })
+	return listed
 }
 
 // offerCurve sees to it that a search cut short just after its matrix is no worse than one cut short before.

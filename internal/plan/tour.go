@@ -211,7 +211,8 @@ func (s search[Place]) number(ctx context.Context, stops [][]Place) (tour.Proble
 	}
 	all := make([]int32, 0, count)
 	p.Stops = make([][]int32, len(stops))
-	for stop, choices := range stops {
+	for _, stop := range s.numberingOrder(ctx, stops) {
+		choices := stops[stop]
 		for _, place := range choices {
 			all = append(all, numberOf(place))
 		}

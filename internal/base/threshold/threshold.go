@@ -79,6 +79,8 @@ type Plan struct {
 	PocketWorkEach int64
 	// MostScanned is the most places that are told apart without a hash table.
 	MostScanned int
+	// FewestAlongCurve is the count of stops from which their places are numbered along a space-filling curve.
+	FewestAlongCurve int
 	// MostSweptAsStops is the most cells that are covered as so many stops, where the tool is one cell wide.
 	MostSweptAsStops int
 	// MostShapingWork is the most that one annealing of a sweep spends on each turn.
@@ -194,6 +196,7 @@ var usual = Set{
 		MostClusters: 2500, MostFirstClusters: 150, FarStops: 10, PlacesPerLeg: 4,
 		MostInserted:   4096,
 		PocketWorkEach: 40e3, MostScanned: 32, MostSweptAsStops: 50_000, MostShapingWork: 1e6,
+		FewestAlongCurve: 150,
 	},
 	Tour{
 		MostForSmallSubsets: 13, MostSubsetWork: 1e6, FirstSubsetWork: 8e6, LastSubsetWork: 4e9,

@@ -25,7 +25,10 @@ func mergeShared(p Problem) (Problem, merger) {
 	for stop := range bySize {
 		bySize[stop] = int32(stop)
 	}
-	slices.SortStableFunc(bySize, func(a, b int32) int { return cmp.Compare(len(p.Stops[a]), len(p.Stops[b])) })
+	// Nodes then follow the order of the places, which keeps near ones together in memory.
+	slices.SortStableFunc(bySize, func(a, b int32) int {
+		return cmp.Or(cmp.Compare(len(p.Stops[a]), len(p.Stops[b])), cmp.Compare(p.Stops[a][0], p.Stops[b][0]))
+	})
 	// keptAt lists the kept stops by their first place.
 	parties, keptAt := make([][]int32, firstKept, firstKept+len(p.Stops)), make([][]int32, p.Costs.Len())
 	merged := p

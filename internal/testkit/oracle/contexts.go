@@ -34,7 +34,7 @@ func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
 			LazyShare:       Pick[int64](random, 0, 4), MostChoices: size(), FewChoices: size(), ChoicesEach: random.IntN(3),
 			MostClusters: Pick(random, 0, 9, never, never), MostFirstClusters: size(), FarStops: 2 + random.IntN(4),
 			PocketWorkEach: Pick[int64](random, 0, never), MostScanned: size(), PlacesPerLeg: Pick(random, 1, never),
-			MostSweptAsStops: size(), MostShapingWork: Pick(random, 100, 1000.0), MostInserted: size(),
+			MostSweptAsStops: size(), MostShapingWork: Pick(random, 100, 1000.0), FewestAlongCurve: size(), MostInserted: size(),
 		}
 		s.Tour = threshold.Tour{
 			MostForSmallSubsets: Pick(random, 0, 0, 0, 13), MostSubsetWork: Pick[int64](random, 0, 0, 0, 1e6),

@@ -121,7 +121,7 @@ func (w *worker) chooseSplit() (chosen *split, upFirst bool) {
 	}
 	base, cutoff := w.lp.Objective(), w.lpCutoff(1)
 	least := max(1e-3*(cutoff-base), 1e-9)
-	for _, stage := range [2]struct{ pivots, kept int }{{10, 4}, {40, 1}} {
+	for _, stage := range [2]struct{ pivots, kept int }{{10, 4}, {100, 1}} {
 		for i := range trials {
 			t := &trials[i]
 			rise := func(up bool) float64 {
