@@ -67,7 +67,9 @@ func (p *patch) gather(centre int32, size int, candidates Candidates) (inner int
 	for head := 0; head < len(p.members) && len(p.members) < size; head++ {
 		takeNeighbours(p.members[head])
 		for _, arc := range candidates[p.members[head]] {
-			take(arc.To)
+			if !p.whole.Free(tsp.Edge{A: p.members[head], B: arc.To}) {
+				take(arc.To)
+			}
 		}
 	}
 	inner = len(p.members)
