@@ -73,14 +73,14 @@ func (s *Search) Descend(ctx context.Context) {
 	for _, node := range s.random.Perm(len(s.slots)) {
 		s.enqueue(int32(node))
 	}
-	s.settle(ctx, cost.None)
+	s.settle(ctx, false)
 }
 
 // Kick perturbs the cycle in one place and repairs it. The result is kept unless it is longer by more than leeway.
 func (s *Search) Kick(ctx context.Context, leeway cost.Cost) {
 	before := s.length
 	if s.doubleBridge() {
-		s.settle(ctx, before)
+		s.settle(ctx, true)
 	}
 	if s.length > before+leeway {
 		s.rollBack(before)
@@ -95,13 +95,11 @@ func (s *Search) enqueue(node int32) {
 	}
 }
 
-// settle improves from the waiting nodes. After a kick from a cycle of some length, it keeps the journal, and gives up
-// once it is back at that length, which nearly always means at that cycle. Otherwise before is cost.None.
-func (s *Search) settle(ctx context.Context, before cost.Cost) {
+func (s *Search) settle(ctx context.Context, undoable bool) {
 	for head := 0; head < len(s.waiting); head++ {
 		node := s.waiting[head]
 		s.isQueued[node] = false
-		if (head == 0 || s.length != before) && ctx.Err() == nil && s.improveFrom(node) && before == cost.None {
+		if ctx.Err() == nil && s.improveFrom(node) && !undoable {
 			s.commit()
 		}
 	}
