@@ -106,6 +106,8 @@ type Tour struct {
 	FewestPatched, PatchSize int
 	// FewestSearchedFirst is the count of nodes from which branch and cut waits until local search has stalled.
 	FewestSearchedFirst int
+	// FewestJoinedBySearch is the count of nodes from which a first cycle's paths are joined along sparse edges.
+	FewestJoinedBySearch int
 	// MostInPocket is the most members of a pocket that is solved alone, up to 16. MostOutside is the
 	// most places, once pockets are folded, for which a matrix is asked.
 	MostInPocket, MostOutside int
@@ -201,7 +203,7 @@ var usual = Set{
 	Tour{
 		MostForSmallSubsets: 13, MostSubsetWork: 1e6, FirstSubsetWork: 8e6, LastSubsetWork: 4e9,
 		MostDense: 3000, FewestForAscent: 1500, MostInPocket: 9, MostOutside: 2000,
-		FewestForTolls: 4000, FewestPatched: 4000, PatchSize: 1000, FewestSearchedFirst: 20_000,
+		FewestForTolls: 4000, FewestPatched: 4000, PatchSize: 1000, FewestSearchedFirst: 20_000, FewestJoinedBySearch: 4000,
 		MostInRings: 1000, FewestRelaxed: 30, MostRelaxedExactly: 300, MostRelaxedWork: 4e9,
 		MostInsertionEntries: 48 << 20, FirstInsertionWork: 2e7,
 		ReserveEach: 30, MostWaiting: 50_000, MostForCombs: 20_000, PricingBatch: 1 << 17, MostImbalance: 0.03,

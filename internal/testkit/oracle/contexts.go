@@ -42,8 +42,8 @@ func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
 			MostDense: size(), FewestForAscent: size(), MostInPocket: 2 + random.IntN(3), MostOutside: size(),
 			MostInRings: Pick(random, 0, never, never), FewestRelaxed: size(), MostRelaxedExactly: size(),
 			MostRelaxedWork: work(), FewestForTolls: size(), FewestPatched: size(), PatchSize: 1 + random.IntN(12),
-			FewestSearchedFirst: size(),
-			ReserveEach:         Pick(random, 0, 1, 30), MostWaiting: Pick(random, 0, 2, never), MostForCombs: size(),
+			FewestSearchedFirst: size(), FewestJoinedBySearch: size(),
+			ReserveEach: Pick(random, 0, 1, 30), MostWaiting: Pick(random, 0, 2, never), MostForCombs: size(),
 			PricingBatch: Pick(random, 1, 5, never), MostImbalance: Pick(random, 0.0, 1, 1),
 
 			MostInsertionEntries: Pick(random, 0, 3000, never), FirstInsertionWork: work(),

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/base/unionfind"
 )
 
@@ -33,33 +34,53 @@ func (g *Graph) Greedy(ctx context.Context, preferred []Edge) []int32 {
 			take(e.A, e.B)
 		}
 	}
+	return g.joinPaths(ctx, neighbours, at)
+}
+
+// joinPaths starts from an end of one of the paths, or from any if that is Nowhere.
+func (g *Graph) joinPaths(ctx context.Context, neighbours [][2]int32, at int32) []int32 {
 	var ends []int32
+	loose := make([]bool, g.Len())
 	for node, pair := range neighbours {
 		if pair[1] == Nowhere {
-			ends = append(ends, int32(node))
+			ends, loose[node] = append(ends, int32(node)), true
 		}
 	}
 	if at == Nowhere {
 		at = ends[0]
 	}
+	var search *joiner
+	if g.Len() >= threshold.Of(ctx).FewestJoinedBySearch {
+		search = newJoiner(g)
+	}
 	cycle := make([]int32, 0, g.Len())
 	for ctx.Err() == nil {
-		first := at
+		loose[at] = false
 		for previous := int32(Nowhere); at != Nowhere; previous, at = at, neighbours[at][0]^neighbours[at][1]^previous {
 			cycle = append(cycle, at)
 		}
-		last := cycle[len(cycle)-1]
-		ends = slices.DeleteFunc(ends, func(end int32) bool { return end == first || end == last })
-		if len(ends) == 0 {
+		if len(cycle) == g.Len() {
 			return cycle
 		}
-		least := cost.None
-		at = ends[0]
-		for _, end := range ends {
-			if c := g.Floor(last, end, least); c < least {
-				at, least = end, c
-			}
+		last := cycle[len(cycle)-1]
+		loose[last] = false
+		if search != nil {
+			at = search.nearest(last, loose)
+		}
+		if at == Nowhere {
+			ends = slices.DeleteFunc(ends, func(end int32) bool { return !loose[end] })
+			at = g.nearestByFloor(last, ends)
 		}
 	}
 	return nil
+}
+
+func (g *Graph) nearestByFloor(from int32, nodes []int32) int32 {
+	nearest, least := nodes[0], cost.None
+	for _, node := range nodes {
+		if c := g.Floor(from, node, least); c < least {
+			nearest, least = node, c
+		}
+	}
+	return nearest
 }
