@@ -3,6 +3,7 @@
 // An [Engine] picks among these methods. On plain ground, where only the corners of obstacles matter:
 //
 //   - board: all pairs on a map of up to 32x32 with four moves, a row to a word;
+//   - bridges: one chain of legs with four moves, on a map with few loops ([ChainOnce]);
 //   - flood: one pair with four moves, 64 cells at a time;
 //   - corner search: one pair with eight moves or in a maze, by A* over the corners;
 //   - sweeps: many pairs, 16 sources at a time over the graph of the corners.
