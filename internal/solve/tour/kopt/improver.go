@@ -112,10 +112,12 @@ func (m *Improver) Stalled() bool { return m.futile > 3*len(m.search.slots) }
 // Rest searches for a share of the work that its caller has done: a large share while
 // a large problem's route still improves, and a small one where a proof is near.
 func (m *Improver) Rest(work int64) {
-	const large, leastSlice = 400, 200e3
-	share := 0.15
-	if len(m.search.slots) > large && !m.Stalled() && !m.Relieved {
-		share = 2
+	const middling, large, leastSlice = 400, 1200, 200e3
+	share := 2.0
+	if nodes := len(m.search.slots); nodes <= middling || m.Stalled() || m.Relieved {
+		share = 0.15
+	} else if nodes <= large {
+		share = 0.5
 	}
 	m.sinceHint += work
 	m.credit += int64(share * float64(work))
