@@ -13,6 +13,7 @@ type rebuilder struct {
 	search    *rebuild.Search
 	incumbent *tsp.Incumbent
 	inserter  *insertion.Search // may be nil
+	meeter    meeter
 	credit    int64
 	// nextSubsets, if not 0, is the total work at which the dynamic program gets as much again.
 	spent, nextSubsets int64
@@ -38,7 +39,7 @@ func (r *rebuilder) Rest(work int64) {
 	if r.Stalled() {
 		share = 0.25
 	}
-	r.credit += int64(share * float64(work))
+	r.credit += int64(share * float64(work+r.meeter.share(work)/2))
 	if r.credit > leastSlice {
 		r.credit -= r.Improve(r.credit)
 	}

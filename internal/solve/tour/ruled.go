@@ -54,6 +54,7 @@ func solveWithRules(ctx context.Context, p *Problem, options Options) (Route, er
 	lead := &rebuilder{team: t, search: search, incumbent: t.incumbent, nextSubsets: limits.FirstSubsetWork}
 	lead.Improve(int64(1500 * len(p.Stops) * p.places()))
 	lead.inserter = p.Inserter(t.ctx, options, teamRecord{t})
+	lead.meeter.await(t, shape.Rules)
 	t.startHelpers(func(_ *tsp.Graph, seed uint64) improver {
 		return &rebuilder{team: t, search: rebuild.New(shape, p.Costs, seed), incumbent: t.helped}
 	})

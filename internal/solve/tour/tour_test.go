@@ -26,6 +26,7 @@ var methods = map[string]func(*threshold.Set){
 	"ascent":        func(s *threshold.Set) { noSubsets(s); s.FewestForAscent = 0 },
 	"cuts alone":    func(s *threshold.Set) { noSubsets(s); s.NoLocalSearch, s.MostWaiting = true, 2 },
 	"insertion":     func(s *threshold.Set) { noSubsets(s); s.MostInsertionEntries, s.FirstInsertionWork = 1e9, 3000 },
+	"meeting":       func(s *threshold.Set) { noSubsets(s); s.MostMeetingLabels, s.FirstMeetingWork = 1e6, 1e12 },
 	"relaxing":      func(s *threshold.Set) { noSubsets(s); s.MostInRings = 0 },
 	"late subsets":  func(s *threshold.Set) { noSubsets(s); s.MostInRings, s.LastSubsetWork = 0, math.MaxInt64 },
 
@@ -37,7 +38,7 @@ var methods = map[string]func(*threshold.Set){
 
 func noSubsets(s *threshold.Set) {
 	s.MostForSmallSubsets, s.MostSubsetWork, s.FirstSubsetWork, s.LastSubsetWork = 0, 0, 0, 0
-	s.MostInsertionEntries = 0
+	s.MostInsertionEntries, s.MostMeetingLabels = 0, 0
 }
 
 func by(ctx context.Context, method string) context.Context {
@@ -157,6 +158,16 @@ func TestBranchAndCutMatchesSubsets(t *testing.T) {
 		if exact, err := Solve(by(t.Context(), "subsets"), p, Options{}); err == nil {
 			requireProven(by(t.Context(), "cuts"), t, p, Options{}, float64(exact.Cost))
 			requireProven(by(t.Context(), "cuts alone"), t, p, Options{}, float64(exact.Cost))
+		}
+	})
+}
+
+func TestMeetingMatchesBranchAndCut(t *testing.T) {
+	oracle.Trials(t, 40, func(random *rand.Rand) {
+		p := drawProblem(random, 13+random.IntN(5), false)
+		p.Before = oracle.Before(random, len(p.Stops), len(p.Stops))
+		if exact, err := Solve(by(t.Context(), "cuts"), p, Options{}); err == nil {
+			requireProven(by(t.Context(), "meeting"), t, p, Options{}, float64(exact.Cost))
 		}
 	})
 }

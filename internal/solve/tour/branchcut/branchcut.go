@@ -28,6 +28,8 @@ type Problem struct {
 	Runs [][]int32
 	// Rules, if not nil, allows only some cycles.
 	Rules Rules
+	// AtRoot, if not nil, is shown the multipliers of the nodes and of the cuts before any split.
+	AtRoot func(byNode, byCut []float64, rows []*cuts.Cut)
 	// Record, if not nil, keeps the evidence.
 	Record *Record
 	tree   atomic.Pointer[tree]
@@ -74,6 +76,7 @@ func (p *Problem) Prove(ctx context.Context, g *tsp.Graph, start []Edge, partner
 	if root.tighten(raise) != fractional {
 		return
 	}
+	root.tellDuals()
 	for most := max(1, threshold.Of(ctx).ReserveEach*g.Len()); ; most *= 4 {
 		var fix finding
 		reserve, beyond := root.shortlist(most, &fix)
@@ -118,6 +121,17 @@ func (p *Problem) newRoot(ctx context.Context, g *tsp.Graph, start []Edge, partn
 		}
 	}
 	return root
+}
+
+func (w *worker) tellDuals() {
+	if w.AtRoot == nil {
+		return
+	}
+	duals, rows := w.lp.Duals(nil), make([]*cuts.Cut, len(w.rows))
+	for k, r := range w.rows {
+		rows[k] = r.cut
+	}
+	w.AtRoot(duals[:w.graph.Len()], duals[w.graph.Len():], rows)
 }
 
 // Help joins the search of the tree, if Prove has come that far, until that search ends.
