@@ -99,8 +99,11 @@ func (b *bench) proof() {
 // large reports what a fixed time proves of round trips that are too long for a proof.
 func (b *bench) large() {
 	header("map", "stops", "cores", "limit", "took", "proven within", "peak memory")
-	for _, c := range []struct{ side, stops, cores, limit int }{{512, 1000, 1, 3}, {1024, 10000, 2, 20}} {
-		for i, kind := range families() {
+	all := families()
+	for _, c := range []struct{ side, stops, cores, limit, maps int }{
+		{512, 1000, 1, 3, len(all)}, {1024, 10000, 2, 20, len(all)}, {1024, 100000, 2, 60, 2},
+	} {
+		for i, kind := range all[:c.maps] {
 			f, moves := kind.draw(b.random(kind.name), c.side, c.side), 8-4*(i%2)
 			result, u := b.solve(c.cores, c.limit,
 				append(b.inputOn(f, moves, scatter(b.random("large"), f.grid(), c.stops+1)), "--return")...)
