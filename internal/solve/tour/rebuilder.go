@@ -34,9 +34,11 @@ func (r *rebuilder) Improve(work int64) int64 {
 func (r *rebuilder) Stalled() bool { return r.search.Stalled() }
 
 func (r *rebuilder) Rest(work int64) {
-	const leastSlice = 200e3
+	const leastSlice, long = 200e3, 1.5e9
 	share := 1.0
-	if r.Stalled() {
+	if r.Stalled() && r.spent > long {
+		share = 0.05
+	} else if r.Stalled() {
 		share = 0.25
 	}
 	r.credit += int64(share * float64(work+r.meeter.share(work)/2))

@@ -75,8 +75,17 @@ func (n *network) cut(roles []role, near role) bool {
 	if near == sink {
 		flip = 1
 	}
+	n.queue, n.cameBy = n.queue[:0], n.cameBy[:0]
+	for vertex, r := range roles {
+		n.cameBy = append(n.cameBy, unseen)
+		if r == near {
+			n.cameBy[vertex] = root
+			n.queue = append(n.queue, int32(vertex))
+		}
+	}
+	roots := len(n.queue)
 	for flow := 0.0; flow < enough; {
-		found := n.search(roles, near, flip)
+		found := n.search(roles, roots, flip)
 		if found < 0 {
 			for _, a := range n.leaders {
 				if roles[a.to] == inner && n.cameBy[a.from] != unseen && roles[a.from] != source+sink-near {
@@ -105,16 +114,12 @@ func (n *network) cut(roles []role, near role) bool {
 	return false
 }
 
-// search returns a vertex of the far side that flow can reach, or -1.
-func (n *network) search(roles []role, near role, flip int32) int32 {
-	n.queue, n.cameBy = n.queue[:0], n.cameBy[:0]
-	for vertex, r := range roles {
-		n.cameBy = append(n.cameBy, unseen)
-		if r == near {
-			n.cameBy[vertex] = root
-			n.queue = append(n.queue, int32(vertex))
-		}
+// search returns a vertex of the far side that flow can reach, or -1. The queue starts with the near side's.
+func (n *network) search(roles []role, roots int, flip int32) int32 {
+	for _, vertex := range n.queue[roots:] {
+		n.cameBy[vertex] = unseen
 	}
+	n.queue = n.queue[:roots]
 	n.work += int64(2*len(roles) + 2*len(n.arcs))
 	for head := 0; head < len(n.queue); head++ {
 		for _, i := range n.leaving[n.queue[head]] {
