@@ -28,7 +28,7 @@ type Problem struct {
 	Runs [][]int32
 	// Rules, if not nil, allows only some cycles.
 	Rules Rules
-	// AtRoot, if not nil, is shown the multipliers of the nodes and of the cuts before any split.
+	// AtRoot, if not nil, is shown the multipliers of the root's nodes and cuts, which then include no combs.
 	AtRoot func(byNode, byCut []float64, rows []*cuts.Cut)
 	// Record, if not nil, keeps the evidence.
 	Record *Record
@@ -127,7 +127,7 @@ func (w *worker) tellDuals() {
 	if w.AtRoot == nil {
 		return
 	}
-	duals, rows := w.lp.Duals(nil), make([]*cuts.Cut, len(w.rows))
+	duals, rows := w.duals(), make([]*cuts.Cut, len(w.rows))
 	for k, r := range w.rows {
 		rows[k] = r.cut
 	}

@@ -152,7 +152,8 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 	most := 30 + w.graph.Len()/20
 	found = append(found, w.pool.takeViolated(&w.solution, w.expander, most)...)
 	found = append(found, w.ruleCuts()...)
-	if len(found) < most/2 && (w.Rules == nil || len(found) == 0) && w.graph.Len() <= threshold.Of(w.ctx).MostForCombs {
+	combed := w.Rules == nil || len(found) == 0 && (!atRoot || w.AtRoot == nil)
+	if len(found) < most/2 && combed && w.graph.Len() <= threshold.Of(w.ctx).MostForCombs {
 		combs := w.separator.Combs(w.ctx, &w.solution, effort, most)
 		if len(found)+len(combs) == 0 && atRoot {
 			combs = w.separator.Combs(w.ctx, &w.solution, 5*effort, most)
