@@ -1,6 +1,8 @@
 // @ts-check
 // The HTTP API. Addresses are relative, so the page also works under a proxy's prefix.
 
+import { send } from "./transport.js";
+
 export class Refusal extends Error {
   /** @param {{status: number, detail: string}} problem */
   constructor({ status, detail }) {
@@ -14,10 +16,10 @@ export class Refusal extends Error {
  * @param {string} route
  * @param {RequestInit} [request]
  */
-async function call(route, request) {
+export async function call(route, request) {
   const mostTries = 5;
   for (let tries = 1; ; tries++) {
-    const reply = await fetch(route, request).catch((error) => {
+    const reply = await send(route, request).catch((error) => {
       throw request?.signal?.aborted ? error : new Error("The server does not answer. Is gridtour serve still running?");
     });
     if (reply.ok) return reply;
@@ -49,7 +51,7 @@ export async function uploadMap(files, { walls = "", free = "", wall_layers: lay
 
 /** It goes out even while the page closes. Failure is harmless: the server drops stale maps itself. @param {string} name */
 export function deleteMap(name) {
-  fetch(`v1/maps/${encodeURIComponent(name)}`, { method: "DELETE", keepalive: true }).catch(() => {});
+  send(`v1/maps/${encodeURIComponent(name)}`, { method: "DELETE", keepalive: true }).catch(() => {});
 }
 
 /** @param {ProblemFile} problem @param {AbortSignal} [signal] @returns {Promise<Cells>} */
