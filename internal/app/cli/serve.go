@@ -37,6 +37,8 @@ The server has no login and no TLS of its own. It listens on loopback unless
 	config, flags := server.Config{Limits: server.DefaultLimits()}, command.Flags()
 	address := flags.String("addr", "127.0.0.1:8080", "listen on `HOST:PORT`; port 0 takes a free one")
 	flags.StringArrayVar(&config.Hosts, "allow-host", nil, "answer to this host `NAME` too, or * for any; repeat for more")
+	flags.Var(originValue(&config.Origins), "allow-origin",
+		"let this site's pages call the API, such as https://example.com; repeat for more")
 	logFormat := flags.String("log-format", "text", "the log's `FORMAT`: text or json")
 	logLevel := flags.String("log-level", "info", "log from this `LEVEL` up: debug, info, warn or error")
 	completeFrom(command, "log-format", "text", "json")
@@ -153,6 +155,16 @@ func addLimitFlags(command *cobra.Command, l *server.Limits) {
 	add("max-reply-memory", sizeValue(&l.ReplyMemory, 1), "the memory for replies being built or sent",
 		server.Size(l.ReplyMemory))
 	add("drain", timeValue(&l.Drain, 0), "how long searches may go on after a signal to stop", l.Drain.String())
+}
+
+func originValue(origins *[]string) parsed {
+	return parsed{"ORIGIN", func(text string) error {
+		origin, err := server.ParseOrigin(text)
+		if err == nil {
+			*origins = append(*origins, origin)
+		}
+		return err
+	}}
 }
 
 func countValue(count *int, least int) parsed {

@@ -91,17 +91,18 @@ func TestServeGivesTheBytesOfSolveAndStopsOnSIGTERM(t *testing.T) {
 func TestServeRefusesBadUsage(t *testing.T) {
 	writeServedFiles(t)
 	for args, want := range map[string]string{
-		"yard.yaml yard.txt":  `would both be named "yard"`,
-		"ragged.txt":          "ragged.txt, line 2",
-		"absent.txt":          "absent.txt: cannot be read",
-		"--addr 8080":         "HOST:PORT",
-		"--addr :70000":       "HOST:PORT",
-		"--max-body 3MB":      "such as 64MiB",
-		"--max-body 0":        "such as 64MiB",
-		"--max-solves 0":      "from 1 to",
-		"--max-time 0":        "a positive time",
-		"--log-format xml":    "text or json",
-		"--log-level chatter": "debug, info, warn or error",
+		"yard.yaml yard.txt":         `would both be named "yard"`,
+		"ragged.txt":                 "ragged.txt, line 2",
+		"absent.txt":                 "absent.txt: cannot be read",
+		"--addr 8080":                "HOST:PORT",
+		"--addr :70000":              "HOST:PORT",
+		"--max-body 3MB":             "such as 64MiB",
+		"--max-body 0":               "such as 64MiB",
+		"--allow-origin app.example": "a scheme and a host",
+		"--max-solves 0":             "from 1 to",
+		"--max-time 0":               "a positive time",
+		"--log-format xml":           "text or json",
+		"--log-level chatter":        "debug, info, warn or error",
 	} {
 		var output strings.Builder
 		if code := Run(strings.Fields("serve --addr 127.0.0.1:0 "+args), nil, &output, &output); code != exitBadInput ||

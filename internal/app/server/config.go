@@ -13,7 +13,9 @@ type Config struct {
 	Limits Limits
 	// Hosts are the names by which requests may call the server, besides localhost and IP addresses. "*" allows any.
 	Hosts []string
-	Log   *slog.Logger
+	// Origins are the sites whose pages may call the API, each as [ParseOrigin] returns it.
+	Origins []string
+	Log     *slog.Logger
 }
 
 // Limits bound what requests may take. Refusals name the flag of the serve command that sets each.

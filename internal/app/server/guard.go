@@ -13,7 +13,8 @@ import (
 // guard keeps other sites' pages from driving the server through their visitor's browser.
 type guard struct {
 	hosts   []string
-	origins http.CrossOriginProtection
+	origins origins
+	forgery http.CrossOriginProtection
 }
 
 // check lets any health check through, since load balancers call it by names of their own.
@@ -25,8 +26,9 @@ func (g *guard) check(r *http.Request) error {
 		return refuse(http.StatusForbidden,
 			"the server does not answer to the name %s; start it with --allow-host to add one", textio.Excerpt(host))
 	}
-	if g.origins.Check(r) != nil {
-		return refuse(http.StatusForbidden, "the request comes from another site's page")
+	if !g.origins.allow(r) && (isPreflight(r) || g.forgery.Check(r) != nil) {
+		return refuse(http.StatusForbidden,
+			"the request comes from another site's page; start the server with --allow-origin to let that site in")
 	}
 	return nil
 }

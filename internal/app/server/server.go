@@ -39,7 +39,8 @@ type handler func(*exchange) error
 // New returns a server of the given maps, by name.
 func New(config Config, given map[string]*mapfile.Map) *Server {
 	s := &Server{
-		limits: config.Limits, log: config.Log, guard: guard{hosts: config.Hosts}, mux: http.NewServeMux(),
+		limits: config.Limits, log: config.Log, mux: http.NewServeMux(),
+		guard:   guard{hosts: config.Hosts, origins: config.Origins},
 		limiter: newLimiter(config.Limits), store: newStore(given, config.Limits.MapMemory),
 		replies: &replyBudget{limit: config.Limits.ReplyMemory},
 	}
@@ -74,8 +75,11 @@ func (s *Server) endpoint(handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		x := &exchange{w: w, r: r, began: time.Now(), reply: replyShare{budget: s.replies}}
 		defer x.reply.releaseAll()
+		shared := s.guard.origins.share(w.Header(), r)
 		err := s.guard.check(r)
-		if err == nil {
+		if err == nil && shared && isPreflight(r) {
+			x.permit()
+		} else if err == nil {
 			err = handle(x)
 		}
 		if err != nil {
