@@ -22,8 +22,7 @@ type Service struct {
 	Defaults problemspec.Spec
 	// FindMap returns the map that a request names, given the request's walls and free.
 	FindMap func(name string, options mapfile.Options) (*Map, error)
-	// FindMask returns the mask that a field names. Masks with one name must have one content,
-	// and share a planner's indexes only if they are one grid.
+	// FindMask returns the mask that a field names. Masks share a planner's indexes only if they are one grid.
 	FindMask func(field problemspec.Field, name string) (problemspec.Mask, error)
 	// MaxCells, if not zero, limits a map that is given as rows.
 	MaxCells int

@@ -2,6 +2,7 @@ package jsonapi
 
 import (
 	"sync"
+	"weak"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/internal/base/lru"
@@ -22,6 +23,8 @@ type Map struct {
 type maskUse struct {
 	kind int
 	name string
+	// content tells a mask from the one that had its name before, and keeps neither alive.
+	content weak.Pointer[mapfile.Map]
 }
 
 // NewMap returns a map whose searches each call planner or, if that is nil, share one of the map's own.
@@ -41,7 +44,7 @@ func (m *Map) warningsOf(kind int, mask problemspec.Mask) []string {
 	if mask.Map == nil {
 		return nil
 	}
-	return m.maskWarnings.Get(maskUse{kind, mask.Name}, func() func() []string {
+	return m.maskWarnings.Get(maskUse{kind, mask.Name, weak.Make(mask.Map)}, func() func() []string {
 		return sync.OnceValue(func() []string { return problemspec.MaskKinds[kind].Warnings(mask, m.Floor.Grid) })
 	})()
 }
@@ -109,6 +112,12 @@ func (s *Service) Resolve(spec *problemspec.Spec) (*Map, error) {
 		return nil, err
 	}
 	return m, spec.Place(m.Floor.Grid)
+}
+
+// Pin makes a map the one that a spec has, wherever it came from. Call it on a copy of a shared service.
+func (s *Service) Pin(m *Map, spec *problemspec.Spec) {
+	s.FindMap = func(string, mapfile.Options) (*Map, error) { return m, nil }
+	spec.MapName, spec.Given = "map", spec.Given&^problemspec.Rows|problemspec.Map
 }
 
 func (s *Service) findMap(spec *problemspec.Spec, options mapfile.Options) (*Map, error) {

@@ -3,7 +3,6 @@ package server
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"io"
 	"maps"
@@ -12,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/format/fleetview"
 	"github.com/gridtour/gridtour/internal/format/pose"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
@@ -108,7 +106,7 @@ func (s *Server) sceneOf(x *exchange) (scene render.Scene, err error) {
 	if err != nil {
 		return scene, err
 	}
-	result, err := parseExported(resultText, problem.Grid)
+	result, err := routefile.ParseResultToShow("result", resultText, problem.Grid)
 	if err != nil {
 		return scene, err
 	} else if !result.HasRoute() {
@@ -141,24 +139,4 @@ func parseExport(body []byte) (spec problemspec.Spec, resultText []byte, err err
 		r.Fail("give both problem and result")
 	}
 	return spec, resultText, r.Err()
-}
-
-func parseExported(resultText []byte, g *grid.Grid) (gridtour.Result, error) {
-	result, err := routefile.ParseResult("result", resultText, g)
-	if err != nil {
-		return result, err
-	}
-	// The check has no use for these, so ParseResult passes over them. Files show them.
-	var remarks struct {
-		Skipped []gridtour.Skip `json:"skipped"`
-		Snapped json.RawMessage `json:"snapped"`
-	}
-	if err = json.Unmarshal(resultText, &remarks); err == nil && remarks.Snapped != nil && g.Floors() == nil {
-		err = json.Unmarshal(remarks.Snapped, &result.Snapped)
-	}
-	if err != nil {
-		return result, refuse(http.StatusBadRequest, "result: %v", err)
-	}
-	result.Skipped = remarks.Skipped
-	return result, nil
 }

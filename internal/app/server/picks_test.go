@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridtour/gridtour/internal/app/jsonpicks"
 	"github.com/gridtour/gridtour/internal/syntax/workbook"
 )
 
@@ -94,8 +95,7 @@ func TestPicksAndMatrixAreDescribed(t *testing.T) {
 	s := start(t, nil)
 	api, err := described()
 	must(t, err)
-	fields := slices.AppendSeq(picksFloorFields(), maps.Keys(new(picksBody).fields(nil)))
-	slices.Sort(fields)
+	fields := jsonpicks.Fields()
 	if got := slices.Sorted(maps.Keys(api.Components.Schemas["Picks"].Value.Properties)); !slices.Equal(got, fields) {
 		t.Errorf("the described fields are\n%q, but the real ones\n%q", got, fields)
 	}

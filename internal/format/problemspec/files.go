@@ -1,6 +1,7 @@
 package problemspec
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -27,6 +28,15 @@ type Files func(path string) ([]byte, error)
 
 // ReadFile is the [Files] of the disk.
 func ReadFile(path string) ([]byte, error) { return textio.ReadFile(path, textio.MapBytes) }
+
+// ReadRegular is [ReadFile] for a process that serves requests. It refuses a pipe, which could hold up every
+// later result, or be the one that the requests come from.
+func ReadRegular(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, textio.Errorf(path, 0, "this is not a regular file")
+	}
+	return ReadFile(path)
+}
 
 // LoadMap reads a map and any image that it names.
 func (read Files) LoadMap(path string, options mapfile.Options) (*mapfile.Map, error) {

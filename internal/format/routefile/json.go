@@ -2,6 +2,7 @@
 package routefile
 
 import (
+	"encoding/json"
 	"io"
 	"math"
 
@@ -60,6 +61,26 @@ func ParseResult(name string, data []byte, g *grid.Grid) (result gridtour.Result
 	result.Cost, result.Steps, result.Turns, result.Finish = whole.Cost, whole.Steps, whole.Turns, whole.Finish
 	result.Visits, result.Path, result.Waypoints = whole.Visits, whole.Path, whole.Waypoints
 	return result, r.Err()
+}
+
+// ParseResultToShow is [ParseResult] with the skips' reasons and the snaps, which files and pictures show.
+func ParseResultToShow(name string, data []byte, g *grid.Grid) (gridtour.Result, error) {
+	result, err := ParseResult(name, data, g)
+	if err != nil {
+		return result, err
+	}
+	var remarks struct {
+		Skipped []gridtour.Skip `json:"skipped"`
+		Snapped json.RawMessage `json:"snapped"`
+	}
+	if err = json.Unmarshal(data, &remarks); err == nil && remarks.Snapped != nil && g.Floors() == nil {
+		err = json.Unmarshal(remarks.Snapped, &result.Snapped)
+	}
+	if err != nil {
+		return result, textio.Errorf(name, 0, "%v", err)
+	}
+	result.Skipped = remarks.Skipped
+	return result, nil
 }
 
 func readRoute(r resultReader) (route gridtour.Route) {
