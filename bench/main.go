@@ -36,7 +36,7 @@ func main() {
 		"contest": b.contest, "distances": b.distances, "growth": b.growth, "tsplib": b.tsplibOptima, "proof": b.proof,
 		"large": b.large, "rules": b.rules, "robot": b.robot, "batch": b.batch, "picks": b.picks, "serve": b.serve,
 		"priced": b.priced, "changing": b.changing, "carts": b.carts, "fleets": b.fleets, "vrp": b.vrpBest,
-		"cover": b.cover, "certificates": b.certificates,
+		"cover": b.cover, "certificates": b.certificates, "thousand": b.thousand,
 	}
 	flag.Uint64Var(&b.seed, "seed", 1, "seeds every generated input")
 	flag.StringVar(&b.tsplib, "tsplib", "", "the `folder` of TSPLIB instances, for tsplib")

@@ -101,7 +101,7 @@ func (b *bench) large() {
 	header("map", "stops", "cores", "limit", "took", "proven within", "peak memory")
 	all := families()
 	for _, c := range []struct{ side, stops, cores, limit, maps int }{
-		{512, 1000, 1, 3, len(all)}, {1024, 10000, 2, 20, len(all)}, {1024, 100000, 2, 60, 2},
+		{1024, 10000, 2, 20, len(all)}, {1024, 100000, 2, 60, 2},
 	} {
 		for i, kind := range all[:c.maps] {
 			f, moves := kind.draw(b.random(kind.name), c.side, c.side), 8-4*(i%2)
@@ -111,5 +111,17 @@ func (b *bench) large() {
 				fmt.Sprint(c.cores), fmt.Sprint(c.limit, " s"),
 				duration(u.Wall), percent(result.Gap), megabytes(u.PeakMB))
 		}
+	}
+}
+
+// thousand times the proof of round trips through 1,000 stops, on one core.
+func (b *bench) thousand() {
+	const stops, side, limit = 1000, 512, 30
+	header("map", "time", "proven within", "peak memory")
+	for i, kind := range families() {
+		f, moves := kind.draw(b.random(kind.name), side, side), 8-4*(i%2)
+		input := append(b.inputOn(f, moves, scatter(b.random("large"), f.grid(), stops+1)), "--return")
+		result, u := b.solve(1, limit, input...)
+		row(fmt.Sprintf("%s, %d moves", kind.name, moves), duration(u.CPU), percent(result.Gap), megabytes(u.PeakMB))
 	}
 }

@@ -106,8 +106,11 @@ func (m *Improver) improvePatches(work int64) (done int64) {
 	return done
 }
 
+// stalledKicks counts futile ones for each node.
+const stalledKicks = 3
+
 // Stalled reports whether more kicks are unlikely to improve the incumbent soon.
-func (m *Improver) Stalled() bool { return m.futile > 3*len(m.search.slots) }
+func (m *Improver) Stalled() bool { return m.futile > stalledKicks*len(m.search.slots) }
 
 // Rest searches for a share of the work that its caller has done: a large share while
 // a large problem's route still improves, and a small one where a proof is near.
@@ -115,7 +118,8 @@ func (m *Improver) Rest(work int64) {
 	const middling, large, leastSlice = 400, 1200, 200e3
 	share := 2.0
 	if nodes := len(m.search.slots); nodes <= middling || m.Stalled() || m.Relieved {
-		share = 0.15
+		// The longer the search has been futile, the likelier it is that only the proof is left.
+		share = 0.15 * min(1, float64(stalledKicks*nodes)/float64(1+m.futile))
 	} else if nodes <= large {
 		share = 0.5
 	}
