@@ -33,6 +33,9 @@ func CheckCertificate(ctx context.Context, problem Problem, result Result, evide
 	} else if field := l.uncertified(); field != "" {
 		return faultError("there is no certificate for a problem with %s", field)
 	}
+	if result.Status == Optimal && !l.meets(result.LowerBound, result.Path) {
+		return faultError("the status is optimal, but the path costs more than the lower bound %v", result.LowerBound)
+	}
 	stated, err := l.forChecker(ctx)
 	if err != nil {
 		return err
@@ -44,6 +47,20 @@ func CheckCertificate(ctx context.Context, problem Problem, result Result, evide
 	return err
 }
 
+// meets reports whether a bound is a legal path's cost, but for the rounding of a diagonal's length and of print.
+func (l *layout) meets(bound float64, path []grid.Cell) bool {
+	const printed, summed, diagonals = 1e-6, 1e-9, 1e-7
+	walked, judge := 0.0, l.newReferee()
+	for i := 1; i < len(path); i++ {
+		step, _ := judge.Step(path[i-1], path[i])
+		if path[i].X != path[i-1].X && path[i].Y != path[i-1].Y {
+			step *= 1 - diagonals
+		}
+		walked += step * l.Grid.CellSize()
+	}
+	return bound >= walked*(1-summed)-printed
+}
+
 // uncertified names what a problem has for which there is no certificate, or is empty.
 // docs/certificates.md repeats the list.
 func (l *layout) uncertified() string {
@@ -52,14 +69,14 @@ func (l *layout) uncertified() string {
 		name string
 		used bool
 	}{
-		{"loads, time or vehicles", l.roster != nil},
+		{"doors", len(l.Doors) > 0},
+		{"vehicles, loads, times, ranges or penalties", l.roster != nil},
 		{"cover", l.Cover != nil},
 		{"any_angle", l.AnyAngle},
 		{"any_start", l.AnyStart},
 		{"turn_cost", l.TurnCost > 0},
 		{"floors", l.Grid.Floors() != nil},
 		{"links", len(l.Links) > 0},
-		{"doors", len(l.Doors) > 0},
 		{"size", l.Size > 1},
 		{"wall_cost", l.WallCost > 0},
 		{"sight", anyStop(func(s Stop) bool { return s.Sight })},

@@ -279,3 +279,24 @@ func TestAProblemWithNoCertificateIsRefusedByName(t *testing.T) {
 		t.Error("a result that was not certified wrote a certificate")
 	}
 }
+
+func TestATiedSnapWithNoRouteNeedsNoCase(t *testing.T) {
+	p := gridtour.Problem{
+		Grid: oracle.Draw(".<.#...", "##.#..."), Start: at(3, 0), End: new(at(3, 1)), Snap: 1,
+		Stops: []gridtour.Stop{{AnyOf: []grid.Point{at(0, 0), at(6, 0)}}},
+	}
+	if r := solved(t, p, gridtour.Options{Certify: true}); r.Status != gridtour.Optimal || r.Cost != 5 {
+		t.Errorf("%s at %v", r.Status, r.Cost)
+	}
+}
+
+func TestTwoWastedStepsInMillionsAreNotOptimal(t *testing.T) {
+	p := gridtour.Problem{Grid: oracle.Draw("..~.", "..#."), Return: true, Stops: stopsAt(at(3, 0))}
+	p.Rules.Costs = map[grid.Terrain]int{'~': 1e6}
+	r := solved(t, p, gridtour.Options{Certify: true})
+	r.Path, r.Waypoints = append(r.Path, grid.Cell{Y: 1}, grid.Cell{}), nil
+	r.Cost, r.Steps, r.Turns = r.Cost+2, r.Steps+2, r.Turns+2
+	if err := checkWith(p, r, certificateOf(r)); err == nil || !strings.Contains(err.Error(), "costs more than the lower") {
+		t.Errorf("got %v", err)
+	}
+}

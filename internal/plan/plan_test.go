@@ -206,7 +206,7 @@ func TestDetoursAndFarStopsGiveTrueBounds(t *testing.T) {
 			byFarStops++
 		}
 	})
-	if byDetours < 40 || byFarStops < 40 {
+	if oracle.TooFew(byDetours < 40 || byFarStops < 40) {
 		t.Errorf("only %d and %d bounds reached half the optimum", byDetours, byFarStops)
 	}
 }
@@ -340,7 +340,7 @@ func TestAGroundNeedsNoGridAndNoOptionalMethod(t *testing.T) {
 			t.Fatalf("there is no route, and the error is %v", err)
 		}
 	})
-	if conflicts < 10 {
+	if oracle.TooFew(conflicts < 10) {
 		t.Errorf("only %d had no route", conflicts)
 	}
 }

@@ -31,6 +31,8 @@ type regionSearch[Place comparable] struct {
 const (
 	// Where clusters follow, the first route is taken once it is within a gap, or after some work.
 	firstRouteGap, firstRouteWork = 0.03, 1e9
+	// firstRoundWork is what the first clusters of a few stops may take.
+	firstRoundWork = 1e8
 	// detourWork is what a bound from the route through the centres may take.
 	detourWork = 1e9
 	// placingWalks is how many walks' worth of time is kept for choosing an order's places.
@@ -126,6 +128,10 @@ func (r *regionSearch[Place]) refine(
 		options := tour.Options{Gap: min(loosest, r.best.gap()/4), MostWork: roundWork, Threads: r.threads, Seed: r.seed}
 		options.Interlude = r.sharing(ordering, inserter, finish)
 		options.Certify = r.record != nil
+		if round == 0 && len(r.Stops) <= limits.MostFirstClusters {
+			// Clusters that overlap may have no bound to speak of, and must not keep the other methods waiting.
+			options.MostWork = min(firstRoundWork, cmp.Or(roundWork, firstRoundWork))
+		}
 		route, err := c.solve(ordering, options)
 		if polled.Ended(err) {
 			return nil

@@ -39,6 +39,8 @@ the evidence that solve --certificate wrote.`,
 		}
 		if !command.Flags().Changed("certificate") {
 			certificate = nil
+		} else if *certificate == "" {
+			return exitWith(exitBadInput, "--certificate: it needs the name of a file")
 		}
 		return c.check(command.Context(), in, args[len(args)-1], certificate)
 	}
@@ -92,7 +94,7 @@ func checkCertificate(ctx context.Context, problem gridtour.Problem, result grid
 		return err
 	}
 	defer file.Close()
-	err = gridtour.CheckCertificate(ctx, problem, result, file)
+	err = gridtour.CheckCertificate(ctx, problem, result, textio.Plain(file))
 	if fault, ok := errors.AsType[*gridtour.FaultError](err); ok {
 		return exitWith(exitNoRoute, "%s: %v", path, fault)
 	} else if _, unread := errors.AsType[*fs.PathError](err); unread {

@@ -80,8 +80,8 @@ const certificateFormat = "certificate"
 // withCertificate adds that file to the outputs.
 func withCertificate(outputs []output, path string, inputs []string) ([]output, error) {
 	same := func(o output) bool { return o.path != "" && filepath.Clean(o.path) == filepath.Clean(path) }
-	if path == "" || path == "-" || slices.ContainsFunc(outputs, same) {
-		return nil, exitWith(exitBadInput, "--certificate: it needs a file of its own")
+	if path == "" || path[0] == '-' || slices.ContainsFunc(outputs, same) {
+		return nil, exitWith(exitBadInput, "--certificate: it needs a file of its own, not %q", path)
 	}
 	return append(outputs, output{path: path, format: certificateFormat}), checkDestination("--certificate", path, inputs)
 }
@@ -120,7 +120,7 @@ func (c *console) solve(ctx context.Context, in *input, options gridtour.Options
 		c.tell("warning: %s", warning)
 	}
 	if !result.HasRoute() && options.Certify {
-		c.tell("note: a certificate is for the lower bound of a route, so none is written")
+		c.tell("note: a certificate is for the lower bound of a route, so none is written; any old one stays")
 	}
 	if !result.HasRoute() {
 		// Only JSON can say that there is no route. Other files stay as they are.

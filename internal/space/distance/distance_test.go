@@ -281,7 +281,7 @@ func TestRememberedCellsGiveTheSameCosts(t *testing.T) {
 		}
 		remembered += min(1, len(s.memory.places))
 	})
-	if remembered < 50 {
+	if oracle.TooFew(remembered < 50) {
 		t.Errorf("only %d engines remembered anything", remembered)
 	}
 }

@@ -37,7 +37,7 @@ func NewStream(name string, r io.Reader, longest int) *Stream {
 // After the last it returns io.EOF.
 func (s *Stream) Line() ([]byte, error) {
 	if s.text == nil {
-		s.text = bufio.NewReaderSize(&lineFeeds{Reader: decoding(readerFunc(s.read))}, 64<<10)
+		s.text = bufio.NewReaderSize(Plain(readerFunc(s.read)), 64<<10)
 	}
 	var line []byte
 	length := 0
@@ -86,6 +86,9 @@ func (s *Stream) read(p []byte) (n int, _ error) {
 	}
 	return n, s.err
 }
+
+// Plain returns text as UTF-8, with a line feed at the end of each line.
+func Plain(r io.Reader) io.Reader { return &lineFeeds{Reader: decoding(r)} }
 
 // decoding waits for no more bytes than it needs to tell the encoding.
 func decoding(r io.Reader) io.Reader {

@@ -55,7 +55,9 @@ type Case struct {
 func Check(ctx context.Context, p *Problem, bound float64, file io.Reader) (err error) {
 	in := newReader(ctx, file)
 	defer in.catch(&err)
-	if version := in.line("gridtour-certificate", 1)[0]; version != 1 {
+	if in.next() != "gridtour-certificate" {
+		refuse("this is no certificate: one begins with the word gridtour-certificate")
+	} else if version := in.line("gridtour-certificate", 1)[0]; version != 1 {
 		refuse("the format has version %d, and this program knows only version 1", version)
 	}
 	units := in.line("units", 3)
@@ -64,16 +66,21 @@ func Check(ctx context.Context, p *Problem, bound float64, file io.Reader) (err 
 	}
 	g := newGround(ctx, p, units[0], units[1], units[2])
 	claimed, open := inUnits(p, bound, units), slices.Clone(p.Cases)
-	for len(open) > 0 {
+	for in.next() == "case" {
 		ends := g.cellsOf(in.line("case", anyCount))
 		i := slices.IndexFunc(open, func(c Case) bool { return slices.Equal(g.numbers(c.Ends), ends) })
 		if i < 0 {
-			refuse("this is no start and end of the problem, or it is given twice")
+			refuse("the problem has no such start and end, or they are given twice; was it solved with other flags?")
 		}
 		newClaim(g, open[i], claimed).check(in)
 		open = slices.Delete(open, i, i+1)
 	}
 	in.line("end", 0)
+	for _, unlisted := range open {
+		if !newClaim(g, unlisted, claimed).stranded() {
+			refuse("there is no case for the ends %v", unlisted.Ends)
+		}
+	}
 	in.finish()
 	return nil
 }

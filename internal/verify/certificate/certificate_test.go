@@ -72,13 +72,14 @@ func TestSoundEvidenceProvesTheOptimumAndNoMore(t *testing.T) {
 
 func TestEachRequirementIsEnforced(t *testing.T) {
 	for lines, want := range map[string]string{
-		"":                                      "line 1: the file ends",
+		"":                                      "line 1: this is no certificate",
 		"gridtour-certificate 2":                "version 2",
-		"{}":                                    `"{}" stands where`,
+		"{}":                                    "no certificate",
 		"gridtour-certificate 1;units 0 1 1":    "a unit is 0",
 		"gridtour-certificate 1;units 1 1 1.5":  `line 2: "1.5" is not a whole number`,
 		"gridtour-certificate 1;units 1 1":      "takes 3 numbers",
-		head[:len(head)-5] + ";sets;end":        "no start and end",
+		head[:len(head)-5] + ";sets;end":        "no such start",
+		head[:len(head)-13] + "end":             "no case for the ends",
 		head + "order;end":                      "more than one order",
 		head + "group 0 2 0;sets;end":           notProven,
 		head + "group 3 2 0;":                   "the stop is 3",

@@ -2,7 +2,7 @@ package certificate
 
 import "slices"
 
-const mostGroups = 8192
+const mostGroups, mostGrouped = 8192, 1 << 23
 
 // claim is that no route of one case costs most, or less.
 type claim struct {
@@ -67,6 +67,16 @@ func (c *claim) serving(stop int) (cells []cell, skipped bool) {
 	return cells, len(cells) == 0 && c.SkipUnreachable
 }
 
+// stranded reports whether some stop can be neither served nor skipped, so that there is no route.
+func (c *claim) stranded() bool {
+	for stop := range c.Stops {
+		if cells, skipped := c.serving(stop); len(cells) == 0 && !skipped {
+			return true
+		}
+	}
+	return false
+}
+
 // relaxation asks less than the problem: only some stops are served, and moves within a group of cells are free.
 // Its stop 0 is the start and its last the end, each with one group.
 type relaxation struct {
@@ -83,8 +93,9 @@ type relaxation struct {
 func (c *claim) readRelaxation(in *reader) *relaxation {
 	r := &relaxation{claim: c, groups: [][]cell{{c.start}}, first: []int{0}, stopOf: []int{0}}
 	listed := []int{-1} // the problem's index of each stop
-	for in.next() == "group" {
+	for cells := int64(0); in.next() == "group"; {
 		numbers := in.list("group", 3)
+		cells = between(cells+int64(len(numbers)/2), 1, mostGrouped, "the count of cells in groups")
 		if stop := index(numbers[0], len(c.Stops), "the stop"); stop != listed[len(listed)-1] {
 			if slices.Contains(listed, stop) {
 				refuse("the groups of stop index %d are not together", stop)
