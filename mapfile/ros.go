@@ -1,3 +1,5 @@
+//go:build !rowsonly
+
 package mapfile
 
 import (

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gridtour/gridtour/internal/syntax/table"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 	"github.com/gridtour/gridtour/internal/syntax/workbook"
 )
 
@@ -141,5 +141,5 @@ func inert(field string) string {
 		strings.IndexByte(text, '"') == len(text)-1 {
 		return field
 	}
-	return table.Inert(field)
+	return textio.Inert(field)
 }

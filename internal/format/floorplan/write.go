@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/syntax/table"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 	"github.com/gridtour/gridtour/internal/syntax/workbook"
 )
 
@@ -73,7 +74,7 @@ func (p *Plan) WriteCSV(w io.Writer) error {
 	fields := p.fields()
 	for _, row := range fields {
 		for x, value := range row {
-			if table.Inert(value) != value || table.IsNumber(value) && !workbook.IsPlainNumber(value) {
+			if textio.Inert(value) != value || table.IsNumber(value) && !workbook.IsPlainNumber(value) {
 				row[x] = ";" + value // an empty name in front keeps it text
 			}
 		}
@@ -108,7 +109,7 @@ func (p *Plan) WriteBins(w io.Writer, asWorkbook bool) error {
 			}
 		}
 		if !asWorkbook {
-			b.Name = table.Inert(b.Name)
+			b.Name = textio.Inert(b.Name)
 		}
 		rows = append(rows, []string{b.Name, number(at.X), number(at.Y), strings.Join(sides, "/")})
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/format/fleetview"
 	"github.com/gridtour/gridtour/internal/format/pose"
-	"github.com/gridtour/gridtour/internal/syntax/table"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
 // CSV writes a row for each halt in serving order, then one for each skipped stop. It can be read back as a table of
@@ -39,7 +39,7 @@ func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientat
 			row = append(row, strconv.Itoa(floor))
 		}
 		if names != nil {
-			row = append(row, table.Inert(names[floor]))
+			row = append(row, textio.Inert(names[floor]))
 		}
 		if q := cmp.Or(orientationOf(stop, orientations), facing(heading)); hasYaw && q.Given() {
 			row = append(row, Rounded(q.Yaw(), 9))
@@ -59,7 +59,7 @@ func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientat
 			}
 			floor, at := problem.Grid.FloorOf(problem.Grid.Centre(v.Cell))
 			add(v.Stop, floor, v.Heading, fleet.cells(&route, *v), strconv.Itoa(order),
-				table.Inert(v.Name), coordinate(at.X), coordinate(at.Y),
+				textio.Inert(v.Name), coordinate(at.X), coordinate(at.Y),
 				strconv.Itoa(v.Step), decimal(v.Cost), "")
 		}
 	}
@@ -70,7 +70,7 @@ func CSV(w io.Writer, problem gridtour.Problem, result gridtour.Result, orientat
 		}
 		floor, at := problem.Grid.FloorOf(at)
 		add(s.Stop, floor, problem.Stops[s.Stop].Heading, fleet.blank(),
-			"", table.Inert(s.Name), coordinate(at.X), coordinate(at.Y), "", "", s.Reason)
+			"", textio.Inert(s.Name), coordinate(at.X), coordinate(at.Y), "", "", s.Reason)
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

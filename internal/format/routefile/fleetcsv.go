@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/internal/syntax/table"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
 // fleetColumns are those that a CSV has only for a result with an objective.
@@ -32,7 +32,7 @@ func (c fleetColumns) blank() []string { return make([]string, len(c.headings())
 func (c fleetColumns) ofVehicle(name string) []string {
 	cells := c.blank()
 	if c.present {
-		cells[0] = table.Inert(name)
+		cells[0] = textio.Inert(name)
 	}
 	return cells
 }

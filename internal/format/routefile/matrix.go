@@ -10,7 +10,6 @@ import (
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/internal/base/parallel"
 	"github.com/gridtour/gridtour/internal/syntax/resultjson"
-	"github.com/gridtour/gridtour/internal/syntax/table"
 	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
@@ -73,13 +72,13 @@ const noPath = "unreachable"
 func MatrixCSV(w io.Writer, m *gridtour.Matrix) error {
 	out, row := csv.NewWriter(w), []string{"from/to"}
 	for _, name := range m.Names {
-		row = append(row, table.Inert(name))
+		row = append(row, textio.Inert(name))
 	}
 	for from, name := range m.Names {
 		if err := out.Write(row); err != nil {
 			return err
 		}
-		row[0] = table.Inert(name)
+		row[0] = textio.Inert(name)
 		for to := range m.Names {
 			if c, found := m.Cost(from, to); found {
 				row[1+to] = decimal(c)

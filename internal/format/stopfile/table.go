@@ -36,7 +36,7 @@ func readTableFile(file table.File, given Columns) (List, error) {
 	if len(t.Rows) > gridtour.MaxStops {
 		return List{}, textio.Errorf(t.Name, t.Rows[gridtour.MaxStops].Line, tooManyStops, gridtour.MaxStops)
 	}
-	list, err := readRows(t, given, func(row table.Row, column int) string { return table.Restore(row.Text(column)) })
+	list, err := readRows(t, given, func(row table.Row, column int) string { return textio.Restore(row.Text(column)) })
 	if err != nil {
 		return List{}, err
 	}

@@ -141,15 +141,6 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
-func TestInertFieldsAreRestored(t *testing.T) {
-	for _, c := range [][2]string{{"@a", "'@a"}, {" +a", "' +a"}, {"-1.5", "-1.5"}, {"a=b", "a=b"}, {"'a", "'a"}} {
-		field, want := c[0], c[1]
-		if got := Inert(field); got != want || Restore(got) != field {
-			t.Errorf("%q: got %q, restored as %q", field, got, Restore(got))
-		}
-	}
-}
-
 func TestRowsAboveTheHeaderMustBeTitles(t *testing.T) {
 	for above, isData := range map[string]bool{
 		"SO-17,B12": true, "Export 2024,Page 1": false, "Orders,today": false, "SO-17": false,
