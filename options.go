@@ -56,6 +56,7 @@ func (o *Options) begin(ctx context.Context) (context.Context, context.CancelFun
 	if o.Threads == 0 {
 		o.Threads = runtime.GOMAXPROCS(0)
 	}
+	ctx = polled.Yielding(ctx)
 	limit := o.TimeLimit
 	if _, limited := ctx.Deadline(); limit == 0 && !limited {
 		limit = DefaultTimeLimit

@@ -13,6 +13,7 @@ import (
 func each(ctx context.Context, threads, count int, task func(ctx context.Context, index int) error) error {
 	working, stop := context.WithCancel(ctx)
 	defer stop()
+	working = polled.Yielding(working)
 	failures := make([]error, count)
 	_ = parallel.Each(working, threads, count, func(_, i int) { // ctx tells of its own end
 		failures[i] = task(working, i)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gridtour/gridtour/internal/base/anneal"
+	"github.com/gridtour/gridtour/internal/base/polled"
 )
 
 // The grouping goes in rounds, each a whole annealing of every wave with twice the steps of the last.
@@ -35,7 +36,7 @@ func (r *run) group(ctx context.Context, random *anneal.Random) (round int, fini
 		reserve := min(available/2, available/20+time.Duration(r.proofWork()/int64(r.Options.Threads)))
 		spared, cancel := context.WithDeadline(ctx, deadline.Add(-reserve))
 		defer cancel()
-		return phase(spared)
+		return phase(polled.Yielding(spared))
 	}
 	if err := sparing(r.clusterLargeWaves); err != nil {
 		return 0, false, fault(err)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/internal/base/anneal"
+	"github.com/gridtour/gridtour/internal/base/polled"
 	"github.com/gridtour/gridtour/internal/solve/carts"
 )
 
@@ -80,6 +81,7 @@ func solveWithin(ctx context.Context, request Request, l limits) (_ *Plan, err e
 		ctx, cancel = context.WithTimeout(ctx, request.Options.TimeLimit)
 		defer cancel()
 	}
+	ctx = polled.Yielding(ctx)
 	r := &run{Request: request, limits: l}
 	if err := r.Settings.Check(); err != nil {
 		return nil, err

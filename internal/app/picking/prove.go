@@ -10,6 +10,7 @@ import (
 
 	"github.com/gridtour/gridtour/grid"
 	"github.com/gridtour/gridtour/internal/base/cost"
+	"github.com/gridtour/gridtour/internal/base/polled"
 	"github.com/gridtour/gridtour/internal/plan"
 	"github.com/gridtour/gridtour/internal/solve/tour"
 	"github.com/gridtour/gridtour/internal/space"
@@ -33,7 +34,7 @@ func (r *run) proveAll(interruptible context.Context) error {
 	var routed atomic.Int64
 	onSettled := func() { r.report(Progress{Cost: length, Routed: int(routed.Add(1)), Trips: len(open)}) }
 	small := slices.DeleteFunc(slices.Clone(open), func(c *cart) bool { return len(c.stops) > mostSmallStops })
-	if err := r.prove(lasting, small, r.Options.Threads, onSettled); err != nil {
+	if err := r.prove(polled.Yielding(lasting), small, r.Options.Threads, onSettled); err != nil {
 		return fault(err)
 	}
 	if deadline, limited := interruptible.Deadline(); limited {
@@ -41,7 +42,7 @@ func (r *run) proveAll(interruptible context.Context) error {
 		lasting, expire = context.WithDeadline(lasting, deadline)
 		defer expire()
 	}
-	return fault(r.prove(lasting, open, r.Options.Threads, onSettled))
+	return fault(r.prove(polled.Yielding(lasting), open, r.Options.Threads, onSettled))
 }
 
 // prove finds each cart's shortest route, and calls onSettled as it does. So that a hard cart does not starve the
