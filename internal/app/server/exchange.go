@@ -73,7 +73,7 @@ func (x *exchange) query(known ...string) (url.Values, error) {
 }
 
 func (x *exchange) begin(status int, contentType string) {
-	setSafeHeaders(x.w.Header(), contentType)
+	setSafeHeaders(x.w.Header(), contentType, x.r.URL.Path)
 	x.status = status
 	x.w.WriteHeader(status)
 }

@@ -54,13 +54,19 @@ func hostName(authority string) string {
 const (
 	pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+	// The warehouse view also shows the files of a plan: a picture, and sheets that have their own style and no script.
+	warehousePolicy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; " +
+		"img-src 'self' blob: data:; frame-src blob:; connect-src 'self'; base-uri 'none'; form-action 'none'; " +
+		"frame-ancestors 'none'; require-trusted-types-for 'script'"
 	dataPolicy = "default-src 'none'; frame-ancestors 'none'"
 )
 
 // setSafeHeaders shares one allocation among the values, as every reply needs them.
-func setSafeHeaders(header http.Header, contentType string) {
+func setSafeHeaders(header http.Header, contentType, path string) {
 	values := []string{contentType, dataPolicy, "nosniff", "same-origin", "no-store"}
-	if contentType == htmlType {
+	if contentType == htmlType && path == warehousePath {
+		values[1] = warehousePolicy
+	} else if contentType == htmlType {
 		values[1] = pagePolicy
 	}
 	for i, name := range [...]string{

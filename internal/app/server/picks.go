@@ -1,9 +1,12 @@
 package server
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
+	"mime/multipart"
 	"net/http"
 
 	"github.com/gridtour/gridtour"
@@ -13,9 +16,10 @@ import (
 
 func picksParameters() []string { return []string{"format", "time_limit", "gap", "seed", "threads"} }
 
-func picksTypes() map[string]string {
+func picksTypes(boundary string) map[string]string {
 	return map[string]string{
 		"json": jsonType, "csv": csvType, "excel-csv": csvType, "xlsx": workbook.ContentType, "html": htmlType,
+		"all": "multipart/form-data; boundary=" + boundary,
 	}
 }
 
@@ -24,8 +28,15 @@ func (s *Server) picks(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	return s.sendFile(x, query, picksTypes(), func(ctx context.Context, options gridtour.Options, w io.Writer) error {
-		request, err := s.readPicks(x)
+	var warnings []string
+	warn := func(more ...string) {
+		warnings = append(warnings, more...)
+		x.warn(more...)
+	}
+	boundary := rand.Text()
+	types := picksTypes(boundary)
+	return s.sendFile(x, query, types, func(ctx context.Context, options gridtour.Options, w io.Writer) error {
+		request, err := s.readPicks(x, warn)
 		if err != nil {
 			return err
 		}
@@ -36,7 +47,7 @@ func (s *Server) picks(x *exchange) error {
 		} else if err != nil {
 			return err
 		}
-		x.warn(append(plan.Doubts(), plan.Cautions()...)...)
+		warn(append(plan.Doubts(), plan.Cautions()...)...)
 		switch query.Get("format") {
 		case "csv":
 			return plan.WriteCSV(w)
@@ -46,13 +57,16 @@ func (s *Server) picks(x *exchange) error {
 			return plan.WriteXLSX(w)
 		case "html":
 			return plan.WriteHTML(ctx, w, 0)
+		case "all":
+			form := multipart.NewWriter(w)
+			return cmp.Or(form.SetBoundary(boundary), writePicksForm(ctx, form, plan, request.CellSize, warnings))
 		}
 		return plan.WriteJSON(w, request.CellSize)
 	})
 }
 
 // readPicks does all that comes before the search.
-func (s *Server) readPicks(x *exchange) (picking.Request, error) {
+func (s *Server) readPicks(x *exchange, warn func(...string)) (picking.Request, error) {
 	job, err := parsePicks(x.r.Header.Get("Content-Type"), x.body)
 	if err != nil {
 		return picking.Request{}, err
@@ -64,7 +78,9 @@ func (s *Server) readPicks(x *exchange) (picking.Request, error) {
 		}
 		return nil
 	}
-	request, err := job.Prepare(s.service, s.newRequest(x), x.warn)
+	floor := s.newRequest(x)
+	floor.Warn = func(warning string) { warn(warning) }
+	request, err := job.Prepare(s.service, floor, warn)
 	if err == nil {
 		x.stops = request.Orders.Lines()
 	}

@@ -56,6 +56,7 @@ func (s *Server) routes() map[string]map[string]handler {
 	return map[string]map[string]handler{
 		"/{$}":            {http.MethodGet: servePage},
 		"/page/{file}":    {http.MethodGet: servePage},
+		warehousePath:     {http.MethodGet: serveWarehouse},
 		healthPath:        {http.MethodGet: serveHealth},
 		"/openapi.json":   {http.MethodGet: serveDescription},
 		"/v1/maps":        {http.MethodGet: s.listMaps, http.MethodPost: s.limited(s.uploadMap)},

@@ -13,6 +13,13 @@ var pageFiles embed.FS
 //go:embed openapi.json
 var description string
 
+const warehousePath = "/warehouse"
+
+func serveWarehouse(x *exchange) error {
+	x.r.SetPathValue("file", "warehouse.html")
+	return servePage(x)
+}
+
 // servePage does not ask package mime for types, which reads the system's tables and may call a script plain text.
 func servePage(x *exchange) error {
 	name := cmp.Or(x.r.PathValue("file"), "index.html")
