@@ -70,7 +70,7 @@ func (c *console) commands(args []string) (commands []*cobra.Command) {
 	builders := map[string]func() *cobra.Command{
 		"solve": c.solveCommand, "check": c.checkCommand, "info": c.infoCommand, "matrix": c.matrixCommand,
 		"batch": c.batchCommand, "picks": c.picksCommand, "serve": c.serveCommand, "judge": c.judgeCommand,
-		"layout": c.layoutCommand,
+		"layout": c.layoutCommand, "worker": c.workerCommand,
 	}
 	if len(args) > 0 && builders[args[0]] != nil {
 		return []*cobra.Command{builders[args[0]]()}
