@@ -2,6 +2,7 @@
 
 Prints the cost, whether it is proven, and the seconds of solving on one thread.
 """
+
 import json
 import sys
 import time
