@@ -92,13 +92,14 @@ def build_sdist(sdist_directory: str, config_settings: dict[str, str] | None = N
 
 def _run(*command: str) -> str:
     plain = {"CGO_ENABLED": "0", "GOAMD64": "v1", "GOARM64": "v8.0"}  # for every processor that the tag promises
+    plain["GOFLAGS"] = "-trimpath " + os.environ.get("GOFLAGS", "")
     return subprocess.check_output(command, cwd=ROOT, env=os.environ | plain, encoding="utf-8")
 
 
 def _compile(version: str) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "gridtour")
-        flags = ["-trimpath", "-buildvcs=false", f"-ldflags=-s -w -X {VERSION_VARIABLE}=v{version}"]
+        flags = ["-buildvcs=false", f"-ldflags=-s -w -X {VERSION_VARIABLE}=v{version}"]
         _run("go", "build", *flags, "-o", str(program), COMMAND)
         return program.read_bytes()
 

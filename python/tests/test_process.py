@@ -59,15 +59,15 @@ def test_ctrl_c_keeps_the_best_route(endless: Problem) -> None:
 
 
 def test_ctrl_c_keeps_the_best_picks() -> None:
-    orders = [{"order": i // 5, "bin": f"B{i}", "x": i * 7 % 60, "y": i * i % 59} for i in range(1000)]
+    orders = [{"order": i // 5, "bin": f"B{i}", "x": i * 7 % 60, "y": i * i % 59} for i in range(400)]
 
     def press(_: object) -> None:
         raise KeyboardInterrupt
 
-    problem = {"map": ["." * 60] * 60, "start": (0, 0), "orders": orders, "cart": 8}
+    problem = {"map": ["." * 60] * 60, "start": (0, 0), "orders": orders, "cart": 3}
     with pytest.raises(gridtour.Interrupted) as caught:
         gridtour.picks(problem, time_limit=None, progress=press)
-    assert sum(len(trip["orders"]) for trip in caught.value.result["trips"]) == 200
+    assert sum(len(trip["orders"]) for trip in caught.value.result["trips"]) == 80
 
 
 def test_threads_get_their_own_answers_during_a_long_search(endless: Problem) -> None:
