@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync, renameSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { build } from "vite";
-import { openFolder } from "./chromium.js";
+import { openFolder } from "./browsers.js";
 import { endless, small } from "./problems.js";
 
 const script = `<script type="module">import * as gridtour from "gridtour"; window.gridtour = gridtour;</script>`;

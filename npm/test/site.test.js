@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { openFolder } from "./chromium.js";
+import { openFolder } from "./browsers.js";
 import { endless } from "./problems.js";
 
 const repository = process.env.GRIDTOUR_REPOSITORY;

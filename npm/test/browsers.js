@@ -9,7 +9,7 @@ import { chromium } from "playwright-core";
 const prefix = "/some/prefix/";
 
 /** Serves a folder on loopback, under a prefix, as a plain file server would. */
-async function serve(t, folder, moreTypes) {
+export async function serve(t, folder, moreTypes) {
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ...moreTypes };
   const server = createServer(async (request, reply) => {
     const path = new URL(request.url, "http://localhost").pathname.replace(/\/$/, "/index.html");
@@ -22,12 +22,16 @@ async function serve(t, folder, moreTypes) {
   return `http://127.0.0.1:${server.address().port}${prefix}`;
 }
 
+/** The path of the first of some programs that is on PATH. */
+export function findProgram(...names) {
+  const path = names.flatMap((name) => process.env.PATH.split(delimiter).map((place) => join(place, name))).find(existsSync);
+  assert.ok(path, `there is no ${names[0]} on PATH`);
+  return path;
+}
+
 /** Opens a folder's index.html in the Chromium on PATH. An uncaught exception fails the test. */
 export async function openFolder(t, folder, moreTypes = {}) {
-  const executablePath = ["chromium", "chromium-browser", "google-chrome", "chrome"]
-    .flatMap((name) => process.env.PATH.split(delimiter).map((place) => join(place, name)))
-    .find(existsSync);
-  assert.ok(executablePath, "there is no Chromium on PATH");
+  const executablePath = findProgram("chromium", "chromium-browser", "google-chrome", "chrome");
   const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
   t.after(() => browser.close());
   const page = await browser.newPage();
