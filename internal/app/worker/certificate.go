@@ -63,7 +63,7 @@ func (c *call) checkCertificate(ctx context.Context, problem gridtour.Problem, r
 		return err
 	}
 	defer file.Close()
-	switch err := gridtour.CheckCertificate(ctx, problem, result, file); {
+	switch err := gridtour.CheckCertificate(ctx, problem, result, textio.Plain(file)); {
 	case is[*fs.PathError](err):
 		return textio.Unreadable(path, err)
 	case is[*gridtour.FaultError](err):
