@@ -60,6 +60,11 @@ def test_numpy_values_and_paths_go_anywhere(tmp_path: Path) -> None:
     assert gridtour.Planner(problem).solve({"stops": [(1, 0, 1)]})["cost"] == 3
 
 
+def test_a_numpy_duration_does_not_lose_its_unit() -> None:
+    with pytest.raises(ValueError, match=r"\['service'\]: NumPy's dates and durations"):
+        gridtour.solve({"rows": ["S."], "stops": [{"at": (1, 0), "service": numpy.timedelta64(5, "m")}]})
+
+
 @pytest.mark.parametrize(
     "name", ["museum.txt", "robot/problem.json", "game/dungeon.tmx", "buildings/floors.json", "fleets/battery.json"]
 )

@@ -99,6 +99,8 @@ def _plain(value: object) -> object:
         return os.fsdecode(value)
     if isinstance(value, datetime.date | datetime.time):
         return str(value)
+    if getattr(getattr(value, "dtype", None), "kind", None) in ("m", "M"):  # as a number it would lose its unit
+        raise TypeError("NumPy's dates and durations cannot be used here; give seconds, or a time such as '14:30'")
     if isinstance(value, numbers.Integral):
         return int(value)
     if isinstance(value, numbers.Real | decimal.Decimal):
