@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"strconv"
 
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/format/cellruns"
 	"github.com/gridtour/gridtour/internal/format/problemspec"
 	"github.com/gridtour/gridtour/internal/space/clearance"
 	"github.com/gridtour/gridtour/internal/space/site"
@@ -67,10 +67,6 @@ type cellKind struct {
 }
 
 func (k cellKind) MarshalJSON() ([]byte, error) {
-	terrain := string(k.terrain)
-	if k.terrain == grid.Unknown {
-		terrain = "unknown"
-	}
 	causes := [clearance.Obstacles]string{
 		clearance.Wall: "wall", clearance.KeptOut: "keepout", clearance.Unknown: "unknown", clearance.TooNear: "radius",
 		clearance.Blocked: "blocked", clearance.TooTight: "size",
@@ -78,7 +74,7 @@ func (k cellKind) MarshalJSON() ([]byte, error) {
 	return json.Marshal(struct {
 		Terrain   string `json:"terrain"`
 		BlockedBy string `json:"blocked_by,omitempty"`
-	}{terrain, causes[k.obstacle]})
+	}{cellruns.Spell(k.terrain), causes[k.obstacle]})
 }
 
 // drawing is what a map draws, as a problem's fields.
@@ -94,53 +90,15 @@ type drawnStop struct {
 	At   grid.Point `json:"at"`
 }
 
-// writeCells sends the runs as it finds them, so that it needs no memory for them. The other fields follow.
 func writeCells(w *bufio.Writer, layers *clearance.Layers, floor *mapfile.Map) error {
-	fmt.Fprint(w, `{"runs":[`)
-	kinds := writeRuns(w, layers)
 	drawn := drawing{Start: floor.Start, End: floor.End, Before: floor.Before}
 	for _, stop := range floor.Stops {
 		drawn.Stops = append(drawn.Stops, drawnStop{stop.Name, stop.At})
 	}
-	rest, err := json.Marshal(struct {
-		Kinds  []cellKind `json:"kinds"`
-		Width  int        `json:"width"`
-		Height int        `json:"height"`
-		Drawn  drawing    `json:"drawn"`
-	}{kinds, floor.Grid.Width(), floor.Grid.Height(), drawn})
-	if err != nil {
+	kindAt := func(c grid.Cell) cellKind { return cellKind{layers.Map.At(c), layers.At(c)} }
+	if err := cellruns.Write(w, layers.Map, kindAt, map[string]drawing{"drawn": drawn}); err != nil {
 		return err
 	}
-	fmt.Fprintf(w, "],%s\n", rest[1:])
+	fmt.Fprintln(w)
 	return w.Flush()
-}
-
-// writeRuns writes an index into kinds and a count for each run of like cells, in reading order.
-func writeRuns(w *bufio.Writer, layers *clearance.Layers) (kinds []cellKind) {
-	indexes := map[cellKind]int{}
-	var current cellKind
-	count := 0
-	endRun := func(separator string) {
-		index, known := indexes[current]
-		if !known {
-			index = len(kinds)
-			indexes[current] = index
-			kinds = append(kinds, current)
-		}
-		text := append(strconv.AppendInt(w.AvailableBuffer(), int64(index), 10), ',')
-		_, _ = w.Write(append(strconv.AppendInt(text, int64(count), 10), separator...)) // Flush reports a failure
-	}
-	for y := range layers.Map.Height() {
-		for x := range layers.Map.Width() {
-			cell := grid.Cell{X: x, Y: y}
-			kind := cellKind{layers.Map.At(cell), layers.At(cell)}
-			if kind != current && count > 0 {
-				endRun(",")
-				count = 0
-			}
-			current, count = kind, count+1
-		}
-	}
-	endRun("")
-	return kinds
 }

@@ -64,6 +64,13 @@ func start(t *testing.T, adjust func(*Config)) *running {
 
 func startOn(t *testing.T, listener net.Listener, transport *http.Transport, adjust func(*Config)) *running {
 	t.Helper()
+	return startWith(t, listener, transport, adjust, hallText)
+}
+
+func startWith(
+	t *testing.T, listener net.Listener, transport *http.Transport, adjust func(*Config), hall string,
+) *running {
+	t.Helper()
 	s := &running{
 		t: t, url: "http://" + listener.Addr().String(), client: &http.Client{Transport: transport}, logged: new(logBuffer),
 	}
@@ -72,7 +79,7 @@ func startOn(t *testing.T, listener net.Listener, transport *http.Transport, adj
 		adjust(&config)
 	}
 	given := map[string]*mapfile.Map{}
-	for name, text := range map[string]string{"hall": hallText, "field": blankText(200)} {
+	for name, text := range map[string]string{"hall": hall, "field": blankText(200)} {
 		m, err := mapfile.Parse(name+".txt", []byte(text), mapfile.Options{})
 		must(t, err)
 		given[name] = m
@@ -155,6 +162,11 @@ func (s *running) post(route, body string) reply {
 // upload takes each file's name and then its content.
 func (s *running) upload(files ...string) reply {
 	s.t.Helper()
+	return s.postFiles("/v1/maps", files...)
+}
+
+func (s *running) postFiles(route string, files ...string) reply {
+	s.t.Helper()
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	for i := 0; i < len(files); i += 2 {
@@ -163,7 +175,7 @@ func (s *running) upload(files ...string) reply {
 		fmt.Fprint(part, files[i+1])
 	}
 	must(s.t, form.Close())
-	request := s.request(http.MethodPost, "/v1/maps", body.String())
+	request := s.request(http.MethodPost, route, body.String())
 	request.Header.Set("Content-Type", form.FormDataContentType())
 	return s.do(request)
 }

@@ -22,6 +22,8 @@ type refusal struct {
 	Title  string `json:"title"`
 	Status int    `json:"status"`
 	Detail string `json:"detail"`
+	// Missing is the path of a file that the request's files name and lack.
+	Missing string `json:"missing,omitempty"`
 	// retrySeconds applies to a 503. Zero means 1.
 	retrySeconds int
 }

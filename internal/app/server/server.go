@@ -64,6 +64,7 @@ func (s *Server) routes() map[string]map[string]handler {
 		"/v1/solve":       {http.MethodPost: s.limited(s.solve)},
 		"/v1/matrix":      {http.MethodPost: s.limited(s.matrix)},
 		"/v1/picks":       {http.MethodPost: s.limited(s.picks)},
+		"/v1/open":        {http.MethodPost: s.limited(s.open)},
 		"/v1/cells":       {http.MethodPost: s.limited(s.cells)},
 		"/v1/export":      {http.MethodPost: s.limited(s.export)},
 	}

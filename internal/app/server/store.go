@@ -2,9 +2,13 @@ package server
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -23,6 +27,8 @@ type loadedMap struct {
 	floor    *mapfile.Map
 	// plannerBytes is what the store counts for the planner while there is one.
 	plannerBytes int
+	// contentName is a name that no map with other cells has, on this server or on any other.
+	contentName func() string
 	// served is set once the map is in the store.
 	served *jsonapi.Map
 
@@ -35,7 +41,20 @@ func newLoadedMap(name string, floor *mapfile.Map) *loadedMap {
 	return &loadedMap{
 		Name: name, Info: mapinfo.Describe(floor, gridtour.Problem{}), floor: floor,
 		plannerBytes: estimatePlanner(floor.Grid),
+		contentName:  sync.OnceValue(func() string { return name + digestMark + digestOf(floor) }),
 	}
+}
+
+// digestMark parts a map's name from its digest. No file's name has one.
+const digestMark = "/"
+
+// digestOf covers all of a map that bears on a problem which gives its own start and stops.
+func digestOf(floor *mapfile.Map) string {
+	digest, r := sha256.New(), (*raster.Raster)(floor.Grid)
+	fmt.Fprintln(digest, floor.Grid.Width(), floor.Grid.Height(), r.Frame(), r.Symbols(), floor.End)
+	_ = binary.Write(digest, binary.LittleEndian, r.Open().Words) // a hash takes any write
+	_ = binary.Write(digest, binary.LittleEndian, r.Kinds())
+	return fmt.Sprintf("%x", digest.Sum(nil)[:10])
 }
 
 // bytes is the memory that the map takes without a planner.
@@ -76,8 +95,13 @@ func newStore(given map[string]*mapfile.Map, budget int) *store {
 	return s
 }
 
-// find returns nil if no map has the name.
+// find returns nil if no map has the name, or that content name.
 func (s *store) find(name string) *loadedMap {
+	if plain, _, byContent := strings.Cut(name, digestMark); byContent {
+		if m := s.find(plain); m != nil && m.contentName() == name {
+			return m
+		}
+	}
 	if m := s.given[name]; m != nil {
 		return m
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/gridtour/gridtour/mapfile"
 )
 
-// formFile is an uploaded file, named without its folders.
+// formFile is an uploaded file.
 type formFile struct {
 	name string
 	data []byte
@@ -66,11 +66,9 @@ func (s *Server) uploadMap(x *exchange) error {
 	return sendJSON(x, http.StatusOK, m)
 }
 
-// readForm returns a map and then the files that it names. It works in memory, where net/http's form would spill
-// to disk.
-func readForm(contentType string, body []byte) (files []formFile, err error) {
-	const wanted = "send one map's files as multipart/form-data: one file, a ROS map's YAML and its image, " +
-		"or a Tiled map and its tilesets"
+// readParts returns a form's files, of which there must be some, with their folders, and any of the given fields
+// with no name. It works in memory, where net/http's form would spill to disk.
+func readParts(contentType string, body []byte, wanted string, fields ...string) (parts []formFile, err error) {
 	kind, parameters, _ := mime.ParseMediaType(contentType)
 	if kind != "multipart/form-data" {
 		return nil, refuse(http.StatusBadRequest, "the request is not a form; %s", wanted)
@@ -88,18 +86,33 @@ func readForm(contentType string, body []byte) (files []formFile, err error) {
 		if err != nil {
 			return nil, refuse(http.StatusBadRequest, "the form cannot be read: %s", clipped(err.Error()))
 		}
-		if part.FileName() == "" {
+		_, disposition, _ := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
+		if disposition["filename"] == "" && !slices.Contains(fields, part.FormName()) {
 			return nil, refuse(http.StatusBadRequest, "the form's field %s has no file name; %s",
 				textio.Excerpt(part.FormName()), wanted)
 		}
-		if len(files) == mostFormFiles {
+		if len(parts) == mostFormFiles {
 			return nil, refuse(http.StatusBadRequest, "the form has too many files: the limit is %d", mostFormFiles)
 		}
-		files = append(files, formFile{baseName(part.FileName()), data})
+		parts = append(parts, formFile{disposition["filename"], data})
+	}
+	if !slices.ContainsFunc(parts, func(part formFile) bool { return part.name != "" }) {
+		return nil, refuse(http.StatusBadRequest, "the form has no file; %s", wanted)
+	}
+	return parts, nil
+}
+
+// readForm returns a map and then the files that it names, all without their folders.
+func readForm(contentType string, body []byte) ([]formFile, error) {
+	const wanted = "send one map's files as multipart/form-data: one file, a ROS map's YAML and its image, " +
+		"or a Tiled map and its tilesets"
+	files, err := readParts(contentType, body, wanted)
+	for i := range files {
+		files[i].name = baseName(files[i].name)
 	}
 	switch {
-	case len(files) == 0:
-		return nil, refuse(http.StatusBadRequest, "the form has no file; %s", wanted)
+	case err != nil:
+		return nil, err
 	case len(files) == 1 || len(files) == 2 && isYAML(files[0].name) && !isYAML(files[1].name):
 		return files, nil
 	case len(files) == 2 && isYAML(files[1].name) && !isYAML(files[0].name):

@@ -26,7 +26,9 @@ const (
 // Its files are named as if it were a folder: site.zip/floor.txt.
 type Archive struct {
 	// Main is the path of the problem or, if there is none, of the map.
-	Main  string
+	Main string
+	// Bytes is the size of all its files, unpacked.
+	Bytes int
 	name  string
 	files map[string]*zip.File
 }
@@ -67,6 +69,7 @@ func OpenArchive(name string, data []byte) (*Archive, error) {
 		a.files[inner] = file
 		room -= file.UncompressedSize64
 	}
+	a.Bytes = int(mostUnpackedBytes - room)
 	return a, a.chooseMain()
 }
 

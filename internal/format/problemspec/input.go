@@ -25,6 +25,8 @@ type Input struct {
 	// Overrides are the fields that beat the file's, as flags do. Their paths never lead into an archive.
 	Overrides Spec
 
+	// Text is the problem file's content, and nil if the main file is a map.
+	Text  []byte
 	Spec  Spec
 	Floor *mapfile.Map
 	// Warnings are about the map, the masks, and the fields that miss them.
@@ -54,7 +56,8 @@ func (in *Input) Read(path string, data []byte) (err error) {
 		}
 	}
 	switch {
-	case isProblem(path, data):
+	case IsProblem(path, data):
+		in.Text = data
 		in.Spec, err = Parse(in.Name, data)
 		in.Spec.MapName = Beside(path, in.Spec.MapName)
 		for i, mask := range in.Spec.Masks {
@@ -75,8 +78,8 @@ func (in *Input) Read(path string, data []byte) (err error) {
 	return err
 }
 
-// isProblem tells a problem from a map, which may be JSON too, or YAML that begins with a brace.
-func isProblem(path string, data []byte) bool {
+// IsProblem tells a problem from a map, which may be JSON too, or YAML that begins with a brace.
+func IsProblem(path string, data []byte) bool {
 	extension := strings.ToLower(filepath.Ext(path))
 	if extension != ".json" && !Looks(data) || slices.Contains([]string{".yaml", ".yml", ".tmj"}, extension) {
 		return false

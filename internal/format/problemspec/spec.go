@@ -3,6 +3,7 @@
 package problemspec
 
 import (
+	"cmp"
 	"errors"
 	"math/bits"
 	"slices"
@@ -104,9 +105,10 @@ type Spec struct {
 	Levels      Levels
 	Keys        bool
 	Sweep       Sweep
-	// Sheets and Labels are for [mapfile.Options]. Only a command sets them.
-	Sheets []string
-	Labels bool
+	// Sheets, Labels and MaxCells are for [mapfile.Options]. No file sets them.
+	Sheets   []string
+	Labels   bool
+	MaxCells int
 	// Clock says that some time was typed like 14:30, so that outputs for people write them so too.
 	Clock bool
 	// floorDoubt is a warning from [Spec.Place].
@@ -119,6 +121,7 @@ type Spec struct {
 func (s *Spec) MapOptions() mapfile.Options {
 	return mapfile.Options{
 		Walls: s.Walls, Free: s.Free, WallLayers: s.WallLayers, Sheets: s.Sheets, Labels: s.Labels, Keys: s.Keys,
+		MaxCells: s.MaxCells,
 	}
 }
 
@@ -159,6 +162,7 @@ func (s *Spec) Over(base Spec) Spec {
 	s.fleetOver(&base)
 	s.sweepOver(&base)
 	base.Sheets, base.Labels = slices.Concat(s.Sheets, base.Sheets), s.Labels || base.Labels
+	base.MaxCells = cmp.Or(s.MaxCells, base.MaxCells)
 	for i, mask := range s.Masks {
 		if s.Has(MaskKinds[i].Field) {
 			base.setMask(i, mask)
