@@ -4,17 +4,22 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 )
 
-// launchChromium returns a context for tabs of one browser.
+// launchChromium returns a context for a browser's one tab.
 func launchChromium(t *testing.T) context.Context {
 	var path string
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
@@ -43,14 +48,18 @@ func launchChromium(t *testing.T) context.Context {
 // tab is the page, on a server of its own. Any uncaught exception or breach of the content policy fails the test.
 type tab struct {
 	*running
-	ctx context.Context
+	ctx      context.Context
+	listener *severable
 }
 
 func openTab(
 	t *testing.T, browser context.Context, width, height int64, options ...chromedp.EmulateViewportOption,
 ) *tab {
-	s := start(t, nil)
-	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewBrowserContext())
+	plain, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	listener := &severable{Listener: plain}
+	s := startOn(t, listener, &http.Transport{}, nil)
+	ctx, stopListening := context.WithCancel(browser)
 	messages, heard := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(heard)
@@ -62,11 +71,19 @@ func openTab(
 			}
 		}
 	}()
+	p := &tab{s, ctx, listener}
 	t.Cleanup(func() {
-		closeTab()
-		<-heard
+		defer func() {
+			stopListening()
+			p.listener.cut()
+			<-heard
+		}()
+		// A later test's server may get the same port, and with it this one's storage.
+		p.stored()
+		p.act(chromedp.Evaluate[chromedp.Void](`localStorage.clear(); sessionStorage.clear();
+			indexedDB.databases().then((all) => all.forEach(({ name }) => indexedDB.deleteDatabase(name)))`, chromedp.EvalAwaitPromise),
+			chromedp.Navigate("about:blank"))
 	})
-	p := &tab{s, ctx}
 	p.act(chromedp.EmulateViewport(width, height, options...), chromedp.Navigate(s.url))
 	p.shows("#status", "Proven shortest")
 	return p
@@ -145,6 +162,91 @@ func (p *tab) open(files ...string) {
 	p.act(chromedp.SetUploadFiles(chromedp.CSS("#files"), paths))
 }
 
+// openRing opens ringText, which has no stops.
+func (p *tab) openRing() {
+	p.t.Helper()
+	p.open("ring.txt", ringText)
+	p.shows("#status, #stop-list .name", "No stops yet|Start")
+}
+
+// mentions waits until the first element that matches has some words, and is whole within the window.
+func (p *tab) mentions(selector, words string) {
+	p.t.Helper()
+	p.eventually(fmt.Sprintf(`{
+		const element = document.querySelector(%q), box = element?.getBoundingClientRect();
+		const seen = box?.height > 0 && box.top >= 0 && box.left >= 0 && box.bottom <= innerHeight && box.right <= innerWidth;
+		!seen ? "out of sight: " + element?.textContent : element.textContent.includes(%q) ? "" : "only " + element.textContent }`,
+		selector, words), "")
+}
+
+// centre is where an element is in the window.
+func (p *tab) centre(selector string) (x, y float64) {
+	p.t.Helper()
+	point := evaluate[[2]float64](p, fmt.Sprintf(`{
+		const { x, y, width, height } = document.querySelector(%q).getBoundingClientRect();
+		[x + width / 2, y + height / 2] }`, selector))
+	return point[0], point[1]
+}
+
+// holds waits until the rows of the first floor are these, joined by spaces.
+func (p *tab) holds(want string) {
+	p.t.Helper()
+	p.eventually(`Promise.all([import("./page/mapfiles.js"), import("./page/state.js")])
+		.then(([{ rowsOf }, { state }]) => rowsOf(state.plan.site.floors[0]).join(" "))`, want)
+}
+
+func (p *tab) stored() {
+	p.t.Helper()
+	p.shows("#maps[data-unsaved]", "")
+}
+
+func (p *tab) reload() {
+	p.t.Helper()
+	p.stored()
+	p.act(chromedp.Reload())
+}
+
+// kill has the server drop its connections and its address, with no last words.
+func (p *tab) kill() {
+	p.t.Helper()
+	p.listener.cut()
+	must(p.t, p.stop())
+}
+
+// revive starts another server at the address, whose map hall is some text.
+func (p *tab) revive(hall string) {
+	p.t.Helper()
+	listener, err := net.Listen("tcp", strings.TrimPrefix(p.url, "http://"))
+	must(p.t, err)
+	p.listener = &severable{Listener: listener}
+	p.running = startWith(p.t, p.listener, &http.Transport{}, nil, hall)
+}
+
+// severable is a listener that can cut its connections, present and future.
+type severable struct {
+	net.Listener
+	accepted sync.Map
+	severed  atomic.Bool
+}
+
+func (l *severable) Accept() (net.Conn, error) {
+	connection, err := l.Listener.Accept()
+	if err == nil {
+		l.accepted.Store(connection, true)
+	}
+	if err == nil && l.severed.Load() {
+		l.cut()
+	}
+	return connection, err
+}
+
+func (l *severable) cut() {
+	l.severed.Store(true)
+	for connection := range l.accepted.Range {
+		_ = connection.(net.Conn).Close() // it may be closed already
+	}
+}
+
 // at is where a cell's centre is in the window.
 func (p *tab) at(column, row int) (x, y float64) {
 	p.t.Helper()
@@ -181,7 +283,7 @@ func (p *tab) draws(want string) {
 			}
 			return data[0] < 200 ? "#" : ".";
 		};
-		const { width, height } = state.plan.floor;
+		const { width, height } = state.plan.site;
 		return Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => symbolAt([x, y])).join("")).join(" ");
 	})`, want)
 }

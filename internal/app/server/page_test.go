@@ -3,9 +3,12 @@ package server
 import (
 	"archive/zip"
 	"bytes"
-	"context"
 	"io/fs"
 	"net/http"
+	"path"
+	"reflect"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,14 +21,17 @@ const ringText = "S......\n.#####.\n.......\n"
 
 func TestPage(t *testing.T) {
 	browser := launchChromium(t)
-	for name, test := range map[string]func(*tab){
-		"examples": examplesAreSolved, "pointer": pointerPlansARoute, "keyboard": keyboardPlansARoute,
-		"markup in names": namesStayText, "robot map": robotMapIsEditedAndSaved, "bad files": badFilesAreExplained,
-		"vacuum map": vacuumMapIsEditedAndSaved, "game map": gameMapIsOpenedWithItsTileset,
-	} {
-		t.Run(name, func(t *testing.T) { test(openTab(t, browser, 1200, 800)) })
+	run := func(tests []func(*tab), width, height int64, options ...chromedp.EmulateViewportOption) {
+		for _, test := range tests {
+			name := path.Ext(runtime.FuncForPC(reflect.ValueOf(test).Pointer()).Name())[1:]
+			t.Run(name, func(t *testing.T) { test(openTab(t, browser, width, height, options...)) })
+		}
 	}
-	t.Run("phone", func(t *testing.T) { phonePlansARoute(t, browser) })
+	run(slices.Concat([]func(*tab){
+		examplesAreSolved, pointerPlansARoute, keyboardPlansARoute, namesStayText, robotMapIsEditedAndSaved,
+		badFilesAreExplained, vacuumMapIsEditedAndSaved, gameMapIsOpenedWithItsTileset,
+	}, proofTests(), workTests(), editTests(), sightTests(), capabilityTests()), 1200, 800)
+	run([]func(*tab){phonePlansARoute, phoneShowsWhatWentWrong}, 360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch)
 }
 
 func examplesAreSolved(p *tab) {
@@ -33,10 +39,17 @@ func examplesAreSolved(p *tab) {
 	p.choose("#maps", "Courier")
 	p.shows("#cost, #status", "155|Proven shortest")
 	p.choose("#maps", "Office robot")
-	p.shows("#stop-list small", `stop "Store room" at -7.475,-3.125 cannot be reached from the start: every way there is too narrow for the radius (0.25 m)`)
+	p.shows("#stop-list small", `Stop "Store room" at -7.475,-3.125 cannot be reached from the start: every way there is too narrow for the radius (0.25 m)`)
 	p.click("#tab-rules")
 	p.fill("[name=radius]", "0.1")
 	p.shows("#status, #stop-list small", "Proven shortest")
+
+	p.choose("#maps", "Three carts")
+	p.mentions("#facts", "vehicles")
+	p.choose("#maps", "Two floors")
+	p.shows("#clock, #status", "100% of the way|Proven shortest")
+	p.choose("#maps", "Lawn mower")
+	p.mentions("#facts", "% covered")
 
 	p.choose("#maps", "hall")
 	p.proves(10, "Start|*2|*1")
@@ -46,8 +59,7 @@ func examplesAreSolved(p *tab) {
 }
 
 func pointerPlansARoute(p *tab) {
-	p.open("ring.txt", ringText)
-	p.proves(0, "Start")
+	p.openRing()
 	p.clickCell(6, 1)
 	p.clickCell(3, 0)
 	p.act(chromedp.KeyEvent(kb.Escape))
@@ -62,7 +74,7 @@ func pointerPlansARoute(p *tab) {
 	p.click("[data-tool=wall]")
 	p.drag(4, 0, 4, 2)
 	p.proves(4, "Start|Stop 1|Stop 2")
-	p.shows("#stop-list small", `stop "Stop 1" at 6,1 cannot be reached from the start: walls shut it off`)
+	p.shows("#stop-list small", `Stop "Stop 1" at 6,1 cannot be reached from the start: walls shut it off`)
 	p.draws("o...#.. o#####o ooo.#..")
 	p.click("#undo")
 	p.proves(9, "Start|Stop 2|Stop 1")
@@ -79,10 +91,9 @@ func pointerPlansARoute(p *tab) {
 }
 
 func keyboardPlansARoute(p *tab) {
-	p.open("ring.txt", ringText)
-	p.proves(0, "Start")
+	p.openRing()
 	// The cursor begins in the middle, on the wall.
-	p.act(chromedp.Focus(chromedp.CSS("#fit")), chromedp.KeyEvent("\t"+kb.ArrowDown+"\r"))
+	p.act(chromedp.Focus(chromedp.CSS("[data-tool=erase]")), chromedp.KeyEvent("\t"+kb.ArrowDown+"\r"))
 	p.proves(5, "Start|Stop 1")
 	p.act(chromedp.KeyEvent(" " + kb.ArrowRight + " "))
 	p.proves(6, "Start|Stop 1")
@@ -90,15 +101,14 @@ func keyboardPlansARoute(p *tab) {
 	p.proves(10, "Start|Stop 1")
 	p.shows("#readout", "wall · 3, 2")
 	p.act(chromedp.KeyEvent("n" + kb.Delete))
-	p.proves(0, "Start")
+	p.shows("#stop-list .name", "Start")
 	p.act(chromedp.KeyEvent("z", chromedp.KeyModifiers(kb.ModifierCtrl)))
 	p.proves(10, "Start|Stop 1")
 }
 
 func namesStayText(p *tab) {
 	const markup = `<img src=x onerror="document.title='ran'">`
-	p.open("ring.txt", ringText)
-	p.proves(0, "Start")
+	p.openRing()
 	p.clickCell(2, 0)
 	p.fill("[name=title]", "<script>")
 	p.clickCell(5, 1)
@@ -138,18 +148,20 @@ func robotMapIsEditedAndSaved(p *tab) {
 		must(t, err)
 		return string(content)
 	}
-	name := p.uploaded("depot.yaml", read("depot.yaml"), "depot.pgm", read("depot.pgm"))
-	p.post("/v1/solve", strings.Replace(read("depot.json"), "depot.yaml", name, 1)).expect(t, http.StatusOK,
+	name := p.uploaded("errand.yaml", read("errand.yaml"), "errand.pgm", read("errand.pgm"))
+	p.post("/v1/solve", strings.Replace(read("errand.json"), "errand.yaml", name, 1)).expect(t, http.StatusOK,
 		string(p.download("json")))
 	if info := p.store.find(name).Info; info.Occupied != 2 || info.Unknown != 1 {
 		t.Errorf("the saved map must have its wall, the drawn one and its unknown cell: %+v", info)
 	}
 }
 
+const homeJSON = `{"pixelSize": 100, "entities": [{"type": "charger_location", "points": [50, 50]}], "layers": [
+	{"type": "floor", "compressedPixels": [0,0,2, 0,1,3]},
+	{"type": "segment", "metaData": {"name": "Bath"}, "pixels": [2, 0]}]}`
+
 func vacuumMapIsEditedAndSaved(p *tab) {
-	p.open("home.json", `{"pixelSize": 100, "entities": [{"type": "charger_location", "points": [50, 50]}], "layers": [
-		{"type": "floor", "compressedPixels": [0,0,2, 0,1,3]},
-		{"type": "segment", "metaData": {"name": "Bath"}, "pixels": [2, 0]}]}`)
+	p.open("home.json", homeJSON)
 	p.proves(2, "Start|Bath")
 	p.click("[data-tool=wall]")
 	p.clickCell(1, 0)
@@ -166,12 +178,8 @@ func gameMapIsOpenedWithItsTileset(p *tab) {
 
 func badFilesAreExplained(p *tab) {
 	for _, c := range [][3]string{
-		{
-			"depot.yaml", depotYAML, "depot.yaml, line 1: image: depot.pgm: the form has no file of this name; upload it together with the map that names it",
-		},
-		{"errand.json", `{"map": "attic.txt"}`, "errand.json needs the map attic.txt; open them together"},
-		{"errand.json", `{"rows": ["S*"], "stop": []}`, `errand.json: stop: unknown field; did you mean "stops"?`},
-		{"carts.json", `{"rows": ["S*"], "vehicles": 2}`, "carts.json has vehicles, which this page cannot show; use gridtour solve"},
+		{"depot.yaml", depotYAML, "depot.yaml also needs depot.pgm."},
+		{"errand.json", `{"rows": ["S*"], "stop": []}`, `errand.json, line 1: stop: unknown field; did you mean "stops"?`},
 	} {
 		p.open(c[0], c[1])
 		p.shows("#notice p", c[2])
@@ -185,11 +193,14 @@ func badFilesAreExplained(p *tab) {
 	p.proves(2, "Start|*1")
 }
 
-func phonePlansARoute(t *testing.T, browser context.Context) {
-	p := openTab(t, browser, 360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch)
-	p.open("ring.txt", ringText)
-	p.proves(0, "Start")
+func phonePlansARoute(p *tab) {
+	p.openRing()
 	p.act(chromedp.TapXY(p.at(6, 1)))
+	p.proves(7, "Start|Stop 1")
+	p.act(chromedp.TapXY(p.centre("#undo")))
+	p.shows("#status", "No stops yet")
+	p.mentions("#redo:enabled", "")
+	p.act(chromedp.TapXY(p.centre("#redo")))
 	p.proves(7, "Start|Stop 1")
 	p.eventually(`[...document.querySelectorAll("button, select, input, canvas")]
 		.filter((control) => control.getBoundingClientRect().right > 360).map((control) => control.outerHTML).join()`, "")

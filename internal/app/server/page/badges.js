@@ -1,7 +1,7 @@
 // @ts-check
 // What each marker says and its colour, for the map and the list alike.
 
-import { END, routeColour, SKIPPED, START, WAITING } from "./palette.js";
+import { DEPOT, END, LINK, routeColour, SKIPPED, START, WAITING } from "./palette.js";
 import { stopOf } from "./places.js";
 import { state } from "./state.js";
 
@@ -9,34 +9,41 @@ import { state } from "./state.js";
  * @typedef {object} Badge
  * @property {string} text
  * @property {string} colour
- * @property {number} rank Sorts the start, then stops that are skipped, served and waiting, then the end.
- * @property {Route["visits"][number]} [visit]
- * @property {string} [reason] Why the stop is skipped.
+ * @property {Visit} [visit]
+ * @property {Trip} [trip]
+ * @property {string} [reason] Why the stop is not served.
  */
 
-/** @type {WeakMap<Route, Map<string, Badge>>} */
-const badgesByRoute = new WeakMap();
+/** @type {WeakMap<Trip[], Map<string, Badge>>} */
+const servedByTrips = new WeakMap();
+/** @type {WeakMap<Skip[], Map<string, Badge>>} */
+const unservedBySkips = new WeakMap();
 
-/** Goes by stops' names, which outlast the edits that shift their indexes. @param {Route} route */
-function badgesOf(route) {
-  let badges = badgesByRoute.get(route);
-  if (!badges) {
-    badgesByRoute.set(route, (badges = new Map()));
-    for (const { name, reason } of route.skipped) badges.set(name, { text: "!", colour: SKIPPED, rank: 0, reason });
-    for (const [order, visit] of route.visits.entries()) {
-      badges.set(visit.name, { text: String(order + 1), colour: routeColour(visit.step / route.steps), rank: order + 1, visit });
-    }
-  }
+/** Goes by stops' names, which outlast the edits that shift their indexes. @param {Trip[]} trips */
+function served(trips) {
+  const badges = servedByTrips.get(trips) ?? new Map(trips.flatMap((trip) =>
+    trip.visits.filter((visit) => visit.stop !== undefined).map((visit, order) => (
+      [visit.name, { text: String(order + 1), colour: trip.colour ?? routeColour(visit.step / (trip.path.length - 1)), visit, trip }]
+    )),
+  ));
+  servedByTrips.set(trips, badges);
+  return badges;
+}
+
+/** @param {Skip[]} skips */
+function unserved(skips) {
+  const badges = unservedBySkips.get(skips) ?? new Map(skips.map(({ name, reason }) => [name, { text: "!", colour: SKIPPED, reason }]));
+  unservedBySkips.set(skips, badges);
   return badges;
 }
 
 /** @param {Handle} handle @returns {Badge} */
 export function badgeOf(handle) {
-  const last = Number.MAX_SAFE_INTEGER;
-  const stop = stopOf(handle);
-  if (!stop) return handle.kind === "start" ? { text: "S", colour: START, rank: -1 } : { text: "E", colour: END, rank: last };
-  const { route, reason } = state.search;
-  // A result with no route names the stop at fault only in its reason.
-  if (reason.startsWith(`stop ${JSON.stringify(stop.name)} `)) return { text: "!", colour: SKIPPED, rank: 0 };
-  return (route && badgesOf(route).get(stop.name)) ?? { text: "", colour: WAITING, rank: last - 1 };
+  const { kind, index, place } = handle;
+  const { route, trips, unserved: skips } = state.search;
+  const name = stopOf(handle)?.name;
+  if (name !== undefined) return served(trips).get(name) ?? unserved(route?.skipped ?? skips).get(name) ?? { text: "", colour: WAITING };
+  if (kind === "depot") return { text: "D", colour: DEPOT };
+  if (kind === "link") return { text: `L${index + 1}`, colour: LINK };
+  return kind === "end" || place ? { text: "E", colour: END } : { text: "S", colour: START };
 }

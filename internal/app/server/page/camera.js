@@ -34,7 +34,7 @@ let glide = 0;
 
 /** Keeps some of the map in view. @param {Pose} pose */
 function place({ left, top, scale }) {
-  const { width, height } = state.plan.floor;
+  const { width, height } = state.plan.site;
   const kept = 40;
   camera.scale = scale;
   camera.left = clamp(left, kept - width * scale, camera.width - kept);
@@ -58,10 +58,11 @@ function moveTo(to, smoothly) {
 }
 
 export function fit(smoothly = false) {
-  const [left, top, right, bottom] = state.plan.floor.knownBounds();
+  const [left, top, right, bottom] = state.plan.site.knownBounds();
   const margin = clamp(camera.width / 30, 12, 40);
   const room = (/** @type {number} */ pixels) => Math.max(pixels - 2 * margin, 1);
-  const scale = Math.min(room(camera.width) / (right - left), room(camera.height) / (bottom - top), MOST_SCALE * 0.75);
+  const forTitles = state.plan.site.building ? 24 : 0;
+  const scale = Math.min(room(camera.width) / (right - left), room(camera.height - forTitles) / (bottom - top), MOST_SCALE * 0.75);
   moveTo({ left: (camera.width - (left + right) * scale) / 2, top: (camera.height - (top + bottom) * scale) / 2, scale }, smoothly);
   camera.fitted = true;
 }
@@ -81,7 +82,7 @@ export function pan(dx, dy, smoothly = false) {
 
 /** @param {number} factor @param {Point} about The point that stays put. */
 export function zoom(factor, [x, y] = [camera.width / 2, camera.height / 2], smoothly = false) {
-  const { width, height } = state.plan.floor;
+  const { width, height } = state.plan.site;
   const least = Math.min(camera.width / width, camera.height / height, MOST_SCALE) / 3;
   const scale = clamp(camera.scale * factor, least, MOST_SCALE);
   const growth = scale / camera.scale;
@@ -93,4 +94,16 @@ export function reveal(cell) {
   const [x, y] = toScreen(cell);
   const margin = 60;
   if (!inView([x, y], -8)) pan(clamp(x, margin, camera.width - margin) - x, clamp(y, margin, camera.height - margin) - y, true);
+}
+
+/** Keeps something that moves in view. @param {Cell} cell May have fractions. */
+export function follow(cell) {
+  const [x, y] = toScreen(cell);
+  const [marginX, marginY] = [camera.width / 4, camera.height / 4];
+  const [dx, dy] = [clamp(x, marginX, camera.width - marginX) - x, clamp(y, marginY, camera.height - marginY) - y];
+  // It pans only towards cells that are out of view.
+  const { width, height } = state.plan.site;
+  const within = (/** @type {number} */ shift, /** @type {number} */ near, /** @type {number} */ far) => clamp(shift, Math.min(far - 20, 0), Math.max(20 - near, 0));
+  const [across, down] = [within(dx, camera.left, camera.width - camera.left - width * camera.scale), within(dy, camera.top, camera.height - camera.top - height * camera.scale)];
+  if (!camera.fitted && (across || down)) pan(across, down);
 }

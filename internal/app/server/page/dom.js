@@ -1,6 +1,8 @@
 // @ts-check
 // Finding and making elements. Text only ever enters the page as text.
 
+import { inPlainWords } from "./wording.js";
+
 /**
  * @template {Element} T
  * @param {string} selector
@@ -38,10 +40,16 @@ export function onClick(selector, action) {
   find(selector, HTMLElement).addEventListener("click", action);
 }
 
-/** Shows a message over the map, or with "" hides it. @param {string} message */
-export function notify(message) {
+/**
+ * Shows a message over the page, or with "" hides it.
+ * @param {string} message
+ * @param {{label: string, act: () => void}} [remedy] A button beside it.
+ */
+export function notify(message, remedy) {
   find("#notice", HTMLElement).hidden = !message;
   setText("#notice p", message);
+  const button = document.querySelector("#remedy");
+  if (button) Object.assign(button, { hidden: !remedy, textContent: remedy?.label ?? "", onclick: remedy?.act ?? null });
 }
 
 /** @param {unknown} error */
@@ -49,7 +57,7 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 
 /** Shows why some work failed, unless it was called off. @param {unknown} error */
 export function report(error) {
-  if (!(error instanceof DOMException && error.name === "AbortError")) notify(messageOf(error));
+  if (!(error instanceof DOMException && error.name === "AbortError")) notify(inPlainWords(messageOf(error)));
 }
 
 /** @param {number} value @param {number} decimals */
@@ -60,3 +68,14 @@ export const counted = (count, noun) => `${formatted(count)} ${noun}${count === 
 
 /** @param {number} value @param {number} least @param {number} most */
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
+/** @param {number} time @param {boolean} onClock Whether it is in seconds, and to be written like 14:30. */
+export function spelledTime(time, onClock) {
+  if (!onClock) return formatted(time);
+  const seconds = Math.round(time);
+  const parts = [Math.floor(seconds / 60) % 60, ...(seconds % 60 ? [seconds % 60] : [])];
+  return [Math.floor(seconds / 3600), ...parts.map((part) => String(part).padStart(2, "0"))].join(":");
+}
+
+/** It does without randomUUID, which only secure origins have. */
+export const uniqueId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);

@@ -4,9 +4,13 @@
 import { exportRoute } from "./api.js";
 import { find, make, report } from "./dom.js";
 import { withMaps } from "./hosting.js";
-import { filesOf, fitsText, rowsOf, stemOf } from "./mapfiles.js";
+import { filesOf, fitsRows, mapFieldsOf, MASK_KINDS, rowsOf, stemOf } from "./mapfiles.js";
+import { lacksStart, posed } from "./problem.js";
 import { state, watch } from "./state.js";
 import { zip } from "./zip.js";
+
+/** The formats that hold one robot's route, with the ends of their files' names. @type {Record<string, string | undefined>} */
+const ROBOT_FILES = { "nav2-waypoints": "waypoints.yaml", "nav2-path": "path.yaml", "valetudo-goals": "goals.jsonl" };
 
 /** @param {Blob} content @param {string} name */
 function save(content, name) {
@@ -15,11 +19,11 @@ function save(content, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Gives each field a line, and each row and stop. @param {ProblemFile} problem */
+/** Gives each field a line, and each row, floor and stop. @param {ProblemFile} problem */
 function problemText(problem) {
   const fields = Object.entries(problem).filter(([, value]) => value !== undefined);
   const lines = fields.map(([key, value]) => {
-    const long = (key === "rows" || key === "stops") && Array.isArray(value) && value.length;
+    const long = ["rows", "floors", "stops"].includes(key) && Array.isArray(value) && value.length;
     return `  "${key}": ${long ? `[\n    ${value.map((item) => JSON.stringify(item)).join(",\n    ")}\n  ]` : JSON.stringify(value)}`;
   });
   return `{\n${lines.join(",\n")}\n}\n`;
@@ -30,48 +34,66 @@ function resultText(route) {
   return `${JSON.stringify(route).replace(/[<>&\u2028\u2029]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
 }
 
-/** Whether one JSON file can hold the problem and its map. @param {Plan} plan */
-const standsAlone = ({ floor, mask }) => !mask && fitsText(floor);
+/** Whether one JSON file can hold a problem and its maps. @param {Site} site */
+const standsAlone = (site) => site.floors.every((floor) => fitsRows(floor) && !floor.keepout);
 
-/** The map goes with the problem, as it now is. @param {Plan} plan */
-async function saveProblem(plan) {
-  const { floor, mask, problem } = plan;
-  const stem = stemOf(floor);
-  if (standsAlone(plan)) return save(new Blob([problemText({ ...problem, rows: rowsOf(floor) })], { type: "application/json" }), `${stem}.json`);
-  const [mapFiles, maskFiles] = [filesOf(floor), mask ? filesOf(mask, `${stem}_keepout`) : []];
-  const text = problemText({ map: mapFiles[0].name, keepout: maskFiles.at(0)?.name, ...problem });
-  save(await zip([new File([text], `${stem}.json`), ...mapFiles, ...maskFiles]), `${stem}.zip`);
+/** The maps go with the problem, as they now are. @param {Plan} plan */
+async function saveProblem({ site, problem }) {
+  const stem = stemOf(site.name);
+  /** @type {File[]} */
+  const files = [];
+  const floors = site.floors.map((floor, index) => {
+    if (standsAlone(site)) return { rows: rowsOf(floor) };
+    const add = (/** @type {"terrain" | MaskKind} */ layer, suffix = "") => {
+      const written = filesOf(floor, layer, `${stem}${site.building ? `_${index}` : ""}${suffix}`);
+      files.push(...written);
+      return written[0].name;
+    };
+    return { map: add("terrain"), ...Object.fromEntries(MASK_KINDS.filter((kind) => floor[kind]).map((kind) => [kind, add(kind, `_${kind}`)])) };
+  });
+  const file = new File([problemText({ ...mapFieldsOf(site, floors), ...posed(problem) })], `${stem}.json`, { type: "application/json" });
+  if (files.length) save(await zip([file, ...files]), `${stem}.zip`);
+  else save(file, file.name);
 }
 
-/** @param {string} format */
-async function download(format) {
-  const { plan } = state;
-  const { route } = state.search;
-  if (format === "problem") return saveProblem(plan);
-  if (!route) return;
-  const stem = stemOf(plan.floor);
+/** @param {string} format @param {Plan} plan @param {Route} route */
+async function saveRoute(format, { site, problem }, route) {
+  const stem = stemOf(site.name);
   if (format === "json") return save(new Blob([resultText(route)], { type: "application/json" }), `${stem}-result.json`);
-  const file = await withMaps(plan, (maps) => exportRoute(format, { ...maps, ...plan.problem }, route));
-  save(file, `${stem}-${{ "nav2-waypoints": "waypoints.yaml", "valetudo-goals": "goals.jsonl" }[format] ?? `route.${format}`}`);
+  const ending = ROBOT_FILES[format];
+  const exported = (/** @type {string} */ vehicle) => withMaps(site, (maps) => exportRoute(format, { ...maps, ...posed(problem) }, route, vehicle));
+  if (!ending || !route.routes) return save(await exported(""), `${stem}-${ending ?? `route.${format}`}`);
+  const files = [];
+  for (const [index, { name = "" }] of route.routes.entries()) files.push(new File([await exported(name)], `${index + 1}-${stemOf(name)}-${ending}`));
+  save(await zip(files), `${stem}-${format}.zip`);
+}
+
+/** A format that was asked for before the plan had a route. */
+let awaited = "";
+
+function saveAwaited() {
+  const { plan, search } = state;
+  if (!awaited || search.plan !== plan || (search.state === "searching" && !search.fresh)) return;
+  if (search.route) saveRoute(awaited, plan, search.route).catch(report);
+  awaited = "";
 }
 
 export function startDownloads() {
-  const panel = find("#download", HTMLElement);
-  for (const button of panel.querySelectorAll("button")) {
+  for (const button of find("#download", HTMLElement).querySelectorAll("button")) {
     const { format = "" } = button.dataset;
-    button.addEventListener("click", () => download(format).catch(report));
+    button.addEventListener("click", () => {
+      if (format === "problem") return saveProblem(state.plan).catch(report);
+      awaited = format;
+      return saveAwaited();
+    });
     watch(["plan", "search"], () => {
-      const { plan, search } = state;
-      const solved = search.plan === plan && search.fresh && search.route;
-      button.disabled = format === "problem" ? !plan.problem.start : !solved || (format === "nav2-waypoints" && !plan.floor.frame);
-      const otherRobots = plan.floor.frame?.y_down ? "nav2-waypoints" : "valetudo-goals";
-      button.hidden = format === otherRobots;
+      const { plan: { site, problem }, search } = state;
+      const forNav2 = format.startsWith("nav2");
+      button.disabled = format === "problem" ? lacksStart(problem) : (!search.route && search.state !== "searching") || (forNav2 && !site.inMetres);
+      button.hidden = (site.floors[0].frame?.y_down ? forNav2 : format === "valetudo-goals") || (format === "nav2-path" && !problem.cover);
     });
   }
-  let labelled = state.plan;
-  watch(["plan"], () => {
-    if (labelled.floor === state.plan.floor && labelled.mask === state.plan.mask) return;
-    labelled = state.plan;
-    find("[data-format=problem] b", HTMLElement).textContent = standsAlone(labelled) ? "JSON" : "ZIP";
-  });
+  watch(["openings"], () => (awaited = ""));
+  watch(["search"], saveAwaited);
+  watch(["plan"], () => (find("[data-format=problem] b", HTMLElement).textContent = standsAlone(state.plan.site) ? "JSON" : "ZIP"));
 }

@@ -3,24 +3,24 @@
 
 import { camera, toCell, toScreen } from "./camera.js";
 import { clamp } from "./dom.js";
-import { ARROWS, WALL } from "./floor.js";
-import { channelsOf, mapColour, terrainColours } from "./palette.js";
-import { KEPT_OUT, TOO_NEAR } from "./solver.js";
+import { ARROWS, UNKNOWN, WALL } from "./floor.js";
+import { channelsOf, costColour, mapColour, slowedCost, terrainColours } from "./palette.js";
 import { state } from "./state.js";
-
-/** @typedef {import("./floor.js").Floor} Floor */
 
 const TILE = 512;
 
-/** Each tile, and then ever smaller copies of it, by "left,top". @type {Map<string, HTMLCanvasElement[]>} */
-const tiles = new Map();
-/** What the tiles show. @type {{floor: Floor | null, blocked: Uint8Array | null, colours: string}} */
-let painted = { floor: null, blocked: null, colours: "" };
+/**
+ * A floor's tiles, each with ever smaller copies of it, by "left,top", and what they were painted with.
+ * @typedef {{tiles: Map<string, HTMLCanvasElement[]>, tooNear: Uint8Array | null, colours: string[]}} Painting
+ */
 
-/** Has a square of cells painted anew. @param {number} left @param {number} top @param {number} side */
-export function invalidate(left, top, side) {
+/** @type {Map<Floor, Painting>} */
+const paintings = new Map();
+
+/** Has a square of a floor's cells painted anew. @param {Floor} floor @param {number} left @param {number} top @param {number} side */
+export function invalidate(floor, left, top, side) {
   for (let y = Math.floor(top / TILE) * TILE; y < top + side; y += TILE) {
-    for (let x = Math.floor(left / TILE) * TILE; x < left + side; x += TILE) tiles.delete(`${x},${y}`);
+    for (let x = Math.floor(left / TILE) * TILE; x < left + side; x += TILE) paintings.get(floor)?.tiles.delete(`${x},${y}`);
   }
 }
 
@@ -30,20 +30,21 @@ const pixelsOf = (colours) => new Uint32Array(Uint8Array.from(colours.flatMap((c
 /** @param {number} width @param {number} height */
 const newCanvas = (width, height) => Object.assign(document.createElement("canvas"), { width, height });
 
-/** @param {Floor} floor @param {string[]} colours @param {number} left @param {number} top */
-function paintTile(floor, colours, left, top) {
+/** @param {Floor} floor @param {Painting} painting @param {number} left @param {number} top */
+function paintTile(floor, { colours, tooNear }, left, top) {
   const [width, height] = [Math.min(TILE, floor.width - left), Math.min(TILE, floor.height - top)];
   const image = new ImageData(width, height);
-  const [pixels, plain, shades] = [new Uint32Array(image.data.buffer), pixelsOf(colours), new Uint32Array(3)];
-  [shades[KEPT_OUT], shades[TOO_NEAR]] = pixelsOf([mapColour("keepout"), mapColour("radius")]);
-  const { blocked } = state;
+  const [pixels, plain] = [new Uint32Array(image.data.buffer), pixelsOf(colours)];
+  const [closed, cramped] = pixelsOf([mapColour("keepout"), mapColour("radius")]);
+  const slowed = pixelsOf(Array.from({ length: 100 }, (_, slowdown) => costColour(slowedCost(slowdown))));
+  const { terrain, keepout, speed_mask: slowdowns } = floor;
   for (let y = 0, pixel = 0; y < height; y++) {
     const first = (top + y) * floor.width + left;
-    for (let cell = first; cell < first + width; cell++) {
-      const terrain = floor.terrain[cell];
-      // The shading may be older than a wall.
-      const shade = blocked && terrain !== WALL ? blocked[cell] : 0;
-      pixels[pixel++] = shade ? shades[shade] : plain[terrain];
+    for (let cell = first; cell < first + width; cell++, pixel++) {
+      if (terrain[cell] === WALL) pixels[pixel] = plain[WALL];
+      else if (keepout?.[cell]) pixels[pixel] = closed;
+      else if (tooNear?.[cell]) pixels[pixel] = cramped;
+      else pixels[pixel] = slowdowns?.[cell] && terrain[cell] !== UNKNOWN ? slowed[slowdowns[cell]] : plain[terrain[cell]];
     }
   }
   const tile = newCanvas(width, height);
@@ -60,13 +61,21 @@ function halved(tile) {
 
 /** @param {CanvasRenderingContext2D} context */
 export function drawGround(context) {
-  const floor = state.sketch ?? state.plan.floor;
-  const colours = terrainColours(state.plan);
-  if (painted.floor !== floor || painted.blocked !== state.blocked || painted.colours !== colours.join()) tiles.clear();
-  painted = { floor, blocked: state.blocked, colours: colours.join() };
+  const site = state.sketch ?? state.plan.site;
+  for (const floor of paintings.keys()) if (!site.floors.includes(floor)) paintings.delete(floor);
+  site.floors.forEach((floor, index) => {
+    const [known, colours, tooNear] = [paintings.get(floor), terrainColours(floor, state.plan.problem), state.tooNear[index] ?? null];
+    const painting = known && known.tooNear === tooNear && String(known.colours) === String(colours) ? known : { tiles: new Map(), tooNear, colours };
+    paintings.set(floor, painting);
+    drawFloor(context, floor, site.lefts[index], painting);
+  });
+}
 
+/** @param {CanvasRenderingContext2D} context @param {Floor} floor @param {number} offset The column at which it begins. @param {Painting} painting */
+function drawFloor(context, floor, offset, painting) {
   const [from, to] = [toCell([0, 0]), toCell([camera.width, camera.height])];
-  const seen = [clamp(from[0], 0, floor.width), clamp(from[1], 0, floor.height), clamp(to[0] + 1, 0, floor.width), clamp(to[1] + 1, 0, floor.height)];
+  const seen = [clamp(from[0] - offset, 0, floor.width), clamp(from[1], 0, floor.height), clamp(to[0] + 1 - offset, 0, floor.width), clamp(to[1] + 1, 0, floor.height)];
+  if (seen[0] === seen[2]) return;
   const density = camera.scale * devicePixelRatio;
   const level = clamp(Math.floor(-Math.log2(density)), 0, Math.log2(TILE));
   // Edges on whole device pixels leave no seams between tiles.
@@ -74,15 +83,15 @@ export function drawGround(context) {
   context.imageSmoothingEnabled = density < 1.5;
   for (let top = seen[1] - (seen[1] % TILE); top < seen[3]; top += TILE) {
     for (let left = seen[0] - (seen[0] % TILE); left < seen[2]; left += TILE) {
-      const levels = tiles.get(`${left},${top}`) ?? [paintTile(floor, colours, left, top)];
-      tiles.set(`${left},${top}`, levels);
+      const levels = painting.tiles.get(`${left},${top}`) ?? [paintTile(floor, painting, left, top)];
+      painting.tiles.set(`${left},${top}`, levels);
       while (levels.length <= level) levels.push(halved(levels[levels.length - 1]));
-      const [x, y] = [edge(camera.left, left), edge(camera.top, top)];
-      context.drawImage(levels[level], x, y, edge(camera.left, left + levels[0].width) - x, edge(camera.top, top + levels[0].height) - y);
+      const [x, y] = [edge(camera.left, offset + left), edge(camera.top, top)];
+      context.drawImage(levels[level], x, y, edge(camera.left, offset + left + levels[0].width) - x, edge(camera.top, top + levels[0].height) - y);
     }
   }
-  drawGridLines(context, seen, edge);
-  drawOneWays(context, floor, seen);
+  drawGridLines(context, [offset + seen[0], seen[1], offset + seen[2], seen[3]], edge);
+  drawOneWays(context, floor, offset, seen);
 }
 
 /**
@@ -99,8 +108,8 @@ function drawGridLines(context, [left, top, right, bottom], edge) {
   for (let row = top + 1; row < bottom; row++) context.fillRect(x, edge(camera.top, row), (right - left) * camera.scale, thickness);
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Floor} floor @param {number[]} seen */
-function drawOneWays(context, floor, [left, top, right, bottom]) {
+/** @param {CanvasRenderingContext2D} context @param {Floor} floor @param {number} offset @param {number[]} seen */
+function drawOneWays(context, floor, offset, [left, top, right, bottom]) {
   const arrows = floor.symbols.map((symbol) => ARROWS[symbol]);
   if (camera.scale < 7 || !arrows.some(Boolean)) return;
   const size = camera.scale / 6;
@@ -109,7 +118,7 @@ function drawOneWays(context, floor, [left, top, right, bottom]) {
     for (let column = left; column < right; column++) {
       const arrow = arrows[floor.at([column, row])];
       if (!arrow) continue;
-      const [[x, y], dx, dy] = [toScreen([column, row]), arrow[0] * size, arrow[1] * size];
+      const [[x, y], dx, dy] = [toScreen([offset + column, row]), arrow[0] * size, arrow[1] * size];
       context.moveTo(x - dx / 2 - dy, y - dy / 2 - dx);
       context.lineTo(x + dx / 2, y + dy / 2);
       context.lineTo(x - dx / 2 + dy, y - dy / 2 + dx);

@@ -1,13 +1,15 @@
 // @ts-check
 // Shortcuts, and a cursor that does on the map all that a pointer can.
 
+import { beginStroke, extendStroke, finishStroke, isBrush } from "./brushes.js";
 import { camera, fit, reveal, toCell, toScreen, zoom } from "./camera.js";
 import { clamp, find, notify } from "./dom.js";
 import { markerAt } from "./markers.js";
 import { markersOf, moveMarker, removeMarker } from "./places.js";
 import { canvas } from "./scene.js";
 import { redo, state, undo, update } from "./state.js";
-import { brush, finishStroke, isBrush, placeMarker, ZOOM_STEP } from "./tools.js";
+import { focusedMarker } from "./stoplist.js";
+import { useTool, ZOOM_STEP } from "./tools.js";
 
 /** @type {Record<string, Cell | undefined>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -16,7 +18,7 @@ const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], A
 let carried = null;
 
 /** @param {Cell} cell @returns {Cell} */
-const onMap = ([x, y]) => [clamp(x, 0, state.plan.floor.width - 1), clamp(y, 0, state.plan.floor.height - 1)];
+const onMap = ([x, y]) => [clamp(x, 0, state.plan.site.width - 1), clamp(y, 0, state.plan.site.height - 1)];
 
 /** The cursor, which starts in the middle of the view. */
 const cursor = () => state.cursor ?? onMap(toCell([camera.width / 2, camera.height / 2]));
@@ -35,27 +37,20 @@ function putCursor(cell) {
 function moveCursor([dx, dy], steps) {
   const [from, cells] = [cursor(), steps * Math.max(1, Math.round(3 / camera.scale))];
   const to = onMap([from[0] + dx * cells, from[1] + dy * cells]);
-  if (state.sketch) brush(from, to, 1);
+  extendStroke(to);
   if (carried && carried.handle === state.selected) {
-    moveMarker(carried.handle, state.plan.floor.centre(to), carried.moved);
+    moveMarker(carried.handle, state.plan.site.centre(state.plan.site.confine(to)), carried.moved);
     carried.moved = true;
   }
   putCursor(to);
 }
 
-function useTool() {
-  const marker = markerUnderCursor();
-  if (marker && state.tool === "erase") return removeMarker(marker);
-  if (marker && state.tool === "stop") return update({ selected: marker });
-  if (!isBrush()) return placeMarker(cursor());
-  brush(cursor(), cursor(), 1);
-  finishStroke();
-}
+const pressEnter = () => (state.sketch ? finishStroke() : useTool(cursor(), markerUnderCursor(), 1));
 
 /** Picks up or drops a marker, or puts the brush down or lifts it. */
 function toggleHold() {
   if (state.sketch) return finishStroke();
-  if (isBrush()) return brush(cursor(), cursor(), 1);
+  if (isBrush(state.tool)) return beginStroke(cursor(), 1);
   const handle = carried?.handle === state.selected ? null : markerUnderCursor();
   carried = handle && { handle, moved: false };
   update({ selected: handle });
@@ -76,7 +71,7 @@ function mapAction({ key, shiftKey }) {
   const direction = DIRECTIONS[key];
   if (direction) return () => moveCursor(direction, shiftKey ? 10 : 1);
   if (key.toLowerCase() === "n") return () => visitMarker(shiftKey ? -1 : 1);
-  return key === "Enter" ? useTool : key === " " ? toggleHold : undefined;
+  return key === "Enter" ? pressEnter : key === " " ? toggleHold : undefined;
 }
 
 /** @param {KeyboardEvent} event @returns {(() => void) | undefined} */
@@ -92,12 +87,12 @@ function pageAction({ key, target }) {
       return () => fit(true);
     case "Delete":
     case "Backspace": {
-      const marker = (target === canvas && state.cursor && markerUnderCursor()) || state.selected;
+      const marker = focusedMarker() ?? ((target === canvas && state.cursor && markerUnderCursor()) || state.selected);
       return marker ? () => removeMarker(marker) : undefined;
     }
     case "Escape":
       return () => {
-        update({ selected: null, sketch: null, playhead: null });
+        update({ selected: null, sketch: null, linkFrom: null, playhead: null });
         notify("");
       };
   }

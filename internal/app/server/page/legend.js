@@ -5,38 +5,40 @@ import { toScreen } from "./camera.js";
 import { find, formatted, make, setText } from "./dom.js";
 import { ARROWS, FLOOR, UNKNOWN, WALL } from "./floor.js";
 import { markerAt } from "./markers.js";
-import { mapColour, onThemeChange, terrainColours } from "./palette.js";
+import { BLOCKED, costColour, mapColour, onThemeChange, slowedCost, terrainColours } from "./palette.js";
 import { titleOf } from "./places.js";
-import { KEPT_OUT, TOO_NEAR } from "./solver.js";
 import { state, watch } from "./state.js";
 
-/** @type {Record<number, string | undefined>} */
-const SHADE_NAMES = { [KEPT_OUT]: "keep-out zone", [TOO_NEAR]: "within the radius" };
+const KEPT_OUT = "keep-out zone";
 
-/** @param {number} terrain */
-function terrainName(terrain) {
-  const { floor, problem } = state.plan;
-  const symbol = floor.symbols[terrain];
+const tooNearName = () => (state.plan.problem.radius ? "within the radius" : "too tight");
+
+/** @param {number} cost */
+const costName = (cost) => `cost ${formatted(cost)}`;
+
+/** @param {Floor} floor @param {number} terrain */
+function terrainName({ symbols }, terrain) {
   if (terrain <= UNKNOWN) return terrain === FLOOR ? "" : terrain === WALL ? "wall" : "unknown";
-  return ARROWS[symbol] ? "one way" : `cost ${formatted(problem.costs?.[symbol] ?? 1)}`;
+  return ARROWS[symbols[terrain]] ? "one way" : costName(state.plan.problem.costs?.[symbols[terrain]] ?? 1);
 }
-
-/** @type {WeakMap<Plan["floor"], boolean>} */
-const hasUnknown = new WeakMap();
 
 /** Walls and floor need no key. */
 function showLegend() {
   const mostEntries = 8;
-  const { floor, mask, problem } = state.plan;
-  if (!hasUnknown.has(floor)) hasUnknown.set(floor, floor.terrain.includes(UNKNOWN));
-  /** @type {Map<string | undefined, string>} */
+  const { site, problem } = state.plan;
+  /** @type {Map<string, string>} */
   const entries = new Map();
-  if (problem.radius) entries.set(SHADE_NAMES[TOO_NEAR], mapColour("radius"));
-  if (mask) entries.set(SHADE_NAMES[KEPT_OUT], mapColour("keepout"));
-  terrainColours(state.plan).forEach((colour, terrain) => {
-    if (terrain > UNKNOWN || (terrain === UNKNOWN && hasUnknown.get(floor))) entries.set(terrainName(terrain), colour);
-  });
-  const items = [...entries].slice(0, mostEntries).map(([name = "", colour]) => {
+  if (problem.radius || (problem.size ?? 1) > 1) entries.set(tooNearName(), mapColour("radius"));
+  if (problem.cover) entries.set("covered", mapColour("swept"));
+  if (problem.blocked?.length) entries.set("blocked", BLOCKED);
+  for (const floor of site.floors) {
+    if (floor.keepout) entries.set(KEPT_OUT, mapColour("keepout"));
+    if (floor.speed_mask) entries.set("slow", costColour(slowedCost(state.slowdown)));
+    terrainColours(floor, problem).forEach((colour, terrain) => {
+      if (floor.specialSymbols().includes(floor.symbols[terrain])) entries.set(terrainName(floor, terrain), colour);
+    });
+  }
+  const items = [...entries].slice(0, mostEntries).map(([name, colour]) => {
     const swatch = make("i");
     swatch.style.background = colour;
     return make("li", "", swatch, name);
@@ -44,18 +46,26 @@ function showLegend() {
   find("#legend", HTMLElement).replaceChildren(...items);
 }
 
+/** @param {Cell} cell */
+function groundName(cell) {
+  const { index, floor, offset } = state.plan.site.resolve(cell);
+  const slowdown = floor.speed_mask?.[offset];
+  if (floor.terrain[offset] === WALL) return terrainName(floor, WALL);
+  if (floor.keepout?.[offset]) return KEPT_OUT;
+  if (state.tooNear[index]?.[offset]) return tooNearName();
+  return slowdown ? costName(slowedCost(slowdown)) : terrainName(floor, floor.terrain[offset]);
+}
+
 function showReadout() {
-  const { cursor, blocked } = state;
-  const { floor } = state.plan;
-  if (!cursor || !floor.contains(cursor)) return setText("#readout", "");
+  const { cursor, plan: { site } } = state;
+  if (!cursor || !site.contains(cursor)) return setText("#readout", "");
   const marker = markerAt(toScreen(cursor), 0);
-  const ground = SHADE_NAMES[blocked?.[cursor[1] * floor.width + cursor[0]] ?? 0] ?? terrainName(floor.at(cursor));
-  const position = floor.centre(cursor).join(", ") + (floor.frame ? " m" : "");
-  setText("#readout", [marker && titleOf(marker), ground, position].filter(Boolean).join(" · "));
+  const position = site.spell(site.centre(cursor), 6) + (site.inMetres ? " m" : "");
+  setText("#readout", [marker && titleOf(marker), groundName(cursor), position].filter(Boolean).join(" · "));
 }
 
 export function startLegend() {
   watch(["plan"], showLegend);
   onThemeChange(showLegend);
-  watch(["cursor", "plan", "blocked"], showReadout);
+  watch(["cursor", "plan", "tooNear"], showReadout);
 }

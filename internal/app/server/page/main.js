@@ -1,16 +1,20 @@
 // @ts-check
 // Starts the page. Each part watches the state in state.js and changes it; none calls on another to redraw.
 
-import { find, notify, onClick } from "./dom.js";
+import { find, notify, onClick, report } from "./dom.js";
 import { startDownloads } from "./downloads.js";
 import { startInspector } from "./inspector.js";
 import { startKeyboard } from "./keyboard.js";
 import { startLegend } from "./legend.js";
+import { startMapForm } from "./mapform.js";
 import { startMenu } from "./menu.js";
+import { startPicker } from "./picker.js";
 import { startPlayer } from "./player.js";
 import { startPointer } from "./pointer.js";
+import { startPresses } from "./presses.js";
 import { startRules } from "./rules.js";
 import { startScene } from "./scene.js";
+import { startShading } from "./shading.js";
 import { startSolver } from "./solver.js";
 import { state, watch } from "./state.js";
 import { startStopList } from "./stoplist.js";
@@ -36,8 +40,12 @@ function startTabs() {
   });
   choose(tabs[0]);
   watch(["selected"], () => state.selected && choose(tabs[0]));
+  watch(["tool"], () => state.tool === "keepout" && choose(find("#tab-map", HTMLButtonElement)));
 }
 
+startSolver();
+startShading();
+startPresses();
 startTabs();
 startScene();
 startTools();
@@ -49,7 +57,8 @@ startSummary();
 startInspector();
 startStopList();
 startRules();
+startMapForm();
 startDownloads();
-startSolver();
-startMenu();
-onClick("#notice button", () => notify(""));
+startPicker();
+startMenu().catch(report);
+onClick("#notice > :last-child", () => notify(""));

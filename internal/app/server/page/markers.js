@@ -13,15 +13,11 @@ import { state } from "./state.js";
 
 const DOT = 3.5;
 
-/** @type {WeakMap<Plan, ReturnType<typeof markersOf>>} */
-const markersByPlan = new WeakMap();
-
 /** @returns {{shown: Shown[], spacing: number}} The markers in view, and the pixels that each has to itself. */
 function layOut() {
   const { plan, selected } = state;
-  const markers = markersByPlan.get(plan) ?? markersOf(plan);
-  markersByPlan.set(plan, markers);
-  const spacing = Math.sqrt(plan.floor.terrain.length / markers.length) * camera.scale;
+  const markers = markersOf(plan);
+  const spacing = Math.sqrt((plan.site.width * plan.site.height) / markers.length) * camera.scale;
   const full = clamp(Math.max(camera.scale * 0.42, Math.min(spacing / 7, 11)), 8, 15);
   const crowded = spacing < 42 && camera.scale < 18;
   const shown = markers.map(({ handle, cell }) => {
@@ -61,10 +57,10 @@ export function drawMarkers(context) {
 function drawMarker(context, { handle, cell, at, radius }, font) {
   const { text, colour, visit } = badgeOf(handle);
   const stop = stopOf(handle);
-  const passedOver = stop?.any_of && visit && String(visit.cell) !== String(cell);
+  const passedOver = stop?.any_of && visit && String(state.plan.site.join(visit.cell, visit.cell[2])) !== String(cell);
   const ahead = visit && state.playhead !== null && visit.step > state.playhead;
   context.fillStyle = context.strokeStyle = ahead ? WAITING : colour;
-  const reach = ((stop?.within ?? 0) / state.plan.floor.cellSize) * camera.scale;
+  const reach = ((stop?.within ?? 0) / state.plan.site.cellSize) * camera.scale;
   if (reach > radius) {
     circle(context, at, reach);
     context.globalAlpha = 0.14;
@@ -87,7 +83,7 @@ function drawMarker(context, { handle, cell, at, radius }, font) {
   if (radius > DOT || passedOver) context.stroke();
   context.fill();
   if (radius <= DOT) return;
-  context.font = `700 ${Math.round(radius * (text.length > 2 ? 0.86 : 1.08))}px ${font}`;
+  context.font = `700 ${Math.round(radius * (text.length > 2 || handle.kind === "link" ? 0.86 : 1.08))}px ${font}`;
   context.fillStyle = passedOver ? colour : "#ffffff";
   context.fillText(text, at[0], at[1] + 0.5, 1.7 * radius);
 }

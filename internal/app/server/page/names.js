@@ -9,18 +9,18 @@ import { state } from "./state.js";
 /** @typedef {import("./markers.js").Shown} Shown */
 /** Left, top, right and bottom. @typedef {[number, number, number, number]} Box */
 
-/** @type {WeakMap<Cell[], Uint8Array>} */
-const walkedByPath = new WeakMap();
+/** @type {WeakMap<Trip[], Uint8Array>} */
+const walkedByTrips = new WeakMap();
 
 /** Counts the route's cells under a box. @param {Box} box */
 function routeUnder([left, top, right, bottom]) {
-  const { route } = state.search;
-  const { width, height } = state.plan.floor;
-  if (!route) return 0;
-  let walked = walkedByPath.get(route.path);
+  const { trips } = state.search;
+  const { width, height } = state.plan.site;
+  if (!trips.length) return 0;
+  let walked = walkedByTrips.get(trips);
   if (!walked) {
-    walkedByPath.set(route.path, (walked = new Uint8Array(width * height)));
-    for (const [x, y] of route.path) walked[y * width + x] = 1;
+    walkedByTrips.set(trips, (walked = new Uint8Array(width * height)));
+    for (const { path } of trips) for (const [x, y] of path) walked[Math.round(y) * width + Math.round(x)] = 1;
   }
   const [from, to] = [toCell([left + 4, top + 4]), toCell([right - 4, bottom - 4])];
   let count = 0;

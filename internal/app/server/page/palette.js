@@ -6,11 +6,17 @@ import { ARROWS, UNKNOWN } from "./floor.js";
 export const START = "#15803d";
 export const END = "#475569";
 export const SKIPPED = "#b45309";
+export const DEPOT = "#52606f";
+export const LINK = "#0e7490";
+export const BLOCKED = "#b91c1c";
 /** For a stop that no route has yet. */
 export const WAITING = "#64748b";
 
 /** A route runs through these, as in exported pictures. White text is legible on all of them. */
 export const ROUTE_COLOURS = ["#0b7bd6", "#4f46e5", "#a222c9", "#e11d62"];
+
+/** As in exported pictures. */
+export const VEHICLE_COLOURS = ["#0b6fd6", "#e11d62", "#9333ea", "#c2570c", "#0d8a80", "#657a0b", "#1e3a8a", "#c026b8", "#8a5a2b", "#0891b2"];
 
 /** @param {string} colour As #rrggbb. */
 export const channelsOf = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
@@ -32,7 +38,7 @@ export function routeColour(share) {
 /** @type {Map<string, string>} */
 const themed = new Map();
 
-/** @param {"back" | "floor" | "wall" | "unknown" | "keepout" | "radius" | "oneway" | "arrow" | "priced" | "ink"} name */
+/** @param {"back" | "floor" | "wall" | "unknown" | "keepout" | "radius" | "oneway" | "arrow" | "priced" | "swept" | "ink"} name */
 export function mapColour(name) {
   const colour = themed.get(name) ?? getComputedStyle(document.body).getPropertyValue(`--map-${name}`).trim();
   themed.set(name, colour);
@@ -47,12 +53,15 @@ export function onThemeChange(react) {
   });
 }
 
-/** A colour for each of the floor's terrains. The dearer the ground, the darker. @param {Plan} plan */
-export function terrainColours({ floor, problem }) {
+/** The dearer the ground, the darker. @param {number} cost */
+export const costColour = (cost) => mix(mapColour("priced"), "#d9a04a", 0.7 * Math.min(1, Math.log10(Math.max(cost, 1)) / 2));
+
+/** What a speed mask's value makes a cell cost. @param {number} slowdown */
+export const slowedCost = (slowdown) => 100 / (100 - slowdown);
+
+/** A colour for each of a floor's terrains. @param {Floor} floor @param {Problem} problem */
+export function terrainColours(floor, problem) {
   const unknown = problem.unknown === "free" ? mix(mapColour("unknown"), mapColour("floor"), 0.6) : mapColour("unknown");
-  const special = floor.symbols.slice(UNKNOWN + 1).map((symbol) => {
-    const dearness = Math.min(1, Math.log10(problem.costs?.[symbol] ?? 1) / 2);
-    return ARROWS[symbol] ? mapColour("oneway") : mix(mapColour("priced"), "#d9a04a", 0.7 * dearness);
-  });
+  const special = floor.symbols.slice(UNKNOWN + 1).map((symbol) => (ARROWS[symbol] ? mapColour("oneway") : costColour(problem.costs?.[symbol] ?? 1)));
   return [mapColour("floor"), mapColour("wall"), unknown, ...special];
 }

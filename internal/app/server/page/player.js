@@ -1,9 +1,12 @@
 // @ts-check
 // Playing the route, and scrubbing through it.
 
+import { badgeOf } from "./badges.js";
+import { follow } from "./camera.js";
 import { clamp, counted, find, formatted, setText } from "./dom.js";
 import { ROUTE_COLOURS } from "./palette.js";
 import { state, update, watch } from "./state.js";
+import { stepsOf, whereAfter } from "./trips.js";
 
 const button = find("#play", HTMLButtonElement);
 const slider = find("#timeline", HTMLInputElement);
@@ -18,8 +21,9 @@ function pause() {
   button.ariaLabel = "Play the route";
 }
 
-/** Goes on from the playhead. A whole route takes from 2 to 20 seconds. @param {Route} route */
-function play({ steps }) {
+/** Goes on from the playhead. A whole route takes from 2 to 20 seconds. */
+function play() {
+  const steps = stepsOf(state.search.trips);
   const stepsPerSecond = steps / clamp(steps / 30, 2, 20);
   const [from, began] = [state.playhead ?? 0, performance.now()];
   const advance = () => {
@@ -34,29 +38,37 @@ function play({ steps }) {
 }
 
 function show() {
-  const { playhead } = state;
-  const { route } = state.search;
+  const { playhead, search: { trips } } = state;
   if (playhead === null) pause();
-  const steps = route?.steps ?? 0;
+  const steps = stepsOf(trips);
   button.disabled = slider.disabled = !steps;
   slider.max = String(steps);
   slider.valueAsNumber = playhead ?? steps;
-  if (!route) setText("#clock", "");
+  slider.style.setProperty("--route", `linear-gradient(to right, ${trips[0]?.colour ? "var(--edge), var(--edge)" : ROUTE_COLOURS})`);
+  if (!trips.length) setText("#clock", "");
+  else if (trips[0].anyAngle) setText("#clock", `${Math.floor((100 * (playhead ?? steps)) / (steps || 1))}% of the way`);
   else if (playhead === null) setText("#clock", counted(steps, "step"));
   else setText("#clock", `step ${formatted(Math.floor(playhead))} of ${formatted(steps)}`);
 }
 
+/** Of several vehicles, it follows the one that serves the selected stop, or else the one that goes furthest. */
+function followWalker() {
+  const { playhead, selected, search: { trips } } = state;
+  const trip = (selected && badgeOf(selected).trip) ?? trips.find(({ path }) => path.length - 1 === stepsOf(trips));
+  if (trip && playhead !== null) follow(whereAfter(trip, playhead));
+}
+
 export function startPlayer() {
-  slider.style.setProperty("--route", `linear-gradient(to right, ${ROUTE_COLOURS})`);
-  button.addEventListener("click", () => (frame ? pause() : state.search.route && play(state.search.route)));
+  button.addEventListener("click", () => (frame ? pause() : play()));
   slider.addEventListener("input", () => {
     pause();
     update({ playhead: slider.value === slider.max ? null : slider.valueAsNumber });
   });
-  let path = state.search.route?.path;
+  let { trips } = state.search;
   watch(["search"], () => {
-    if (path !== state.search.route?.path) update({ playhead: null });
-    path = state.search.route?.path;
+    if (trips !== state.search.trips) update({ playhead: null });
+    trips = state.search.trips;
   });
   watch(["search", "playhead"], show);
+  watch(["playhead"], followWalker);
 }

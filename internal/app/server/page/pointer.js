@@ -1,13 +1,14 @@
 // @ts-check
 // The mouse, the pen and fingers on the map.
 
+import { beginStroke, extendStroke, finishStroke, isBrush } from "./brushes.js";
 import { camera, pan, toCell, zoom } from "./camera.js";
 import { clamp } from "./dom.js";
 import { markerAt } from "./markers.js";
-import { moveMarker, pointOf, removeMarker } from "./places.js";
+import { markerOf, moveMarker, removeMarker } from "./places.js";
 import { canvas } from "./scene.js";
 import { state, update } from "./state.js";
-import { brush, finishStroke, isBrush, placeMarker } from "./tools.js";
+import { useTool } from "./tools.js";
 
 /**
  * What one press does: click if it ends where it began, and otherwise drag for each move and then drop.
@@ -38,11 +39,10 @@ function carrying(handle) {
   update({ selected: handle });
   return {
     drag(_, to) {
-      const { floor } = state.plan;
-      const [x, y] = toCell(to);
-      const point = floor.centre([clamp(x, 0, floor.width - 1), clamp(y, 0, floor.height - 1)]);
+      const { site } = state.plan;
+      const point = site.centre(site.confine(toCell(to)));
       // A key may remove the marker, or undo it, while it is carried.
-      if (state.selected !== handle || String(point) === String(pointOf(handle))) return;
+      if (state.selected !== handle || String(point) === String(markerOf(handle)?.place)) return;
       moveMarker(handle, point, moved);
       moved = true;
     },
@@ -52,13 +52,15 @@ function carrying(handle) {
 /** The brush is never finer than the eye. @param {Point} at @param {Handle | null} marker @returns {Gesture} */
 function brushing(at, marker) {
   const side = Math.max(1, Math.round((state.tool === "wall" ? 5 : 10) / camera.scale));
+  const { tool } = state;
+  let begun = false;
   return {
-    click() {
-      if (marker && state.tool === "erase") return removeMarker(marker);
-      brush(toCell(at), toCell(at), side);
-      finishStroke();
+    click: () => tool === state.tool && useTool(toCell(at), marker, side),
+    drag(_, to) {
+      if (!begun && tool === state.tool) beginStroke(toCell(at), side);
+      begun = true;
+      extendStroke(toCell(to));
     },
-    drag: (from, to) => brush(toCell(from), toCell(to), side),
     drop: finishStroke,
   };
 }
@@ -69,13 +71,15 @@ function gestureFor(event) {
   const marker = markerAt(at, slackOf(event));
   if (event.button === 2) return { ...panning, click: () => marker && removeMarker(marker) };
   if (event.button !== 0 || event.shiftKey) return panning;
-  if (isBrush()) return brushing(at, marker);
+  if (isBrush(state.tool)) return brushing(at, marker);
   if (marker && state.tool === "stop") return carrying(marker);
-  return { ...panning, click: () => (state.plan.floor.contains(toCell(at)) ? placeMarker(toCell(at)) : update({ selected: null })) };
+  return { ...panning, click: () => useTool(toCell(at), null, 1) };
 }
 
 /** @param {PointerEvent} event */
 function press(event) {
+  // What is being typed belongs to the marker that is selected now.
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
   canvas.setPointerCapture(event.pointerId);
   canvas.classList.remove("typing");
   pressed.set(event.pointerId, positionOf(event));
@@ -107,7 +111,7 @@ function move(event) {
 /** @param {Point} at @param {boolean} down */
 function hover(at, down) {
   const cell = toCell(at);
-  const cursor = state.plan.floor.contains(cell) ? cell : null;
+  const cursor = state.plan.site.contains(cell) ? cell : null;
   canvas.classList.remove("typing");
   if (String(cursor) !== String(state.cursor)) update({ cursor });
   if (down) canvas.style.cursor = dragging && !state.sketch ? "grabbing" : canvas.style.cursor;

@@ -1,51 +1,39 @@
 // @ts-check
-// The form for the problem's rules. Most of its fields have the names of the problem's.
+// The forms for the problem's rules and its fleet. Most of their fields have the names of the problem's.
 
-import { find, make, notify } from "./dom.js";
-import { editPlan, editProblem, state, update, watch } from "./state.js";
+import { find, notify, setText } from "./dom.js";
+import { onChange, readField, showField } from "./fields.js";
+import { overruled, posed, vehiclesOf } from "./problem.js";
+import { editProblem, state, update, watch } from "./state.js";
+import { fieldTitle } from "./wording.js";
 
-const FLAGS = /** @type {const} */ (["ordered", "skip_unreachable", "fewest_turns"]);
-const NUMBERS = /** @type {const} */ (["diagonal_cost", "radius", "snap"]);
+const forms = ["#rules", "#fleet"].map((id) => find(id, HTMLFormElement));
+const inputs = forms.flatMap((form) => [...form.querySelectorAll("input")]);
+const input = (/** @type {string} */ name) => find(`:is(#rules, #fleet) [name=${name}]`, HTMLInputElement);
+const select = (/** @type {string} */ name) => find(`:is(#rules, #fleet) [name=${name}]`, HTMLSelectElement);
 
-const form = find("#rules", HTMLFormElement);
-const input = (/** @type {string} */ name) => find(`[name=${name}]`, HTMLInputElement, form);
-const select = (/** @type {string} */ name) => find(`[name=${name}]`, HTMLSelectElement, form);
+/** Besides those that have an input. */
+const CONTROLLED = ["start", "end", "return", "stops", "before", "moves", "any_angle", "corners", "costs", "unknown", "objective", "depots", "links"];
 
 function show() {
-  const { floor, problem } = state.plan;
-  for (const name of FLAGS) input(name).checked = problem[name] ?? false;
-  for (const name of NUMBERS) input(name).value = String(problem[name] ?? "");
-  select("finish").value = problem.return ? "return" : problem.end ? "end" : "open";
-  select("moves").value = String(problem.moves);
-  select("corners").value = problem.corners ?? "strict";
-  select("unknown").value = problem.unknown ?? "blocked";
-  select("corners").disabled = input("diagonal_cost").disabled = problem.moves !== 8;
-  for (const unit of form.querySelectorAll("[data-unit]")) unit.textContent = floor.frame ? "(m)" : "(cells)";
-  showCosts();
-  showMasks();
-}
-
-/** The fields are made anew only for other terrains, so that one in use keeps the focus. */
-function showCosts() {
-  const { floor, problem } = state.plan;
-  const [box, symbols] = [find("#costs", HTMLElement), floor.pricedSymbols()];
-  if (box.dataset.symbols !== symbols.join("")) {
-    box.dataset.symbols = symbols.join("");
-    const fieldFor = (/** @type {string} */ symbol) => Object.assign(make("input"), { type: "number", name: "cost", title: symbol, min: "1", max: "1000000", required: true });
-    box.replaceChildren(...symbols.map((symbol) => make("label", "", `Cost of “${symbol}”`, fieldFor(symbol))));
+  const { site, problem } = state.plan;
+  const [asked, off, listed] = [posed(problem), overruled(problem), vehiclesOf(problem)];
+  const count = listed.reduce((sum, vehicle) => sum + (vehicle.count ?? 1), 0);
+  for (const field of inputs) {
+    showField(field, listed.length ? { ...asked, vehicles: count } : asked);
+    field.disabled = off.includes(field.name);
   }
-  for (const field of box.querySelectorAll("input")) field.value = String(problem.costs?.[field.title] ?? 1);
-}
-
-/** A mask must be in the map's units. An option's value indexes state.floors. */
-function showMasks() {
-  const { floor, mask } = state.plan;
-  const options = state.floors.flatMap((other, index) => {
-    const fits = other === mask || (other.name !== floor.name && !other.frame === !floor.frame);
-    return fits ? [new Option(other.name, String(index), false, other === mask)] : [];
-  });
-  select("keepout").replaceChildren(new Option(options.length ? "None" : "Open a mask first", ""), ...options);
-  select("keepout").disabled = !options.length;
+  select("finish").value = problem.return ? "return" : problem.end ? "end" : "open";
+  select("moves").value = problem.any_angle ? "any" : String(problem.moves);
+  select("corners").value = asked.corners ?? "strict";
+  select("unknown").value = problem.unknown ?? "blocked";
+  select("objective").value = problem.objective ?? "total";
+  select("corners").disabled = input("diagonal_cost").disabled = select("moves").value !== "8";
+  input("vehicles").disabled = listed.length > 1;
+  setText("#listed-vehicles", listed.length ? "The file lists the vehicles. What it gives one of them beats the fields here." : "");
+  for (const unit of document.querySelectorAll("[data-unit]")) unit.textContent = site.inMetres ? "(m)" : "(cells)";
+  const others = Object.entries(asked).filter(([field, value]) => value !== undefined && !CONTROLLED.includes(field) && !inputs.some(({ name }) => name === field));
+  setText("#other-fields", others.length ? `These apply too, as the file gave them: ${others.map(([field]) => fieldTitle(field)).join(", ")}.` : "");
 }
 
 /** @param {string} finish */
@@ -56,23 +44,20 @@ function setFinish(finish) {
   show();
 }
 
-/** A field that is left at its default is left out of the problem. @param {Event} event */
-function apply({ target }) {
-  if (target instanceof HTMLInputElement && target.reportValidity()) {
-    if (target.name === "cost") editProblem({ costs: { ...state.plan.problem.costs, [target.title]: target.valueAsNumber } });
-    else editProblem({ [target.name]: (target.type === "checkbox" ? target.checked : target.valueAsNumber) || undefined });
-  }
-  if (!(target instanceof HTMLSelectElement)) return;
+/** A field that is left at its default is left out of the problem. @param {HTMLInputElement | HTMLSelectElement} target */
+function apply(target) {
+  const { problem } = state.plan;
   const { name, value } = target;
-  if (name === "finish") setFinish(value);
+  if (target instanceof HTMLInputElement) {
+    const [changes, [listed]] = [readField(target, problem), vehiclesOf(problem)];
+    if (changes) editProblem(name === "vehicles" && listed ? { vehicles: [{ ...listed, count: target.valueAsNumber || 1 }] } : changes);
+  } else if (name === "finish") setFinish(value);
   else if (name === "time_limit") update({ timeLimit: value });
-  else if (name === "keepout") editPlan({ mask: value ? state.floors[Number(value)] : null });
-  else if (name === "moves") editProblem({ moves: Number(value) });
+  else if (name === "moves") editProblem(value === "any" ? { any_angle: true } : { moves: Number(value), any_angle: undefined });
   else editProblem({ [name]: target.selectedIndex ? value : undefined });
 }
 
 export function startRules() {
-  watch(["plan", "floors"], show);
-  form.addEventListener("change", apply);
-  form.addEventListener("submit", (event) => event.preventDefault());
+  watch(["plan"], show);
+  for (const form of forms) onChange(form, apply);
 }

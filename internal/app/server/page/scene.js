@@ -3,11 +3,12 @@
 
 import { camera, resize, toScreen } from "./camera.js";
 import { find } from "./dom.js";
+import { drawFeatures } from "./features.js";
 import { drawGround } from "./ground.js";
 import { drawMarkers } from "./markers.js";
 import { mapColour, onThemeChange } from "./palette.js";
 import { state, watch } from "./state.js";
-import { drawTrack, drawWalker } from "./track.js";
+import { drawSwept, drawTracks, drawWalker } from "./track.js";
 
 export const canvas = find("#canvas", HTMLCanvasElement);
 
@@ -29,14 +30,14 @@ function draw() {
   context.fillRect(0, 0, camera.width + 1, camera.height + 1);
   drawGround(context);
 
-  const { search, playhead } = state;
-  const { route } = search;
-  const faint = playhead !== null || !search.fresh;
-  if (route) drawTrack(context, route, route.steps, faint ? (search.fresh ? 0.22 : 0.6) : 1);
-  if (route && playhead !== null) drawTrack(context, route, playhead, 1);
+  const { plan: { site, problem }, search: { trips, fresh }, playhead } = state;
+  if (problem.cover && fresh) drawSwept(context, trips, playhead ?? Infinity, problem.cover / site.cellSize);
+  drawFeatures(context);
+  drawTracks(context, trips, Infinity, !fresh ? 0.6 : playhead === null ? 1 : 0.22);
+  if (playhead !== null) drawTracks(context, trips, playhead, 1);
   drawCursor(context);
   drawMarkers(context);
-  if (route && playhead !== null) drawWalker(context, route, playhead);
+  if (playhead !== null) for (const trip of trips) drawWalker(context, trip, playhead);
 }
 
 /** Outlines the cell under the pointer. The keyboard's cursor has cross hairs too. @param {CanvasRenderingContext2D} context */
@@ -57,7 +58,7 @@ function drawCursor(context) {
 export function startScene() {
   camera.onMove = redraw;
   onThemeChange(redraw);
-  watch(["plan", "search", "sketch", "blocked", "selected", "cursor", "playhead"], redraw);
+  watch(["plan", "search", "sketch", "tooNear", "linkFrom", "selected", "cursor", "playhead"], redraw);
   new ResizeObserver(([{ contentRect }]) => {
     resize(contentRect.width, contentRect.height);
     draw();

@@ -4,7 +4,7 @@
 const STORE = "work";
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
-const outcome = (request) =>
+export const outcome = (request) =>
   new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: () => reject(request.error) }));
 
 /** @type {Promise<IDBDatabase> | undefined} */

@@ -1,63 +1,72 @@
 // @ts-check
 // What each tool does at a cell, whether a pointer or a key applies it, and the toolbar.
 
+import { beginStroke, finishStroke, isBrush } from "./brushes.js";
 import { fit, zoom } from "./camera.js";
 import { find, notify, onClick, setText } from "./dom.js";
-import { FLOOR, WALL } from "./floor.js";
-import { invalidate } from "./ground.js";
-import { addStops, moveMarker } from "./places.js";
-import { redraw } from "./scene.js";
-import { editPlan, redo, state, timeline, undo, update, watch } from "./state.js";
+import { WALL } from "./floor.js";
+import { addStops, handleOf, markerOf, moveMarker, removeMarker } from "./places.js";
+import { lacksStart } from "./problem.js";
+import { editProblem, redo, state, undo, update, watch } from "./state.js";
 
 export const ZOOM_STEP = 1.6;
+
+/** In the map's units. */
+const LINK_COST = 5;
 
 /** @type {Record<Tool, string>} */
 const HINTS = {
   stop: "Click to add a stop. Drag to move or pan.",
   start: "Click where the route starts.",
   end: "Click where the route ends.",
+  depot: "Click where vehicles may unload and charge.",
+  link: "Click both ends of a lift, a stair or a teleporter.",
   wall: "Drag to draw a wall. Shift-drag pans.",
+  slow: "Drag to draw slow ground. Begin on it to remove it.",
+  arrow: "Drag along a one-way lane. Click an arrow to turn or remove it.",
+  keepout: "Drag to close an area, or choose a mask under Map.",
   erase: "Drag over walls, or click a stop.",
 };
 
-export const isBrush = () => state.tool === "wall" || state.tool === "erase";
-
-/** Uses the stop, start or end tool. A plan's first marker is its start. @param {Cell} cell */
-export function placeMarker(cell) {
-  const { floor, problem } = state.plan;
-  if (!floor.contains(cell)) return;
-  if (state.tool === "stop" && problem.start) {
-    addStops([cell]);
-    return update({ selected: { kind: "stop", index: problem.stops.length, place: 0 } });
-  }
-  const kind = state.tool === "end" ? "end" : "start";
-  moveMarker({ kind }, floor.centre(cell));
-  update({ selected: { kind }, tool: "stop" });
-  notify("");
-}
-
 /**
- * Brushes a line onto the sketch. It moves along one axis at a time, so no diagonal step can slip through the wall.
- * @param {Cell} from @param {Cell} to @param {number} side The brush's, in cells.
+ * Uses the tool once.
+ * @param {Cell} cell @param {Handle | null} marker The one that is touched. @param {number} side A brush's, in cells.
  */
-export function brush(from, to, side) {
-  const sketch = state.sketch ?? state.plan.floor.copy();
-  const [across, down] = [Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1])];
-  for (let i = 0, j = 0; i + j <= across + down; (i + 0.5) * down < (j + 0.5) * across ? i++ : j++) {
-    const left = from[0] + i * Math.sign(to[0] - from[0]) - (side >> 1);
-    const top = from[1] + j * Math.sign(to[1] - from[1]) - (side >> 1);
-    sketch.fill(left, top, side, side, state.tool === "wall" ? WALL : FLOOR);
-    invalidate(left, top, side);
+export function useTool(cell, marker, side) {
+  const { site } = state.plan;
+  if (state.tool === "stop" && marker) return update({ selected: marker });
+  if (!isBrush(state.tool)) return site.contains(cell) ? placeMarker(cell) : update({ selected: null });
+  if (state.tool === "erase" && marker && site.at(cell) !== WALL) {
+    cell = markerOf(marker)?.cell ?? cell;
+    if (site.at(cell) !== WALL) return removeMarker(marker);
   }
-  update({ sketch });
-  redraw();
+  beginStroke(cell, side);
+  finishStroke();
 }
 
-/** Makes the sketch the plan's floor, if it differs. */
-export function finishStroke() {
-  const { sketch, plan } = state;
-  if (sketch?.terrain.some((terrain, cell) => terrain !== plan.floor.terrain[cell])) editPlan({ floor: sketch });
-  update({ sketch: null });
+/** A plan's first marker is its start. @param {Cell} cell */
+function placeMarker(cell) {
+  const { plan: { site, problem }, tool, linkFrom } = state;
+  const { stops, depots = [], links = [] } = problem;
+  const at = site.centre(cell);
+  const select = (/** @type {Handle["kind"]} */ kind, index = 0) => update({ selected: handleOf(kind, index), tool: "stop" });
+  notify("");
+  if (tool === "link") {
+    if (!linkFrom || String(linkFrom) === String(cell)) return update({ linkFrom: cell });
+    editProblem({ links: [...links, { from: site.centre(linkFrom), to: at, cost: LINK_COST }] });
+    select("link", links.length);
+  } else if (tool === "depot") {
+    editProblem({ depots: [...depots, { at }] });
+    select("depot", depots.length);
+  } else if (tool !== "stop" || lacksStart(problem)) {
+    moveMarker(handleOf(tool === "end" ? "end" : "start"), at);
+    select(tool === "end" ? "end" : "start");
+  } else if (problem.cover) {
+    notify("A route that covers the floor has no stops. To add some, clear the tool’s width under Rules.");
+  } else {
+    addStops([cell]);
+    select("stop", stops.length);
+  }
 }
 
 export function startTools() {
@@ -66,10 +75,14 @@ export function startTools() {
     button.addEventListener("click", () => update({ tool }));
     watch(["tool"], () => (button.ariaPressed = String(state.tool === tool)));
   }
-  watch(["tool"], () => setText("#hint", HINTS[state.tool]));
-  watch(["plan"], () => {
-    find("#undo", HTMLButtonElement).disabled = !timeline.past.length;
-    find("#redo", HTMLButtonElement).disabled = !timeline.future.length;
+  watch(["tool"], () => {
+    finishStroke();
+    update({ linkFrom: null });
+    setText("#hint", HINTS[state.tool]);
+  });
+  watch(["past", "future"], () => {
+    find("#undo", HTMLButtonElement).disabled = !state.past.length;
+    find("#redo", HTMLButtonElement).disabled = !state.future.length;
   });
   onClick("#undo", undo);
   onClick("#redo", redo);

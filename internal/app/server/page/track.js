@@ -1,9 +1,10 @@
 // @ts-check
-// Draws the route. It keeps to the right, as traffic does, so the way there and the way back both show.
+// Draws a trip. It keeps to the right, as traffic does, so the way there and the way back both show.
 
 import { camera, inView, toScreen } from "./camera.js";
 import { clamp } from "./dom.js";
 import { mapColour, routeColour } from "./palette.js";
+import { whereAfter } from "./trips.js";
 
 /** How many stretches of one colour a route has. */
 const BANDS = 64;
@@ -22,16 +23,17 @@ function rightOf(from, to) {
 /** @param {number} step @param {Cell[]} path */
 const bandOf = (step, path) => Math.floor((step * BANDS) / path.length);
 
-/** Keeps the path's ends, its turns, its visits, and the cells where its colour changes. @param {Route} route */
-function findBends({ path, visits }) {
+/** Keeps the path's ends, its turns, its visits, and the cells where its colour changes. @param {Trip} trip */
+function findBends({ path, visits, jumps, colour }) {
   const visited = new Set(visits.map(({ step }) => step));
   /** @type {Bend[]} */
   const bends = [];
   path.forEach((cell, step) => {
-    const [before, after] = [path[step - 1], path[step + 1]];
-    const straight = before && after && before[0] + after[0] === 2 * cell[0] && before[1] + after[1] === 2 * cell[1];
-    if (straight && !visited.has(step) && bandOf(step, path) === bandOf(step - 1, path)) return;
-    const arriving = before ? rightOf(before, cell) : rightOf(cell, after);
+    const [before, after] = [jumps.has(step) ? undefined : path[step - 1], jumps.has(step + 1) ? undefined : path[step + 1]];
+    const straight = before && after && Math.hypot(before[0] + after[0] - 2 * cell[0], before[1] + after[1] - 2 * cell[1]) < 1e-9;
+    if (straight && !visited.has(step) && (colour || bandOf(step, path) === bandOf(step - 1, path))) return;
+    /** @type {Point} */
+    const arriving = before ? rightOf(before, cell) : after ? rightOf(cell, after) : [0, 0];
     const leaving = after ? rightOf(cell, after) : arriving;
     const mitre = 1 + arriving[0] * leaving[0] + arriving[1] * leaving[1];
     if (mitre < 0.5) bends.push({ cell, shift: arriving, step }, { cell, shift: leaving, step });
@@ -42,13 +44,13 @@ function findBends({ path, visits }) {
 
 /**
  * Lays out what is in view of the route up to some step, as a line and arrowheads for each band.
- * @param {Route} route @param {number} lastStep @param {number} width
+ * @param {Trip} trip @param {number} lastStep @param {number} aside How far right of the cells' centres it runs. @param {number} width
  */
-function trace(route, lastStep, width) {
-  const { path } = route;
-  const bends = bendsByPath.get(path) ?? findBends(route);
+function trace(trip, lastStep, aside, width) {
+  const { path, jumps } = trip;
+  const bends = bendsByPath.get(path) ?? findBends(trip);
   bendsByPath.set(path, bends);
-  const [aside, arrowSpacing, arrowClearance] = [Math.min(camera.scale * 0.7, width * 0.8), 130, 22];
+  const [arrowSpacing, arrowClearance] = [130, 22];
   const bands = Array.from({ length: BANDS }, () => ({ line: new Path2D(), arrows: new Path2D() }));
   const pointOf = (/** @type {Bend} */ { cell, shift }) => {
     const [x, y] = toScreen(cell);
@@ -65,7 +67,7 @@ function trace(route, lastStep, width) {
     const length = Math.hypot(toX - x, toY - y);
     if (length < 1.5 && i + 1 < bends.length) continue;
     const band = bandOf(from.step, path);
-    const visible = inView([(x + toX) / 2, (y + toY) / 2], length / 2 + 2 * width);
+    const visible = !(to.step > from.step && jumps.has(to.step)) && inView([(x + toX) / 2, (y + toY) / 2], length / 2 + 2 * width);
     if (visible) {
       if (joined !== band) bands[band].line.moveTo(x, y);
       bands[band].line.lineTo(toX, toY);
@@ -90,30 +92,39 @@ function addArrowhead(arrows, x, y, dx, dy) {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {Route} route
+ * @param {Trip[]} trips Each has a lane of its own, as far as a cell has room.
  * @param {number} lastStep May have a fraction.
  * @param {number} opacity
  */
-export function drawTrack(context, route, lastStep, opacity) {
-  if (!route.steps) return;
-  const width = clamp(camera.scale * 0.24, camera.scale < 1 ? 2 : 2.5, 5);
+export function drawTracks(context, trips, lastStep, opacity) {
+  const width = clamp(camera.scale * (trips.length > 1 ? 0.17 : 0.24), camera.scale < 1 ? 2 : 2.5, 5);
+  const lanes = clamp(Math.floor((camera.scale * 0.5) / width), 2, 4);
   Object.assign(context, { lineWidth: width, globalAlpha: opacity, lineCap: opacity < 1 ? "butt" : "round" });
-  trace(route, lastStep, width).forEach(({ line, arrows }, band) => {
-    context.strokeStyle = context.fillStyle = routeColour((band + 0.5) / BANDS);
-    context.stroke(line);
-    if (opacity === 1) context.fill(arrows);
-  });
+  for (const [index, trip] of trips.entries()) {
+    const aside = trip.anyAngle ? 0 : Math.min(camera.scale * 0.7, width * (trips.length > 1 ? 0.55 + (index % lanes) : 0.8));
+    for (const [band, { line, arrows }] of trip.path.length > 1 ? trace(trip, lastStep, aside, width).entries() : []) {
+      context.strokeStyle = context.fillStyle = trip.colour ?? routeColour((band + 0.5) / BANDS);
+      context.stroke(line);
+      if (opacity === 1) context.fill(arrows);
+    }
+  }
   Object.assign(context, { globalAlpha: 1, lineCap: "round" });
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Route} route @param {number} step May have a fraction. */
-export function drawWalker(context, { path }, step) {
-  const whole = Math.min(Math.floor(step), path.length - 1);
-  const [from, to] = [path[whole], path[whole + 1] ?? path[whole]];
-  const [x, y] = toScreen([from[0] + (to[0] - from[0]) * (step - whole), from[1] + (to[1] - from[1]) * (step - whole)]);
+/** Shades the floor that a tool has passed over. @param {CanvasRenderingContext2D} context @param {Trip[]} trips @param {number} lastStep @param {number} cells The tool's width. */
+export function drawSwept(context, trips, lastStep, cells) {
+  const [swept, width] = [new Path2D(), cells * camera.scale];
+  for (const trip of trips.filter(({ path }) => path.length > 1)) for (const { line } of trace(trip, lastStep, 0, width)) swept.addPath(line);
+  Object.assign(context, { strokeStyle: mapColour("swept"), lineWidth: width });
+  context.stroke(swept);
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Trip} trip @param {number} step May have a fraction. */
+export function drawWalker(context, trip, step) {
+  const [x, y] = toScreen(whereAfter(trip, step));
   context.beginPath();
   context.arc(x, y, 7, 0, 2 * Math.PI);
-  Object.assign(context, { fillStyle: mapColour("floor"), strokeStyle: mapColour("ink"), lineWidth: 4 });
+  Object.assign(context, { fillStyle: mapColour("floor"), strokeStyle: trip.colour ?? mapColour("ink"), lineWidth: 4 });
   context.fill();
   context.stroke();
 }

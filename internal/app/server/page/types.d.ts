@@ -1,81 +1,169 @@
 // The API's JSON, as openapi.json describes it, and the page's own records. Only the type checker reads this file.
 
-/** [x, y] in the map's units. */
+/** [x, y] on the screen, or any other pair of real numbers. */
 type Point = [number, number];
-/** [column, row] from the top left. */
+/** [column, row] from the top left of a site, whose floors lie side by side. */
 type Cell = [number, number];
+/** [x, y] in the map's units, and in a building the floor. A result's cells have this form too. */
+type Place = [number, number, number?];
+
+/** A number, or a time on a clock such as "14:30". */
+type Time = number | string;
+type TimeWindow = [Time | null, Time | null];
+type Load = number | number[];
 
 interface Stop {
   name: string;
-  at?: Point;
+  at?: Place;
+  any_of?: Place[];
   within?: number;
-  any_of?: Point[];
+  load?: Load;
+  service?: Time;
+  window?: TimeWindow;
+  penalty?: number;
 }
 
-/** A problem without its map and mask. On the page every stop has a name, and nothing is left to what the map draws. */
+interface Depot {
+  name?: string;
+  at: Place;
+  service?: Time;
+}
+
+interface Link {
+  from: Place;
+  to: Place;
+  cost: number;
+  one_way?: boolean;
+}
+
+interface Vehicle {
+  name?: string;
+  count?: number;
+  start?: Place;
+  end?: Place;
+  window?: TimeWindow;
+}
+
+/**
+ * A problem without its maps and masks. Every stop has a name, and nothing is left to what a map draws.
+ * It also keeps whatever other fields its file had.
+ */
 interface Problem {
-  start?: Point;
-  end?: Point;
+  start?: Place;
+  any_start?: boolean;
+  end?: Place;
   return?: boolean;
   stops: Stop[];
   ordered?: boolean;
   before?: [string, string][];
   moves: number;
+  any_angle?: boolean;
   corners?: string;
   diagonal_cost?: number;
+  turn_cost?: number;
   costs?: Record<string, number>;
+  wall_cost?: number;
   fewest_turns?: boolean;
   skip_unreachable?: boolean;
   radius?: number;
+  size?: number;
   unknown?: string;
   snap?: number;
+  blocked?: Place[];
+  links?: Link[];
+  doors?: { key: string; cells: Place[] }[];
+  cover?: number;
+  cover_share?: number;
+  cover_area?: string | (string | Point)[];
+  vehicles?: number | Vehicle[];
+  objective?: string;
+  capacity?: Load;
+  window?: TimeWindow;
+  depots?: Depot[];
+  shipments?: { from: string; to: string; load?: Load }[];
 }
 
-/** The fields by which a problem names its maps. */
-interface MapFields {
+/** The fields by which a problem names one floor's map and masks. */
+interface FloorFields {
+  name?: string;
   map?: string;
   rows?: string[];
   keepout?: string;
+  speed_mask?: string;
 }
 
-interface Notation {
-  walls?: string;
-  free?: string;
-  wall_layers?: string[];
+interface MapFields extends FloorFields {
+  floors?: FloorFields[];
 }
 
-interface ProblemFile extends Partial<Omit<Problem, "stops">>, MapFields, Notation {
-  stops?: (Partial<Stop> | Point)[];
-  any_order?: boolean;
-}
+type ProblemFile = Partial<Problem> & MapFields;
 
 interface Progress {
   cost: number;
+  objective?: number;
   lower_bound: number;
   gap: number;
 }
 
-interface Route extends Progress {
-  status: "optimal" | "feasible";
-  steps: number;
-  turns: number;
-  visits: { stop: number; name: string; cell: Cell; step: number; cost: number }[];
-  path: Cell[];
-  skipped: { stop: number; name: string; reason: string }[];
+interface Visit {
+  stop?: number;
+  depot?: number;
+  name: string;
+  cell: Place;
+  step: number;
+  cost: number;
+  time?: number;
+  load?: Load;
 }
 
-interface NoRoute {
-  status: "infeasible" | "timeout";
+interface Skip {
+  stop: number;
+  name: string;
   reason: string;
 }
 
+/** One traveller's part of a result. At any angle it has no path. */
+interface Walk {
+  name?: string;
+  cost: number;
+  finish?: number;
+  visits?: Visit[];
+  path?: Place[];
+  waypoints?: Place[];
+}
+
+interface Remarks {
+  warnings?: string[];
+  snapped?: { what: string; name?: string; from: Place; to: Place }[];
+}
+
+interface Route extends Progress, Walk, Remarks {
+  status: "optimal" | "feasible";
+  turns: number;
+  covered?: number;
+  routes?: Walk[];
+  skipped: Skip[];
+}
+
+interface NoRoute extends Remarks {
+  status: "infeasible" | "timeout";
+  reason: string;
+  unserved?: Skip[];
+}
+
 type Result = Route | NoRoute;
+
+interface ErrorDetails {
+  status: number;
+  detail: string;
+  missing?: string;
+}
 
 interface StreamEvent {
   progress?: Progress;
   route?: Route;
   result?: Result;
-  error?: { status: number; detail: string };
+  error?: ErrorDetails;
 }
 
 interface Frame {
@@ -89,37 +177,108 @@ interface Frame {
 interface LoadedMap {
   name: string;
   uploaded: boolean;
-  info: Partial<Frame> & { moves: number; warnings?: string[] };
+  info: { warnings?: string[] };
 }
 
 interface Cells {
   width: number;
   height: number;
-  kinds: { terrain: string; blocked_by?: string }[];
+  kinds: { terrain: string; blocked_by?: string; keepout?: boolean; slowdown?: number }[];
   runs: number[];
-  drawn: Partial<Pick<Problem, "start" | "end" | "stops" | "before">>;
 }
+
+interface FloorCells extends Cells {
+  name: string;
+  frame?: Frame;
+  rooms?: Record<string, Cell[] | null>;
+}
+
+interface OpenedDocument {
+  name: string;
+  is_map: boolean;
+  problem: Problem;
+  building: boolean;
+  floors: FloorCells[];
+  loaded_as?: string;
+  warnings?: string[];
+}
+
+interface Opened {
+  documents: OpenedDocument[];
+  stop_list?: { stops: Stop[]; warnings?: string[] };
+}
+
+/** A file, under the path by which others may name it. */
+interface Chosen {
+  path: string;
+  file: Blob;
+}
+
+type Floor = import("./floor.js").Floor;
+type Site = import("./site.js").Site;
+type MaskKind = "keepout" | "speed_mask";
 
 /** All that undo restores. It never changes: an edit makes a new one. */
 interface Plan {
-  floor: import("./floor.js").Floor;
-  mask: import("./floor.js").Floor | null;
+  site: Site;
   problem: Problem;
+  /** From the reading of its files. */
+  warnings: string[];
 }
 
-/** A marker: the start, the end, or one place of a stop. */
-type Handle = { kind: "start" | "end" } | { kind: "stop"; index: number; place: number };
+/** A plan, with the plans that undo and redo lead to. */
+interface Work {
+  plan: Plan;
+  past: Plan[];
+  future: Plan[];
+}
 
-type Tool = "stop" | "start" | "end" | "wall" | "erase";
+/** A marker. Its place counts a stop's choices, a link's two ends, and a vehicle's start and end. */
+interface Handle {
+  kind: "start" | "end" | "stop" | "depot" | "link" | "vehicle";
+  index: number;
+  place: number;
+}
 
-/** What is known of a plan's route. While the search for it has found none, route is the last plan's. */
+type Brush = "wall" | "slow" | "arrow" | "keepout" | "erase";
+type Tool = "stop" | "start" | "end" | "depot" | "link" | Brush;
+
+/** One traveller's way, as it is drawn and played. */
+interface Trip {
+  walk: Walk;
+  /** A vehicle's. A lone traveller's changes along the way. */
+  colour: string | null;
+  /** At any angle, points about a cell apart. */
+  path: Cell[];
+  anyAngle: boolean;
+  /** The steps that take a link. */
+  jumps: Set<number>;
+  /** Their steps index path. */
+  visits: Visit[];
+}
+
+/** The value is the objective, which is mostly the cost. */
+interface Sample {
+  value: number;
+  bound: number;
+  seconds: number;
+}
+
+/** What is known of a plan's route. While the search for it has found none, route and trips are an earlier plan's. */
 interface Search {
   plan: Plan | null;
+  /** The plan that was sent, which differs from plan at most in names. Each search has its own record. */
+  sent: { plan: Plan } | null;
   state: Result["status"] | "searching" | "idle" | "failed";
+  /** Whether the search is to go on once the server answers again. */
+  interrupted: boolean;
   reason: string;
+  unserved: Skip[];
+  warnings: string[];
   route: Route | null;
+  trips: Trip[];
   /** Whether route is this plan's. */
   fresh: boolean;
   /** The last sample is the best known. */
-  samples: (Progress & { seconds: number })[];
+  samples: Sample[];
 }
