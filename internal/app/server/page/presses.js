@@ -23,5 +23,7 @@ export function startPresses() {
     event.preventDefault();
     event.stopPropagation();
   }, true);
+  // A checkbox changes only after its click, so it waits for the timer.
+  addEventListener("click", (event) => controlOf(event)?.matches("button") && holdWatchers(false));
   for (const type of ["mouseup", "dragend", "contextmenu", "blur"]) addEventListener(type, () => setTimeout(() => holdWatchers(false)));
 }
