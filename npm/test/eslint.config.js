@@ -2,7 +2,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const forNode = ["npm/src/node*.js", "npm/compact/*.js", "npm/test/*.js"];
+const forNode = ["npm/src/node*.js", "npm/{bench,compact,test}/*.js"];
 
 export default [
   { ignores: ["dist/", "**/.*/"] },
