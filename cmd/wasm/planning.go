@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"time"
 
@@ -15,6 +16,9 @@ import (
 	"github.com/gridtour/gridtour/internal/format/routefile"
 	"github.com/gridtour/gridtour/mapfile"
 )
+
+// A reply becomes objects on the caller's heap, where running out of memory would end the caller's whole process.
+const mostSteps, mostMatrixStops = 4_000_000, 4000
 
 func solve(ctx context.Context, c call) ([]byte, error) {
 	request := c.request()
@@ -26,6 +30,8 @@ func solve(ctx context.Context, c call) ([]byte, error) {
 	request.Review = func(result gridtour.Result, err error) error {
 		if err == nil && result.Status == gridtour.Timeout {
 			return ctx.Err()
+		} else if result.Steps > mostSteps {
+			return tooMany("steps in the route", result.Steps, mostSteps)
 		}
 		return err
 	}
@@ -34,13 +40,11 @@ func solve(ctx context.Context, c call) ([]byte, error) {
 }
 
 func matrix(ctx context.Context, c call) ([]byte, error) {
-	// The costs and their text must fit in the module's memory, and the text in a JavaScript string.
-	const mostStops = 4000
 	m, problem, err := c.problem()
 	if err != nil {
 		return nil, err
-	} else if len(problem.Stops) > mostStops {
-		return nil, &gridtour.InputError{Field: "stops", Cause: "they are too many for a matrix: the limit here is 4000"}
+	} else if len(problem.Stops) > mostMatrixStops {
+		return nil, tooMany("stops in a matrix", len(problem.Stops), mostMatrixStops)
 	}
 	request := c.request()
 	costs, err := m.Planner().Matrix(ctx, problem, request.Options)
@@ -70,6 +74,12 @@ func check(_ context.Context, c call) ([]byte, error) {
 		return []byte(fault.Cause), nil
 	}
 	return nil, err
+}
+
+func tooMany(what string, count, most int) error {
+	return &gridtour.InputError{
+		Field: "stops", Cause: fmt.Sprintf("%d %s are too many: the limit in JavaScript is %d", count, what, most),
+	}
 }
 
 func rowsService() *jsonapi.Service {

@@ -76,6 +76,12 @@ for (const [name, problem] of Object.entries(endless)) {
   });
 }
 
+test("a route too long for the caller's memory is refused", async () => {
+  const stops = Array.from({ length: 1001 }, (_, i) => [i % 2 ? 0 : 4000, 0]);
+  const problem = { rows: ["S" + ".".repeat(4000)], ordered: true, stops };
+  await assert.rejects(solve(problem, { timeLimit: Infinity }), { name: "InputError", message: /4004000 steps/ });
+});
+
 test("a gap ends a search", async () => {
   assert.ok((await solve(endless.tour, { timeLimit: Infinity, gap: 0.9 })).gap <= 0.9);
 });
