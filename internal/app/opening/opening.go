@@ -47,9 +47,13 @@ func Open(ctx context.Context, files []File, options Options) (documents []*Docu
 			continue
 		}
 		in, list, err := o.identify(file)
+		// A problem's folder may hold anything, but a list that was chosen with it is meant for it.
+		bystander := len(inputs) > 0 && inputs[0].Text != nil && (strings.Contains(file.Path, "/") || !mayList(file))
 		switch {
-		case err != nil && len(inputs) > 0 && rankOf(sources[0]) == problemRank && rankOf(file) != problemRank:
+		case bystander && err != nil && rankOf(file) != problemRank:
 			passedOver = append(passedOver, "not opened: "+err.Error())
+		case bystander && list != nil && strings.Contains(file.Path, "/"):
+			passedOver = append(passedOver, "not opened: "+file.Path+" lists stops; open it alone to use them")
 		case err != nil:
 			return nil, nil, err
 		case list != nil && stops != nil:
@@ -65,6 +69,9 @@ func Open(ctx context.Context, files []File, options Options) (documents []*Docu
 	}
 	for i, in := range inputs {
 		if stops != nil {
+			if in.Spec.Has(problemspec.Stops) {
+				passedOver = append(passedOver, stops.file.Path+" replaces the stops of "+in.Name)
+			}
 			if in, err = o.loadWith(sources[i], stops, in.Spec.Clock); err != nil {
 				return nil, nil, err
 			}
@@ -102,6 +109,12 @@ func rankOf(file File) int {
 	return plainRank
 }
 
+// mayList holds for a file that is named as stop lists are.
+func mayList(file File) bool {
+	extension := strings.ToLower(path.Ext(file.Path))
+	return slices.Contains([]string{".csv", ".tsv", ".xlsx", ".json", ".yaml", ".yml"}, extension)
+}
+
 type opener struct {
 	folder
 	Options
@@ -118,11 +131,10 @@ func (o *opener) identify(file File) (*problemspec.Input, *StopList, error) {
 		return in, nil, err
 	}
 	list, listErr := ReadStops(file)
-	listLike := []string{".csv", ".tsv", ".xlsx", ".json", ".yaml", ".yml"}
 	switch {
 	case listErr == nil:
 		return nil, list, nil
-	case err != nil && slices.Contains(listLike, strings.ToLower(path.Ext(file.Path))):
+	case err != nil && mayList(file):
 		return nil, nil, fmt.Errorf("%w. Nor is it a stop list: %w", err, listErr)
 	}
 	return in, nil, err

@@ -43,6 +43,8 @@ func TestOpenReadsFilesAsTheCommandDoes(t *testing.T) {
 		{[]string{"b.csv", "name,x,y,closes\nbin,1,0,14:30\n", "a.txt", "S.*\n"}, `"stops":[{"name":"bin","at":[1,0],"window":[null,"14:30"]}]`},
 		{[]string{"a.json", `{"rows": ["S*"]}`, "notes.md", "# Notes\n\nSee.\n"}, `"not opened: notes.md`},
 		{[]string{"set.tsx", levelTSX, "level.tmx", levelTMX}, `{"documents":[{"name":"level"`},
+		{[]string{"f/a.json", `{"rows": ["S*"]}`, "f/b.csv", "x,y\n0,0\n"}, `"not opened: f/b.csv lists stops`},
+		{[]string{"a.json", `{"rows": ["S."], "stops": [[1, 0]]}`, "b.csv", "x,y\n0,0\n"}, `"b.csv replaces the stops of a.json"`},
 		{folder, `{"terrain":".","keepout":true}`},
 		{[]string{"all.zip", zipped(t, folder...)}, `{"terrain":".","keepout":true}`},
 	} {
@@ -56,7 +58,7 @@ func TestOpenReadsFilesAsTheCommandDoes(t *testing.T) {
 		{[]string{"job.json", twins, "depot.yaml", depotYAML, "depot.pgm", depotPGM}, "job.json also needs", "mask/depot.yaml"},
 		{[]string{"a.txt", "S.\n", "b.csv", "x,y\n1,0\n7,0\n"}, "b.csv, line 3: ", ""},
 		{[]string{"b.csv", "x,y\n1,0\n"}, "a stop list needs a map", ""},
-		{[]string{"b.csv", "x,y\n1,zero\n"}, "Nor is it a stop list: b.csv, line 2", ""},
+		{[]string{"a.json", `{"rows": ["S*"]}`, "b.csv", "x,y\n1,zero\n"}, "Nor is it a stop list: b.csv, line 2", ""},
 		{[]string{"a.json", `{"rows": ["S*"], "moves": 5}`}, "a.json: moves", ""},
 	} {
 		refused := s.postFiles("/v1/open", c.files...).expect(t, http.StatusBadRequest, c.want)

@@ -26,7 +26,7 @@ func fleetIsPlanned(p *tab) {
 	p.shows("#cost, #status", "9|Proven shortest")
 	p.click("#tab-fleet")
 	p.fill("[name=vehicles]", "2")
-	p.choose("[name=objective]", "The earliest finish")
+	p.choose("[name=objective]", "Earliest finish")
 	p.shows("#cost, #status, #stop-list .vehicle", "3|Proven best|Vehicle 1|Vehicle 2")
 	p.eventually(`import("./page/camera.js").then(({ toScreen }) => String(new Set([0, 6].map((column) => {
 		const [x, y] = toScreen([column, 0]);

@@ -115,7 +115,7 @@ function carts() {
   const { site, problem } = warehouse();
   const stops = problem.stops.filter((_, index) => index % 2).map((stop, index) => ({ ...stop, load: 1 + (index % 3), service: "0:01" }));
   const depots = [{ name: "Packing", at: /** @type {Place} */ ([29, 36]), service: "0:02" }];
-  return planOn("carts", site.floors, { start: problem.start, return: true, stops, moves: 4, vehicles: 3, capacity: 9, window: ["14:00", "14:08"], depots });
+  return planOn("carts", site.floors, { start: problem.start, return: true, stops, moves: 4, fewest_turns: true, vehicles: 3, capacity: 9, window: ["14:00", "14:08"], depots });
 }
 
 /** A round of two floors, with a lift between them and a stair that only leads down. @returns {Plan} */

@@ -79,6 +79,8 @@ export function startTools() {
     finishStroke();
     update({ linkFrom: null });
     setText("#hint", HINTS[state.tool]);
+    // It lies over the map, so it goes once it has been read.
+    find("#hint", HTMLElement).animate({ opacity: [1, 1, 0], offset: [0, 0.95, 1] }, { duration: 6000, fill: "forwards" });
   });
   watch(["past", "future"], () => {
     find("#undo", HTMLButtonElement).disabled = !state.past.length;
