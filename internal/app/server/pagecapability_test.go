@@ -17,7 +17,7 @@ import (
 func capabilityTests() []func(*tab) {
 	return []func(*tab){
 		fleetIsPlanned, anyAngleIsPlanned, floorsAreAddedAndLinked, floorIsCovered, slowGroundAndArrowsAreDrawn,
-		stopListIsOpened, everyExampleMeansWhatItDoesToTheCommand,
+		stopListIsOpened, eachFloorHasItsMasks, everyExampleMeansWhatItDoesToTheCommand,
 	}
 }
 
@@ -119,6 +119,22 @@ func stopListIsOpened(p *tab) {
 	p.shows("#stop-list .name", "Start|Link 1")
 	p.open("rounds.csv", "name,x,y,floor\nward,1,0,up\n")
 	p.proves(4, "Start|ward|Link 1")
+}
+
+func eachFloorHasItsMasks(p *tab) {
+	p.open("two.json", `{"floors": [{"map": "depot.yaml"}, {"map": "depot.yaml", "keepout": "wet.yaml"}], "moves": 4,
+		"links": [{"from": [-0.75, 1.25, 0], "to": [-0.75, 1.25, 1], "cost": 3}], "vehicles": 2,
+		"start": [0.25, 1.25, 0], "stops": [[0.25, 1.25, 1]]}`, "depot.yaml", depotYAML, "depot.pgm", depotPGM,
+		"wet.yaml", strings.Replace(depotYAML, "depot", "wet", 1), "wet.pgm", maskPGM)
+	p.proves(1+3+2, "Start|1|Link 1")
+	p.click("#tab-map")
+	p.choose("[name=speed_mask]", "Open a file…")
+	p.open("slow.yaml", strings.Replace(depotYAML, "depot", "slow", 1)+"mode: raw\n",
+		"slow.pgm", "P2 4 3 255  50 50 0 0  50 50 0 0  0 0 0 0")
+	p.proves(2+3+2, "Start|1|Link 1")
+	if saved := p.download("nav2-waypoints"); !bytes.Contains(saved, []byte("-waypoints.yaml")) {
+		p.t.Errorf("a fleet's waypoints must be an archive of a file for each vehicle: %q", saved)
+	}
 }
 
 // The page's route must pass the check against the files as the command reads them, and where it is proven,
