@@ -74,5 +74,5 @@ func TestTheWarehouseViewTurnsSpreadsheetsIntoSheets(t *testing.T) {
 	p.shows("[data-table=orders] output", "<i>.csv")
 	p.eventually(`sheets.contentDocument.querySelector(".totes bdi")?.textContent ?? ""`, "<img src=x>")
 	p.click("[data-table=bins] .link")
-	p.eventually(`String(reason.textContent.includes("give no positions"))`, "true")
+	p.eventually(`String(reason.textContent.includes("“Bins” is missing, and the orders give no positions"))`, "true")
 }

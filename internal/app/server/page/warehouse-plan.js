@@ -2,6 +2,7 @@
 // Showing a plan of trips, or why there is none. Every file of a plan comes from one search.
 
 import { counted, find, make, onClick, setText } from "./dom.js";
+import { inFormsWords } from "./warehouse-settings.js";
 
 /** @typedef {Record<string, File>} PlanFiles The parts of the reply, by field. */
 
@@ -40,10 +41,10 @@ export async function showPlan(files, superseded) {
   const [headline, ...rest] = summary.split("\n");
   showNoPlan("planning");
   setText("#status", headline);
-  setText("#summary", rest.join("\n"));
+  setText("#summary", inFormsWords(rest.join("\n")));
   find("#notes", HTMLElement).hidden = !warnings.length;
   setText("#notes summary", `${counted(warnings.length, "note")} to check`);
-  find("#notes ul", HTMLElement).replaceChildren(...warnings.map((warning) => make("li", "", warning)));
+  find("#notes ul", HTMLElement).replaceChildren(...warnings.map((warning) => make("li", "", inFormsWords(warning))));
   find("#heat", HTMLImageElement).src = addressOf(files.heat);
   for (const link of find("#outputs", HTMLElement).querySelectorAll("a")) {
     const file = files[link.dataset.file ?? ""];

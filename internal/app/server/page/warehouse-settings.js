@@ -43,3 +43,11 @@ export function settingsOf({ time_limit: _, limit_column: column, limit, start_x
     skip_unreachable: skip_unreachable && true,
   };
 }
+
+/** Names the form's controls where a message names the command's flags. Text in quotes is the user's own. @param {string} message */
+export const inFormsWords = (message) =>
+  message.replace(/"(?:[^"\\]|\\.)*"|(?<!\S)--([a-z-]+)/g, (whole, /** @type {string} */ flag = "") => {
+    const name = flag.replaceAll("-", "_");
+    const label = document.querySelector(`label:has([name="${name}"]), [data-table="${name}"] strong`)?.firstChild?.textContent;
+    return label ? `“${label.trim()}”` : whole;
+  });

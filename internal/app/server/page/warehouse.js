@@ -6,7 +6,7 @@ import { find, make, messageOf, onClick } from "./dom.js";
 import { keep, recall } from "./storage.js";
 import { exampleTables } from "./warehouse-example.js";
 import { showNoPlan, showPlan } from "./warehouse-plan.js";
-import { faultOf, fillForm, form, readForm, settingsOf } from "./warehouse-settings.js";
+import { faultOf, fillForm, form, inFormsWords, readForm, settingsOf } from "./warehouse-settings.js";
 
 /**
  * @typedef {object} Work
@@ -48,7 +48,7 @@ async function takeUp(next) {
     work = { ...work, plan };
     keep(KEY, work);
   } catch (error) {
-    if (!signal.aborted) showNoPlan("failed", messageOf(error));
+    if (!signal.aborted) showNoPlan("failed", inFormsWords(messageOf(error)));
   }
 }
 
