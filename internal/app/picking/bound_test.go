@@ -180,7 +180,7 @@ func TestTheBoundHoldsForEveryGroupingAndSplit(t *testing.T) {
 			t.Fatalf("the comparisons are out of order in %+v", plan)
 		}
 	})
-	if proven < trials/2 {
+	if oracle.TooFew(proven < trials/2) {
 		t.Errorf("only %d plans are proven", proven)
 	}
 }
