@@ -149,6 +149,7 @@ func TestNoPlanNamesTheStopAndTheLimit(t *testing.T) {
 		`"window": [1, 9], "stops": [{"at": [3, 0], "service": 6}]`:                                                                       "finishes at 10 at the earliest",
 		`"end": [9, 0], "max_cost": 8`:                                                                                                    "the end cannot be reached: the route costs at least 9",
 		`"capacity": 3, "vehicles": 2, "stops": [{"at": [1, 0], "load": 3}, {"at": [2, 0], "load": 3}, {"at": [3, 0], "load": 1}]`:        "add up to 7, but the capacity is 6 in all",
+		`"capacity": 5, "vehicles": 2, "stops": [{"at": [1, 0], "load": 3}, {"at": [2, 0], "load": 3}, {"at": [3, 0], "load": 3}]`:        "cannot be divided within",
 		`"range": 5, "depots": [{"at": [4, 0], "service": 9}], "stops": [{"at": [8, 0], "window": [0, 10]}]`:                              `stop "1" cannot be served: no way keeps the range and the stop's window`,
 		`"max_cost": 9, "stops": [[8, 0], [1, 0]], "shipments": [{"from": 1, "to": 2}]`:                                                   `the shipment from stop "1" to stop "2" cannot be carried: the route costs at least 15`,
 		`"vehicles": 2, "stops": [{"at": [8, 0], "vehicles": [1]}, {"at": [1, 0], "vehicles": [2]}], "shipments": [{"from": 1, "to": 2}]`: "none of the vehicles may serve both",

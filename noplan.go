@@ -44,6 +44,10 @@ func (s *fleetSearch) overloadReason(b *plan.Breach) string {
 	for _, members := range s.classes {
 		room += float64(len(members)) * s.roster.members[members[0]].capacity[b.Kind]
 	}
+	if b.Need <= room { // the plan's units leave out room that no load fits in
+		return "the stops' loads" + s.ofKind(b.Kind) +
+			" cannot be divided within the vehicles' capacities, and there is no depot to unload at"
+	}
 	return fmt.Sprintf("the stops' loads%s add up to %s, but the capacity is %s in all, with no depot to unload at",
 		s.ofKind(b.Kind), figure(b.Need), figure(room))
 }
