@@ -3,6 +3,7 @@
 package opening
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -123,6 +124,9 @@ type opener struct {
 // identify reads a file as a problem, a map or a stop list. A table that could be either of those is a stop list.
 func (o *opener) identify(file File) (*problemspec.Input, *StopList, error) {
 	in, err := o.load(file, problemspec.Spec{})
+	if err == nil && in.Text == nil && in.CheckCosts() != nil {
+		in = cmp.Or(o.asPuzzle(file), in)
+	}
 	_, missing := errors.AsType[*MissingError](err)
 	_, tooLarge := errors.AsType[*mapfile.TooLargeError](err)
 	tabular := []mapfile.Format{mapfile.Text, mapfile.CSV, mapfile.XLSX}
@@ -138,6 +142,18 @@ func (o *opener) identify(file File) (*problemspec.Input, *StopList, error) {
 		return nil, nil, fmt.Errorf("%w. Nor is it a stop list: %w", err, listErr)
 	}
 	return in, nil, err
+}
+
+// asPuzzle reads a map as --keys does. It returns nil unless that finds doors, and a meaning for every character.
+func (o *opener) asPuzzle(file File) *problemspec.Input {
+	in, err := o.load(file, problemspec.Spec{Given: problemspec.Keys, Keys: true})
+	if err != nil || len(in.Floor.Doors) == 0 || !bytes.Contains(file.Data, []byte("@")) {
+		return nil
+	} else if _, err := in.Problem(); err != nil {
+		return nil
+	}
+	in.Warnings = append(in.Warnings, file.Path+" is read as a puzzle: small letters are keys, and capitals their doors")
+	return in
 }
 
 func (o *opener) load(file File, overrides problemspec.Spec) (*problemspec.Input, error) {

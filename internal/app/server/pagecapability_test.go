@@ -17,7 +17,7 @@ import (
 func capabilityTests() []func(*tab) {
 	return []func(*tab){
 		fleetIsPlanned, anyAngleIsPlanned, floorsAreAddedAndLinked, floorIsCovered, slowGroundAndArrowsAreDrawn,
-		stopListIsOpened, eachFloorHasItsMasks, everyExampleMeansWhatItDoesToTheCommand,
+		stopListIsOpened, eachFloorHasItsMasks, puzzleIsOpened, everyExampleMeansWhatItDoesToTheCommand,
 	}
 }
 
@@ -54,6 +54,16 @@ func anyAngleIsPlanned(p *tab) {
 	p.proves(5, "Start|*1")
 	p.choose("[name=moves]", "4, no diagonals")
 	p.shows("#cost, #facts", "7|1 stop · 1 turn")
+	p.open("mud.json", `{"rows": ["S~*"], "costs": {"~": 2}}`)
+	p.proves(3, "Start|*1")
+	p.choose("[name=moves]", "Any angle")
+	p.mentions("#reason", "cannot be combined with slow ground")
+}
+
+func puzzleIsOpened(p *tab) {
+	p.open("puzzle.txt", "bA@.a\n")
+	p.proves(6, "Start|a|b")
+	p.mentions("#warnings", "read as a puzzle")
 }
 
 func floorsAreAddedAndLinked(p *tab) {

@@ -6,7 +6,7 @@ import "strings"
 func proofTests() []func(*tab) {
 	return []func(*tab){
 		problemNeverLandsOnANamesake, maskNamedLikeItsMapCounts, wallsDrawnOnAMaskCount, restartedServerSolvesWhatIsShown,
-		warningsAreShown, walledInStartIsNoSuccess, editEndsTheProofAtOnce,
+		warningsAreShown, walledInStartIsNoSuccess, editEndsTheProofAtOnce, refusedValueLeavesItsField,
 	}
 }
 
@@ -97,4 +97,14 @@ func editEndsTheProofAtOnce(p *tab) {
 		editProblem({ moves });
 		return document.querySelector("#status").textContent;
 	}).join())`, "Searching…,Searching…,Searching…")
+}
+
+func refusedValueLeavesItsField(p *tab) {
+	p.click("#tab-fleet")
+	p.fill("[name=capacity]", "8")
+	for name, typed := range map[string]string{"capacity": "4,5", "vehicles": "0"} {
+		p.fill("#fleet [name="+name+"]", typed)
+		p.mentions("#notice p", "“"+typed+"” was not taken.")
+		p.eventually(`fleet.capacity.value + "|" + fleet.vehicles.value`, "8|")
+	}
 }

@@ -57,7 +57,7 @@ const BRUSHES = {
     return (cell) => (terrain[cell] ||= slow);
   },
   arrow(floor, first) {
-    if (!fitsText(floor)) return "Only a text map can hold arrows, and this map is no such one: it has unknown cells, or a frame or ground that text cannot give.";
+    if (!fitsText(floor)) return "Arrows need a map that text can hold. This one has unknown cells, or a frame or ground that text cannot give.";
     const [terrain, arrows] = [ownTerrain(floor), Object.keys(ARROWS)];
     const turned = arrows[arrows.indexOf(floor.symbols[terrain[first]]) + 1] ?? ".";
     return (cell, direction) => {

@@ -2,6 +2,8 @@
 // Form fields that stand for the fields of a problem, or of one of its parts, by the same names.
 // A data-kind of amounts or time takes text; a data-end of 0 or 1 is that end of a window.
 
+import { notify } from "./dom.js";
+
 /** @typedef {Record<string, unknown>} Fields */
 
 /** @param {HTMLInputElement} input @param {object} owner */
@@ -39,21 +41,40 @@ function parse(input) {
 }
 
 /**
- * The change that a field makes to its owner, or null once the user has been told what is wrong. An empty field is left out.
+ * The change that a field makes to its owner, or null if it is invalid. An empty field is left out.
  * @param {HTMLInputElement} input @param {object} owner @returns {Fields | null}
  */
 export function readField(input, owner) {
   input.setCustomValidity("");
   const value = parse(input);
-  if (!input.reportValidity()) return null;
+  if (!input.checkValidity()) return null;
   if (!input.dataset.end) return { [input.name]: value };
   const ends = /** @type {Record<string, unknown[] | undefined>} */ (owner)[input.name] ?? [null, null];
   const changed = ends.with(Number(input.dataset.end), value ?? null);
   return { [input.name]: changed.some((end) => end !== null) ? changed : undefined };
 }
 
-/** @param {HTMLFormElement} form @param {(target: HTMLInputElement | HTMLSelectElement) => unknown} apply */
+/** What each field held before the typing that is under way. @type {WeakMap<EventTarget, string>} */
+const typedOver = new WeakMap();
+
+/** A value that is refused leaves its field at once, so that no proof stands beside it. @param {Event} event */
+function endTyping({ target }) {
+  if (!(target instanceof HTMLInputElement)) return;
+  const earlier = typedOver.get(target);
+  typedOver.delete(target);
+  if (earlier === undefined || target.validity.valid) return;
+  notify(`${target.value ? `“${target.value}”` : "That"} was not taken. ${target.validationMessage}`);
+  target.value = earlier;
+  target.setCustomValidity("");
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {(target: HTMLInputElement | HTMLSelectElement) => unknown} apply Refuses a value by leaving its field invalid.
+ */
 export function onChange(form, apply) {
   form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("beforeinput", ({ target }) => target instanceof HTMLInputElement && !typedOver.has(target) && typedOver.set(target, target.value));
   form.addEventListener("change", ({ target }) => (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) && apply(target));
+  for (const type of ["change", "focusout"]) form.addEventListener(type, endTyping);
 }

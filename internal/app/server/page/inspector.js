@@ -58,7 +58,7 @@ function rename(handle) {
   const { stops, depots = [] } = state.plan.problem;
   const clashes = (handle.kind === "stop" ? stops : depots).some(({ name }, index) => index !== handle.index && name === title.value);
   title.setCustomValidity(clashes ? `Another ${handle.kind} has this name.` : title.value || handle.kind !== "stop" ? "" : "A stop needs a name.");
-  if (title.reportValidity()) editOwner(handle, { name: title.value || undefined });
+  if (title.checkValidity()) editOwner(handle, { name: title.value || undefined });
 }
 
 /** @param {Handle} handle @param {HTMLInputElement | HTMLSelectElement} changed */
@@ -66,7 +66,7 @@ function move(handle, changed) {
   const { site } = state.plan;
   /** @type {Place} */
   const place = site.building ? [x.valueAsNumber, y.valueAsNumber, Number(floor.value)] : [x.valueAsNumber, y.valueAsNumber];
-  if (changed.reportValidity() && x.validity.valid && y.validity.valid) moveMarker(handle, place);
+  if (changed.checkValidity() && x.validity.valid && y.validity.valid) moveMarker(handle, place);
 }
 
 /** @param {HTMLInputElement | HTMLSelectElement} target */

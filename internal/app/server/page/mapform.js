@@ -89,7 +89,7 @@ async function chooseMask(index, kind, choice) {
 function renameFloor(index, field) {
   const clashes = field.value && state.plan.site.floors.some(({ name }, other) => other !== index && name === field.value);
   field.setCustomValidity(clashes ? "Another floor has this name." : "");
-  if (field.reportValidity()) editFloor(index, { name: field.value });
+  if (field.checkValidity()) editFloor(index, { name: field.value });
 }
 
 /** @param {Floor[]} floors */
@@ -117,7 +117,7 @@ function apply(target) {
   const index = [...floorList.children].findIndex((fields) => fields.contains(target));
   if (target instanceof HTMLSelectElement) chooseMask(index, /** @type {MaskKind} */ (target.name), target.value).catch(report).finally(showFloors);
   else if (target.name === "floor_name") renameFloor(index, target);
-  else if (!target.reportValidity()) return;
+  else if (!target.checkValidity()) return;
   else if (target.name === "slowdown") update({ slowdown: target.valueAsNumber });
   else editProblem({ costs: { ...state.plan.problem.costs, [target.title]: target.valueAsNumber } });
 }

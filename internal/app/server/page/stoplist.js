@@ -21,6 +21,7 @@ let rows = [];
 /** Those of the first rows. @type {HTMLButtonElement[]} */
 let buttons = [];
 let clock = false;
+let carries = false;
 
 /** The marker of the row that has the focus. */
 export const focusedMarker = () => rows[buttons.findIndex((button) => button === document.activeElement)]?.handle;
@@ -71,7 +72,7 @@ function addRow({ handle, place, cell, visit, heads }) {
   if (reason) button.append(make("small", "", inPlainWords(reason, state.plan)));
   const notes = [
     visit?.time !== undefined && visit.time !== visit.cost && `at ${spelledTime(visit.time, clock)}`,
-    visit?.load !== undefined && `${[visit.load].flat().map((amount) => formatted(amount)).join(" / ")} aboard`,
+    carries && visit?.load !== undefined && `${[visit.load].flat().map((amount) => formatted(amount)).join(" / ")} aboard`,
   ].filter(Boolean);
   if (notes.length) button.append(make("span", "notes", notes.join(" · ")));
   button.addEventListener("click", ({ detail }) => {
@@ -93,6 +94,7 @@ function showRows() {
   const index = buttons.findIndex((button) => button === document.activeElement);
   const [focused, count, { scrollTop }] = [buttons[index]?.querySelector(".name")?.textContent, Math.max(buttons.length, BATCH), list];
   [rows, buttons, clock] = [listRows(), [], usesClock(state.plan.problem)];
+  carries = state.search.trips.some(({ visits }) => visits.some(({ load }) => [load].flat().some(Boolean)));
   list.replaceChildren();
   showFirst(count);
   list.scrollTop = scrollTop;

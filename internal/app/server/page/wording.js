@@ -39,6 +39,7 @@ export function inPlainWords(message, plan) {
     if (!list) return whole;
     return [itemTitle(list, Number(index), plan), ...(rest.match(/[a-z_]+/g) ?? []).map((inner) => fieldTitle(inner))].join(", ");
   };
-  const text = message.replace(/^(request|problem)(, line \d+)?: /, "").replace(/ drawn-\w+-[0-9a-f]{20}/, "").replace(parts, reword);
+  const text = message.replace(/^(request|problem)(, line \d+)?: /, "").replace(/ drawn-\w+-[0-9a-f]{20}/, "").replace(parts, reword)
+    .replace(/(?<=cannot be combined with )costs$/, "slow ground. Remove that, or set its cost to 1 under Map");
   return plan ? text.charAt(0).toUpperCase() + text.slice(1) : text;
 }
