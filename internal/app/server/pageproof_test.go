@@ -21,6 +21,11 @@ func problemNeverLandsOnANamesake(p *tab) {
 	p.click("#remedy")
 	p.open("hall.txt", "S...*\n")
 	p.shows("#maps :checked, #cost", "errand|4")
+
+	p.open("chore.json", `{"map": "hall.txt", "return": true}`)
+	p.shows("#notice p", "chore.json also needs hall.txt.")
+	p.open("hall.txt", "S..*\n")
+	p.shows("#maps :checked, #cost", "chore|6")
 }
 
 func maskNamedLikeItsMapCounts(p *tab) {

@@ -6,7 +6,7 @@ import { counted, find, notify, onClick, report } from "./dom.js";
 import { withMaps } from "./hosting.js";
 import { addDocuments } from "./menu.js";
 import { posed, withStops } from "./problem.js";
-import { replacePlan, state } from "./state.js";
+import { replacePlan, state, watch } from "./state.js";
 
 const picker = find("#files", HTMLInputElement);
 
@@ -14,6 +14,9 @@ const picker = find("#files", HTMLInputElement);
 
 /** Takes the files that are picked next. @type {(files: Chosen[]) => void} */
 let receive = read;
+
+/** The file that the page has just asked for, and what goes on with it. @type {{name: string, resume: typeof receive} | null} */
+let awaited = null;
 
 /** @param {typeof receive} then */
 function pick(then) {
@@ -30,6 +33,9 @@ export const pickFiles = (as, use) => pick((files) => read(files, as, use));
  */
 async function read(files, as = "", use = show) {
   if (!files.length) return;
+  const request = awaited;
+  awaited = null;
+  if (request && !as && use === show && files.some(({ path }) => path === request.name)) return request.resume(files);
   const { plan, openings } = state;
   notify("Opening…");
   try {
@@ -47,7 +53,12 @@ async function read(files, as = "", use = show) {
     const [folder, name] = [missing.slice(0, missing.lastIndexOf("/") + 1), missing.slice(missing.lastIndexOf("/") + 1)];
     const add = (/** @type {Chosen[]} */ more) => more.map(({ path, file }) => ({ path: folder + path, file }));
     const others = files.filter(({ path }) => path !== missing);
-    notify(`${error.message}.`, { label: `Add ${name}…`, act: () => pick((more) => read([...others, ...add(more)], as, use)) });
+    const resume = (/** @type {Chosen[]} */ more) => {
+      awaited = null;
+      read([...others, ...add(more)], as, use);
+    };
+    awaited = { name, resume };
+    notify(`${error.message}.`, { label: `Add ${name}…`, act: () => pick(resume) });
   }
 }
 
@@ -81,6 +92,7 @@ function droppedFiles(item) {
 }
 
 export function startPicker() {
+  watch(["plan"], () => (awaited = null));
   onClick("#open", () => pickFiles(""));
   onClick("#open-stops", () => pickFiles("stops"));
   picker.addEventListener("change", () => {
