@@ -247,12 +247,16 @@ func (l *severable) cut() {
 	}
 }
 
-// at is where a cell's centre is in the window.
+// at is where a cell's centre is in the window, once a whole frame has left it there: the view glides.
 func (p *tab) at(column, row int) (x, y float64) {
 	p.t.Helper()
-	point := evaluate[[2]float64](p, fmt.Sprintf(`import("./page/camera.js").then(({ toScreen }) => {
-		const [x, y] = toScreen([%d, %d]), { left, top } = document.querySelector("#canvas").getBoundingClientRect();
-		return [left + x, top + y] })`, column, row))
+	point := evaluate[[2]float64](p, fmt.Sprintf(`import("./page/camera.js").then(async ({ toScreen }) => {
+		for (let before; ; await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))) {
+			const [x, y] = toScreen([%d, %d]), { left, top } = document.querySelector("#canvas").getBoundingClientRect();
+			const now = [left + x, top + y];
+			if (String(now) === before) return now;
+			before = String(now);
+		} })`, column, row))
 	return point[0], point[1]
 }
 
