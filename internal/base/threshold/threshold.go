@@ -208,7 +208,7 @@ var usual = Set{
 		MostDense: 3000, FewestForAscent: 1500, MostInPocket: 9, MostOutside: 2000,
 		FewestForTolls: 4000, FewestPatched: 4000, PatchSize: 1000, FewestSearchedFirst: 20_000, FewestJoinedBySearch: 4000,
 		MostInRings: 1000, FewestRelaxed: 30, MostRelaxedExactly: 300, MostRelaxedWork: 4e9,
-		MostMeetingLabels: 4e6, FirstMeetingWork: 2e7,
+		MostMeetingLabels: 15e6, FirstMeetingWork: 2e7,
 		MostInsertionEntries: 48 << 20, FirstInsertionWork: 2e7,
 		ReserveEach: 30, MostWaiting: 50_000, MostForCombs: 20_000, PricingBatch: 1 << 17, MostImbalance: 0.03,
 		MostEvidence: 16 << 20,

@@ -12,9 +12,9 @@ import (
 type meeter struct {
 	team   *team
 	search *meeting.Search
-	// A pass starts when credit is not below 0. bound is that of the last.
-	credit int64
-	bound  cost.Cost
+	// A pass starts when credit is not below 0. bound is that of the last, and atRoot that of the multipliers.
+	credit        int64
+	bound, atRoot cost.Cost
 }
 
 // await has the search start from the multipliers at the root of branch and cut, if the problem suits it.
@@ -23,12 +23,26 @@ func (m *meeter) await(t *team, rules precedence.Graph) {
 	if t.options.Certify || t.options.MostWork > 0 || t.places() > len(t.Stops) || len(t.Stops) > meeting.MostStops {
 		return
 	}
-	t.proof.AtRoot = func(byNode, byCut []float64, rows []*cuts.Cut) {
+	t.proof.AtRoot = func(byNode, byCut []float64, rows []*cuts.Cut, last bool) {
 		p := meeting.Problem{Rules: rules, Leg: t.leg, Direct: t.Direct, Stride: max(t.Stride, 1)}
 		m.team, m.search = t, meeting.New(p, t.incumbent.Length(), byNode, byCut, rows)
+		_, _, m.atRoot = t.incumbent.Best()
 		m.credit = threshold.Of(t.ctx).FirstMeetingWork
 		m.share(0)
+		if !last {
+			m.finishOrDrop()
+		}
 	}
+}
+
+// finishOrDrop goes on only while the search is nearly done, since stronger multipliers are on their way.
+func (m *meeter) finishOrDrop() {
+	const nearlyDone = 3e8
+	for m.search != nil && m.team.ctx.Err() == nil && m.search.Forecast(m.team.incumbent.Length()) < nearlyDone {
+		m.credit = 0
+		m.share(0)
+	}
+	m.search = nil
 }
 
 // leg numbers the start 0, the stops from 1, and the end last.
@@ -81,5 +95,6 @@ func (m *meeter) share(work int64) (done int64) {
 func (m *meeter) leads() bool {
 	const withinReach, narrow = 5e9, 0.02
 	_, length, bound := m.team.incumbent.Best()
-	return m.search.Forecast(length) < withinReach || m.bound >= bound && float64(length-bound) > narrow*float64(length)
+	wide := float64(length-m.atRoot) > narrow*float64(length)
+	return m.search.Forecast(length) < withinReach || wide && m.bound >= bound
 }

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/polled"
 	"github.com/gridtour/gridtour/internal/base/precedence"
 	"github.com/gridtour/gridtour/internal/base/threshold"
-	"github.com/gridtour/gridtour/internal/solve/tour/cuts"
 	"github.com/gridtour/gridtour/internal/solve/tour/evidence"
 	"github.com/gridtour/gridtour/internal/solve/tour/rebuild"
 	"github.com/gridtour/gridtour/internal/solve/tour/rulecuts"
@@ -188,8 +186,8 @@ func rebuildAlone(
 // ringRules is the rules as branch and cut asks for them.
 type ringRules struct {
 	*reduction
-	rules     precedence.Graph
-	separator *rulecuts.Separator
+	rules precedence.Graph
+	*rulecuts.Separator
 }
 
 func (r *ringRules) Allow(cycle []int32) bool {
@@ -201,10 +199,6 @@ func (r *ringRules) Allow(cycle []int32) bool {
 		served[v.Stop] = true
 	}
 	return true
-}
-
-func (r *ringRules) Separate(ctx context.Context, s *cuts.Support, random *rand.Rand) ([]*cuts.Cut, int64) {
-	return r.separator.Separate(ctx, s, random)
 }
 
 // apart numbers the start 0, and the choices from 1.

@@ -28,8 +28,9 @@ type Problem struct {
 	Runs [][]int32
 	// Rules, if not nil, allows only some cycles.
 	Rules Rules
-	// AtRoot, if not nil, is shown the multipliers of the root's nodes and cuts, which then include no combs.
-	AtRoot func(byNode, byCut []float64, rows []*cuts.Cut)
+	// AtRoot, if not nil, is shown the multipliers of the root's nodes and cuts, which then include no combs: after
+	// the usual cutting, and last after a thorough one.
+	AtRoot func(byNode, byCut []float64, rows []*cuts.Cut, last bool)
 	// Record, if not nil, keeps the evidence.
 	Record *Record
 	tree   atomic.Pointer[tree]
@@ -50,7 +51,7 @@ type Rules interface {
 	Allow(cycle []int32) bool
 	// Separate returns cuts that all allowed cycles meet, and at least one for a whole solution that is not
 	// an allowed cycle. They take the place of subtour cuts. It also returns its work, in about nanoseconds.
-	Separate(ctx context.Context, s *cuts.Support, random *rand.Rand) ([]*cuts.Cut, int64)
+	Separate(ctx context.Context, s *cuts.Support, random *rand.Rand, thorough bool) ([]*cuts.Cut, int64)
 }
 
 // Partner is the local search that shares a worker's goroutine.
@@ -73,10 +74,13 @@ func (p *Problem) Prove(ctx context.Context, g *tsp.Graph, start []Edge, partner
 		}
 		p.Incumbent.RaiseForBetter(bound)
 	}
-	if root.tighten(raise) != fractional {
-		return
+	for last := false; !last; root.thorough = true {
+		last = root.thorough || p.AtRoot == nil
+		if root.tighten(raise) != fractional {
+			return
+		}
+		root.tellDuals(last)
 	}
-	root.tellDuals()
 	for most := max(1, threshold.Of(ctx).ReserveEach*g.Len()); ; most *= 4 {
 		var fix finding
 		reserve, beyond := root.shortlist(most, &fix)
@@ -123,7 +127,7 @@ func (p *Problem) newRoot(ctx context.Context, g *tsp.Graph, start []Edge, partn
 	return root
 }
 
-func (w *worker) tellDuals() {
+func (w *worker) tellDuals(last bool) {
 	if w.AtRoot == nil {
 		return
 	}
@@ -131,7 +135,7 @@ func (w *worker) tellDuals() {
 	for k, r := range w.rows {
 		rows[k] = r.cut
 	}
-	w.AtRoot(duals[:w.graph.Len()], duals[w.graph.Len():], rows)
+	w.AtRoot(duals[:w.graph.Len()], duals[w.graph.Len():], rows, last)
 }
 
 // Help joins the search of the tree, if Prove has come that far, until that search ends.

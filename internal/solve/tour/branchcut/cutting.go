@@ -22,6 +22,8 @@ type worker struct {
 	reserve     *edgeList
 	discardedAt cost.Cost
 	reported    int64
+	// thorough spends more on finding cuts, and goes on for smaller gains.
+	thorough bool
 }
 
 // outcome is how work on a node ended.
@@ -137,7 +139,9 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 	// Cuts have stopped paying when a window of rounds closes less than a share of the gap.
 	const effort = 2
 	window, share := 3, 0.15
-	if atRoot {
+	if w.thorough {
+		window, share = 20, 0.003
+	} else if atRoot {
 		window, share = 8, 0.03
 	}
 	if count := len(objectives); count >= window {
@@ -170,7 +174,7 @@ func (w *worker) ruleCuts() []*cuts.Cut {
 	if w.Rules == nil {
 		return nil
 	}
-	found, work := w.Rules.Separate(w.ctx, &w.solution, w.separator.Random)
+	found, work := w.Rules.Separate(w.ctx, &w.solution, w.separator.Random, w.thorough)
 	w.separator.Work += work
 	return found
 }

@@ -37,6 +37,8 @@ type Search struct {
 	everything set
 	// ahead is, by direction and vertex, those that every route comes to after it.
 	ahead [2][]set
+	// waiting has the same sets for the other direction: those that each vertex waits for.
+	waiting [2]family
 	// Spent counts the work so far, in about nanoseconds.
 	Spent int64
 	// proven is the last pass's target, rise how far that was above the one before, and the works those of both.
@@ -58,6 +60,11 @@ func New(p Problem, length cost.Cost, byNode, byCut []float64, rows []*cuts.Cut)
 				s.ahead[forward][first] |= 1 << second
 				s.ahead[backward][second] |= 1 << first
 			}
+		}
+	}
+	for direction := range s.waiting {
+		for vertex, awaited := range s.ahead[1-direction] {
+			s.waiting[direction].add(vertex, awaited)
 		}
 	}
 	if !s.setPrices(byNode, byCut, rows, length) {
@@ -84,7 +91,11 @@ func (s *Search) Pass(ctx context.Context, goal cost.Cost) (bound cost.Cost, ord
 		rise = float64(s.rise) * min(2, math.Log(growth)/math.Log(s.growth()))
 	}
 	left := max(goal-s.proven, 0)
-	passes := max(1, math.Round(float64(left)/max(rise, float64(s.Stride))))
+	passes := math.Round(float64(left) / max(rise, float64(s.Stride)))
+	// So near the goal, a pass on the way would only put off the proof.
+	if passes <= 2 {
+		passes = 1
+	}
 	target, began := goal-cost.Cost(float64(left)*(1-1/passes))/s.Stride*s.Stride, s.Spent
 	if bound, order, finished = s.below(ctx, target); finished {
 		s.proven, s.rise = bound, bound-s.proven

@@ -18,11 +18,27 @@ type trial struct {
 	routes [][]int
 }
 
+// drawRules mostly has few stops. Otherwise it fills a set's every bit, and fixes the order but for two stretches.
+func drawRules(random *rand.Rand) precedence.Graph {
+	if stops := 2 + random.IntN(6); random.IntN(50) > 0 {
+		return precedence.New(stops, oracle.Before(random, stops, 2*stops))
+	}
+	order, first, second := random.Perm(MostStops), random.IntN(MostStops/3), random.IntN(MostStops/3+1)
+	var rules []precedence.Rule
+	for i := range order {
+		for j := i + 1; j < min(i+6, len(order)); j++ {
+			if free := i/3 == j/3 && (i/3 == first || i/3 == second); !free {
+				rules = append(rules, precedence.Rule{int32(order[i]), int32(order[j])})
+			}
+		}
+	}
+	return precedence.New(MostStops, rules)
+}
+
 func drawTrial(random *rand.Rand) *trial {
-	stops, symmetric := 2+random.IntN(6), random.IntN(2) == 0
-	end := oracle.Pick(random, -1, 0, 1)
+	rules, symmetric := drawRules(random), random.IntN(2) == 0
+	stops, end := rules.Stops, oracle.Pick(random, -1, 0, 1)
 	costs := oracle.Costs(random, stops+2, symmetric, !symmetric && end != 0 && random.IntN(3) == 0)
-	rules := precedence.New(stops, oracle.Before(random, stops, 2*stops))
 	t := &trial{Problem: Problem{Rules: rules, Direct: random.IntN(2) == 0, Stride: 1}}
 	t.Leg = func(from, to int) cost.Cost {
 		if from > 0 {
@@ -117,10 +133,10 @@ func (t *trial) search(random *rand.Rand, length cost.Cost) *Search {
 // excesses returns those of a route's paths from one end, by the index of their last vertex. It is nil if an arc
 // is too long for the search.
 func excesses(s *Search, route []int, direction int) []int64 {
-	all, at, step := make([]int64, len(route)), direction*s.end, 1-2*direction
-	l := label{served: 1 << at, last: uint8(at)}
+	all, at, stride := make([]int64, len(route)), direction*s.end, 1-2*direction
+	l := label{reach: reach{served: 1 << at}, step: step{last: uint8(at)}}
 	for range s.end {
-		at += step
+		at += stride
 		arcs := s.arcs[direction][l.last]
 		i := slices.IndexFunc(arcs, func(a arc) bool { return a.from+a.to-int(l.last) == route[at] })
 		if i < 0 {
@@ -130,7 +146,7 @@ func excesses(s *Search, route []int, direction int) []int64 {
 		s.cross(&l, &arcs[i])
 		l.served, l.last, l.paid = l.served|1<<route[at], uint8(route[at]), l.paid+arcs[i].reduced
 		all[at] = l.paid + s.unspared(&l, direction) + s.owed(&l, direction)
-		if all[at] < max(l.paid, all[at-step]+arcs[i].reduced) {
+		if all[at] < max(l.paid, all[at-stride]+arcs[i].reduced) {
 			all[at] = math.MinInt64
 		}
 	}

@@ -72,13 +72,18 @@ type violated struct {
 
 const (
 	leastViolation = 0.02
-	// groupings is how many are tried, each with more noise than the last.
-	groupings, mostNoise = 4, 0.6
-	mostCuts             = 50 // and one more for every four stops
+	mostCuts       = 50 // and one more for every four stops
 )
 
 // Separate returns violated cuts, at least one for a whole solution that breaks a rule, and its work.
-func (s *Separator) Separate(ctx context.Context, support *cuts.Support, random *rand.Rand) ([]*cuts.Cut, int64) {
+func (s *Separator) Separate(
+	ctx context.Context, support *cuts.Support, random *rand.Rand, thorough bool,
+) ([]*cuts.Cut, int64) {
+	// Each grouping has more noise than the last. More than the thorough number raise no bound.
+	groupings, mostNoise := 4, 0.6
+	if thorough {
+		groupings, mostNoise = 60, 0.8
+	}
 	vertices := len(s.nodes)/2 + 1
 	r := &round{
 		Separator: s, network: network{leaving: make([][]int32, vertices)}, roles: make([]role, vertices), random: random,
@@ -95,7 +100,7 @@ func (s *Separator) Separate(ctx context.Context, support *cuts.Support, random 
 	r.follow(s.apart)
 	if slices.ContainsFunc(s.later, func(later []int32) bool { return len(later) > 0 }) {
 		for run := 0; run < groupings && ctx.Err() == nil; run++ {
-			r.breakCycles(mostNoise * float64(run) / groupings)
+			r.breakCycles(mostNoise * float64(run) / float64(groupings))
 		}
 	}
 	for stop := int32(0); int(stop) < len(s.earlier) && ctx.Err() == nil; stop++ {
