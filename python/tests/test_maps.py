@@ -101,10 +101,32 @@ def test_a_changed_file_is_read_again(tmp_path: Path, old: bool) -> None:
         os.utime(floor, ns=(written, written))  # as when both writes fall in one tick of the clock
     results += [gridtour.solve(floor), gridtour.solve({"map": floor}), planner.solve()]
     assert [result["cost"] for result in results] == [3, 3, 3, 1, 1, 1]
-    assert results[0]._repr_svg_() is None
+    with pytest.warns(gridtour.InputWarning, match="has changed"):
+        assert results[0]._repr_svg_() is None
     floor.unlink()
     with pytest.raises(ValueError, match=r"floor\.txt"):
         planner.solve()
+
+
+def test_a_proof_is_drawn_only_on_the_map_that_was_solved(tmp_path: Path) -> None:
+    floor, errand = tmp_path / "floor.txt", tmp_path / "errand.json"
+    floor.write_text("S#*\n...")
+    errand.write_text('{"map": "floor.txt"}')
+    os.utime(floor, (0, 0))
+    results = [gridtour.solve(problem) for problem in (floor, errand, {"map": floor}, {"floors": [{"map": floor}]})]
+    results.append(gridtour.Planner(floor).solve())
+    pictures = [result._repr_svg_() for result in results]
+    assert all("<svg" in picture for picture in pictures)
+
+    floor.write_text("S.*\n...")  # the route is still legal, but no longer the shortest
+    for result in results:
+        with pytest.warns(gridtour.InputWarning, match=r"no picture: .*floor\.txt: the file has changed"):
+            assert result._repr_svg_() is None
+    floor.unlink()
+    with pytest.warns(gridtour.InputWarning, match=r"no picture: .*floor\.txt"):
+        assert results[0]._repr_svg_() is None
+    floor.write_text("S#*\n...")
+    assert [result._repr_svg_() for result in results] == pictures
 
 
 def test_a_changed_mask_gets_its_own_warning(examples: Path, tmp_path: Path) -> None:

@@ -33,7 +33,10 @@ func (c *call) solve(ctx context.Context) ([]byte, error) {
 		return c.writeCertificate(result)
 	}
 	reply, err := c.service.SolveSpec(ctx, request, c.spec)
-	return reply.JSON, err
+	if err != nil {
+		return nil, err
+	}
+	return c.withSums(reply.JSON)
 }
 
 func (c *call) matrix(ctx context.Context) ([]byte, error) {
@@ -60,17 +63,6 @@ func (c *call) check(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	return nil, c.checkCertificate(ctx, scene.Problem, scene.Result)
-}
-
-// draw answers with SVG. It fails the check of a result that no longer fits its files, which would mislead.
-func (c *call) draw(context.Context) ([]byte, error) {
-	scene, err := c.checkedScene()
-	if err != nil {
-		return nil, err
-	}
-	var picture bytes.Buffer
-	err = render.SVG(&picture, scene)
-	return picture.Bytes(), err
 }
 
 func (c *call) checkedScene() (scene render.Scene, err error) {

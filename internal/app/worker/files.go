@@ -101,9 +101,7 @@ func (w *watched[T]) read(f folder, name string) ([]byte, error) {
 	info, _ := os.Stat(path)
 	s := stamp{name: name, path: path, info: info, settled: info != nil && isSettled(info)}
 	data, err := problemspec.ReadRegular(path)
-	if !s.settled {
-		s.sum = sha256.Sum256(data)
-	}
+	s.sum = sha256.Sum256(data)
 	w.stamps = append(w.stamps, s)
 	return data, err
 }

@@ -1,11 +1,12 @@
 """The public calls."""
 
 import json
+import warnings
 from collections.abc import Callable, Mapping
 from typing import cast
 
 from gridtour._encoding import encode, is_path, join, path_text, rows_of, with_rows
-from gridtour._errors import Interrupted
+from gridtour._errors import InputWarning, Interrupted
 from gridtour._request import Definition, Subject, search_options, working_folder
 from gridtour.typing import Map, Matrix, PicksProblem, PicksProgress, PicksResult, Problem, Progress, Result, _Path
 
@@ -134,20 +135,24 @@ class Planner:
 class _PicturedResult(dict[str, object]):
     """A result that a notebook shows as its picture. A copy or a pickle of it is a plain dict."""
 
-    def __init__(self, text: bytes, subject: Subject) -> None:
+    def __init__(self, answer: bytes, subject: Subject) -> None:
+        sums, _, text = answer.partition(b"\n")
         super().__init__(json.loads(text))
         self._subject = subject
+        self._sums = sums  # of the files as they were solved, in JSON
 
     def __reduce__(self) -> tuple[object, ...]:
         return dict, (dict(self),)
 
     def _repr_svg_(self) -> str | None:
-        """Return None, which shows the fields, if there is no route or it no longer fits the map's files."""
+        """Return None, which shows the fields, if there is no route. If a file has changed, warn of that too."""
         if self.get("status") not in ("optimal", "feasible"):
             return None
+        options = {"sums": json.loads(self._sums)}
         try:
-            return self._subject.ask("draw", result=encode(self, "result"), quiet=True).body.decode()
-        except ValueError:
+            return self._subject.ask("draw", options, result=encode(self, "result"), quiet=True).body.decode()
+        except ValueError as error:
+            warnings.warn(f"the result has no picture: {error}", InputWarning, stacklevel=2)
             return None
 
 
