@@ -48,7 +48,8 @@ func (s source) paintRows(
 // What to do about a mark that repeats.
 const (
 	markChoices   = "If it stands for walls or floor, list it in walls or in free"
-	matrixChoices = "For a matrix of 0 and 1, say which is which: --walls 1 --free 0, or --walls 0 --free 1"
+	matrixChoices = "For a matrix of 0 and 1, say which is which: --walls 1 --free 0, or --walls 0 --free 1 " +
+		`(in a problem, "walls": "1", "free": "0", or the reverse)`
 )
 
 // drawing is a text map being read.

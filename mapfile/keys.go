@@ -37,7 +37,7 @@ func (d *drawing) markPuzzle(symbol rune, x, y int) error {
 	return nil
 }
 
-const puzzleHint = "; for a puzzle of keys and doors, give --keys"
+const puzzleHint = "; for a puzzle of keys and doors, give --keys (in a problem, set keys to true)"
 
 // likePuzzle holds for rows with a single @.
 func likePuzzle(rows []row) bool {

@@ -14,7 +14,7 @@ import (
 
 // readWorkbook reads a floor plan whose first cell is A1, or the one below a title.
 func (s source) readWorkbook(data []byte) (*Map, error) {
-	sheet, err := workbook.Choose(s.name, data, s.Sheets, s.looksDrawn)
+	sheet, err := workbook.Choose(s.name, data, "--sheet (for picks, the field sheet)", s.Sheets, s.looksDrawn)
 	if err != nil {
 		return nil, err
 	}

@@ -158,7 +158,7 @@ func (s source) drawText(rows []row, width int) (*Map, error) {
 	m, err := s.draw(Text, rows, width)
 	if err == nil && spaced {
 		m.Warnings = []string{s.name + ": every second column is blank, and is read as floor; " +
-			"if the spaces only separate the cells, say --free . or take them out"}
+			`if the spaces only separate the cells, say --free . (in a problem, "free": ".") or take them out`}
 	}
 	return m, err
 }

@@ -107,7 +107,8 @@ func (h *home) addEntities() {
 		}
 	}
 	if obstacles > 0 {
-		h.warn(0, "the obstacles that the robot has seen (%d) have no size, and block nothing; --blocked can", obstacles)
+		h.warn(0, "the obstacles that the robot has seen (%d) have no size, and block nothing; "+
+			"--blocked can (in a problem, blocked)", obstacles)
 	}
 }
 

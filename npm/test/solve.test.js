@@ -22,6 +22,8 @@ test("bad input rejects with its cause", async () => {
     [{ rows: ["S.?*"] }, {}, /'\?' is not a map character/],
     [{ ...small, stop: [] }, {}, /did you mean "stops"/],
     [{ ...small, start: [40, 0] }, {}, /^start: .*outside/],
+    [{ ...small, timeLimit: 2 }, {}, /timeLimit: this is an option of the search, not a field/],
+    [{ rows: ["010", "000"] }, {}, /in a problem, "walls": "1", "free": "0"/],
     [{}, {}, /no map/],
     [{ map: "floor.txt" }, {}, /^map: this package reads no files/],
     [{ ...small, keepout: "zones.yaml" }, {}, /keepout: this package reads no files/],

@@ -45,6 +45,9 @@ def test_a_result_draws_the_problem_as_it_was_asked() -> None:
     [
         ({"rows": ["S.?*"]}, "rows, line 1, column 3"),
         ({"rows": ["S.*"], "stopz": []}, 'problem: stopz: unknown field; did you mean "stops"?'),
+        ({"rows": ["S.*"], "time_limit": 2}, "problem: time_limit: this is an option of the search, not a field; give"),
+        (["010", "000"], '"walls": "1", "free": "0"'),
+        (["bA@.a"], "set keys to true"),
         ({"rows": ["S.*"], "stops": [(9, 9)]}, "stops[0]"),
         ({"rows": ["S.*"], "stops": [(1, float("nan"))]}, "problem['stops'][0][1]: nan is not a finite number"),
         ({"rows": ["S.*"], "blocked": {(1, 0)}}, "problem['blocked']: a value of type set"),
@@ -127,11 +130,35 @@ def test_picks_from_lists() -> None:
         gridtour.picks({**problem, "cart": 0})
 
 
+SHELF = {"map": ["S..", "###"], "bins": [{"bin": "A", "x": 2, "y": 1}], "orders": [{"order": 1, "bin": "A", "kg": 9}]}
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"orders": [{"job": 1, "bin": "A"}]}, "is meant with order_column"),
+        ({"orders": [{"order": 1, "bin": "--lost"}]}, '"--lost" is not in bins; skip_unreachable lists apart'),
+        ({"bins": [{"bin": "A", "east": 2, "y": 1}]}, "is meant with x_column"),
+        ({"bins": None}, ": bins is missing"),
+        ({"unit": "cm"}, "^unit: .* give cell_size"),
+        ({"only": {"zone": 1}}, "^only: "),
+        ({"sheet": "Monday"}, "^sheet: "),
+        ({"cart_limit": {"litres": 1}}, "is meant with cart_limit"),
+        ({"cart_limit": {"kg": 5}}, "its units with quantity_column"),
+        ({"time_limit": 2}, "time_limit: this is an option of the search"),
+    ],
+)
+def test_picks_names_fields_and_not_flags(fields: dict[str, object], message: str) -> None:
+    with pytest.raises(ValueError, match=message):
+        gridtour.picks(SHELF | fields)
+
+
 def test_picks_from_workbooks(examples: Path) -> None:
     problem = {"bins": examples / "warehouse/bins.xlsx", "orders": examples / "warehouse/orders.xlsx"}
     with pytest.warns(gridtour.InputWarning) as caught:
         assert len(gridtour.picks(problem)["trips"]) == 48
     assert "the floor is drawn from the bins" in str(caught[0].message)
+    assert [str(warning.message) for warning in caught if "--" in str(warning.message)] == []
 
 
 def test_picks_on_a_plan_that_names_its_bins(tmp_path: Path) -> None:

@@ -85,7 +85,7 @@ func (j *Job) findMap(service *jsonapi.Service) (*jsonapi.Map, error) {
 }
 
 func (j *Job) drawFloor(tables picking.Tables, maxCells int, warn func(...string)) (*jsonapi.Map, error) {
-	options := floorplan.Options{End: j.request.Settings.End, MaxCells: maxCells}
+	options := floorplan.Options{End: j.request.Settings.End, MaxCells: maxCells, Spelling: j.Sources.Spelling}
 	if j.Spec.Has(problemspec.Start) {
 		options.Start = &j.Spec.Start
 	}

@@ -41,6 +41,7 @@ func (j *Job) Parse(name string, body []byte) error {
 		} else if slices.Contains(floorFields(), string(key)) {
 			j.Spec.ReadField(r, key)
 		} else {
+			problemspec.RefuseSearchOption(r, string(key))
 			r.Fail("unknown field; those of picks are %s", strings.Join(Fields(), ", "))
 		}
 	})

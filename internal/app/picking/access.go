@@ -123,8 +123,8 @@ func (a access) warnings(t *table.Table) (warnings []string) {
 	}
 	if a.side >= 0 && !a.named && table.Called("side").Matches(t.Header.Text(a.side)) &&
 		slices.ContainsFunc(t.Rows, func(row table.Row) bool { return strings.EqualFold(row.Text(a.side), "left") }) {
-		warn("left is read as picked from the left of the map, not as on the left of an aisle; " +
-			"to confirm that, give --side-column")
+		warn("left is read as picked from the left of the map, not as on the left of an aisle; "+
+			"to confirm that, give %s", t.Spelling.Of("--side-column"))
 	}
 	bearing := table.Called(slices.Concat(table.Names{"within", "access", "facing", "yaw", "theta", "orientation",
 		"picked from", "pick from"}, table.Names{"access", "pick", "approach"}.Join("x", "y", "point", "position"))...).

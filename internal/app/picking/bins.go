@@ -63,11 +63,13 @@ type Selection struct {
 	Sheets []string
 	// Only keeps the rows that pass, of a table that has the column.
 	Only []table.Filter
+	// Spelling is for all messages about the tables.
+	Spelling textio.Spelling
 }
 
 // parse returns the table even with the error that it lacks a column.
 func (s Selection) parse(name string, data []byte, layouts ...table.Layout) (*table.Table, error) {
-	t, err := table.File{Name: name, Data: data, Sheets: s.Sheets}.Parse(layouts...)
+	t, err := table.File{Name: name, Data: data, Sheets: s.Sheets, Spelling: s.Spelling}.Parse(layouts...)
 	if err != nil {
 		return nil, err
 	} else if !t.HasHeader() {
@@ -78,9 +80,12 @@ func (s Selection) parse(name string, data []byte, layouts ...table.Layout) (*ta
 
 // floorWarnings tells of columns that put rows in different warehouses or on different floors.
 func floorWarnings(t *table.Table) []string {
-	warnings := t.TakeFloors()
+	warnings, remedy := t.TakeFloors(), ", with --only HEADING=VALUE"
+	if t.Spelling == textio.AsFields {
+		remedy = `, with "only": {HEADING: VALUE}`
+	}
 	for i := range warnings {
-		warnings[i] += ", with --only HEADING=VALUE"
+		warnings[i] += remedy
 	}
 	return warnings
 }
@@ -144,13 +149,14 @@ func (bins *Bins) readTable(t *table.Table, given BinColumns, on units) error {
 
 func checkUnits(t *table.Table, position table.Position, unit float64, inMetres bool) error {
 	if unit != 0 && !inMetres {
-		return textio.Errorf("--unit", 0, "this map is in cells, and so are its bins; for metres, give --cell-size")
+		return textio.Errorf(t.Spelling.Of("--unit"), 0, "this map is in cells, and so are its bins; for metres, give %s",
+			t.Spelling.Of("--cell-size"))
 	} else if unit != 0 {
 		return nil
 	}
 	err := t.CheckUnits(inMetres, position.X, position.Y)
 	if err != nil && inMetres {
-		return fmt.Errorf("%w, or give --unit", err)
+		return fmt.Errorf("%w, or give %s", err, t.Spelling.Of("--unit"))
 	}
 	return err
 }

@@ -102,7 +102,7 @@ func (o *Orders) product(row table.Row, columns []int) (float64, error) {
 // divide returns the units of a line that fills some carts and how many fit in one, or else why it cannot be divided.
 func (r *run) divide(row table.Row, cartloads float64, mostAdded int) (units, perCart float64, cause string) {
 	if r.columns.quantity < 0 {
-		return 0, 0, "to share the line among carts, name the column of its units with --quantity-column"
+		return 0, 0, "to share the line among carts, name the column of its units with " + r.Orders.spell("--quantity-column")
 	}
 	units, err := r.Orders.table.Number(row, r.columns.quantity, "")
 	perCart = roundDown(units / cartloads)

@@ -140,7 +140,8 @@ func (r *run) refuse(blockedStart string, located []*source) error {
 	}
 	failed := slices.Concat(unknown, unreachable)
 	fault := textio.Errorf(r.Orders.file, r.Orders.lines[failed[0].line].Line,
-		"%s; --skip-unreachable lists apart the %s that cannot be picked", r.explain(failed), routefile.Count(lines, "line"))
+		"%s; %s lists apart the %s that cannot be picked",
+		r.explain(failed), r.Orders.spell("--skip-unreachable"), routefile.Count(lines, "line"))
 	switch {
 	case blockedStart != "":
 		return &NoRouteError{blockedStart + "; and " + fault.Error()}

@@ -46,6 +46,9 @@ func orderHeadings() table.Names {
 		"sales order number", "sales order id", "sales order no", "order code"}
 }
 
+// spell names a flag's setting, for a message.
+func (o *Orders) spell(flag string) string { return o.table.Spelling.Of(flag) }
+
 // ReadOrders reads order lines as a warehouse system exports them. Each line must name its order, and each
 // order must be in one wave.
 func ReadOrders(name string, data []byte, given Columns) (*Orders, error) {

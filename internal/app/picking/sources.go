@@ -94,7 +94,8 @@ func (s *Sources) readBinsOfOrders(t Tables, on units) error {
 		}
 	}
 	return textio.Errorf(s.Orders.Name, 0,
-		"--bins is missing, and the orders give no positions: give a table with the columns bin, x and y")
+		"%s is missing, and the orders give no positions: give a table with the columns bin, x and y",
+		s.Spelling.Of("--bins"))
 }
 
 // checkUsed refuses a sheet or a filter that no file has.
@@ -111,10 +112,11 @@ func (s *Sources) checkUsed(t Tables, sheetsRead []string) error {
 	}
 	for _, filter := range s.Only {
 		if !slices.ContainsFunc(read, filter.AppliesTo) {
-			return textio.Errorf("--only", 0, "no table has a column called %s", textio.Excerpt(filter.Heading))
+			return textio.Errorf(s.Spelling.Of("--only"), 0, "no table has a column called %s",
+				textio.Excerpt(filter.Heading))
 		}
 	}
-	return workbook.CheckRead("--sheet", s.Sheets, sheetsRead...)
+	return workbook.CheckRead(s.Spelling.Of("--sheet"), s.Sheets, sheetsRead...)
 }
 
 // Draw draws a floor around the bins, and moves each to its cell. It fails as [floorplan.Draw] does.

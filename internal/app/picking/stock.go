@@ -16,7 +16,8 @@ func (r *run) readStock() (map[string][]*bin, error) {
 	if heading == "" {
 		return nil, nil
 	} else if t == nil {
-		return nil, textio.Errorf(r.Bins.file, 0, "--item-column needs a table of bins with a column of items")
+		return nil, textio.Errorf(r.Bins.file, 0, "%s needs a table of bins with a column of items",
+			r.Orders.spell("--item-column"))
 	}
 	column := table.Column{}.NamedBy("--item-column", heading)
 	found := t.Candidates(column)

@@ -38,6 +38,7 @@ func (c *call) picks(ctx context.Context) ([]byte, error) {
 
 func (c *call) readPicks() (_ picking.Request, err error) {
 	var job jsonpicks.Job
+	job.Sources.Spelling = textio.AsFields
 	if job.Sources.Orders, err = c.readTable(c.Orders); err != nil {
 		return picking.Request{}, err
 	} else if job.Sources.Bins, err = c.readTable(c.Bins); err != nil {

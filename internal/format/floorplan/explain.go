@@ -19,17 +19,26 @@ func span(lengths []float64) string {
 	return least + " to " + most + " m"
 }
 
+// layoutHint names the flag of the layout command that overrules a guess. No field does that.
+func (o Options) layoutHint(flag string) string {
+	if o.Spelling == textio.AsFields {
+		return ""
+	}
+	return " (" + flag + ")"
+}
+
 func (p *Plan) explain(racks []string, o Options, start grid.Point) {
 	cell := p.frame.CellSize()
 	p.Assumed = racks
-	p.Assumed = append(p.Assumed, fmt.Sprintf("The floor is %s by %s m, in cells of %s m (--cell-size).",
-		number(cell*float64(p.inside().Dx())), number(cell*float64(p.inside().Dy())), number(cell)))
+	p.Assumed = append(p.Assumed, fmt.Sprintf("The floor is %s by %s m, in cells of %s m%s.",
+		number(cell*float64(p.inside().Dx())), number(cell*float64(p.inside().Dy())), number(cell),
+		o.layoutHint("--cell-size")))
 	if o.OneWay {
 		p.Assumed = append(p.Assumed, "Aisles are one-way by turns, and cross aisles go both ways.")
 	}
 	if o.Start == nil {
 		p.Assumed = append(p.Assumed,
-			fmt.Sprintf("Trips start in the corner, at %s,%s (--start).", number(start.X), number(start.Y)))
+			fmt.Sprintf("Trips start in the corner, at %s,%s (%s).", number(start.X), number(start.Y), o.Spelling.Of("--start")))
 	}
 }
 
@@ -41,17 +50,17 @@ func (f *floor) countRows() (rows int) {
 }
 
 // describe says what was made of bins' positions.
-func (f *floor) describe() (sentences []string) {
+func (f *floor) describe(o Options) (sentences []string) {
 	say := func(format string, values ...any) { sentences = append(sentences, fmt.Sprintf(format, values...)) }
 	along := "y"
 	if f.alongX {
 		along = "x"
 	}
-	say("Lengths are metres (--unit), and y runs upwards.")
-	say("The racks hold %s in %s along %s (--aisles-along).",
-		routefile.Count(len(f.bins), "bin"), routefile.Count(f.countRows(), "row"), along)
+	say("Lengths are metres (%s), and y runs upwards.", o.Spelling.Of("--unit"))
+	say("The racks hold %s in %s along %s%s.",
+		routefile.Count(len(f.bins), "bin"), routefile.Count(f.countRows(), "row"), along, o.layoutHint("--aisles-along"))
 	if len(f.aisles) > 0 {
-		say("Rows that are %s apart have an aisle between them (--min-aisle).", span(f.aisles))
+		say("Rows that are %s apart have an aisle between them%s.", span(f.aisles), o.layoutHint("--min-aisle"))
 	}
 	if len(f.backs) > 0 {
 		say("Rows that are %s apart stand back to back.", span(f.backs))
@@ -59,10 +68,10 @@ func (f *floor) describe() (sentences []string) {
 		say("No rows stand back to back, so a bin is picked from either side.")
 	}
 	if len(f.crossings) > 0 {
-		say("There is a cross aisle at each end, and in each gap of %s that runs through all rows: %s (--min-cross-aisle).",
-			span(f.crossings), f.listCrossings(along))
+		say("There is a cross aisle at each end, and in each gap of %s that runs through all rows: %s%s.",
+			span(f.crossings), f.listCrossings(along), o.layoutHint("--min-cross-aisle"))
 	} else {
-		say("There is a cross aisle at each end, and none between (--min-cross-aisle).")
+		say("There is a cross aisle at each end, and none between%s.", o.layoutHint("--min-cross-aisle"))
 	}
 	return sentences
 }
@@ -79,11 +88,12 @@ func (f *floor) listCrossings(along string) string {
 	return along + " = " + strings.Join(middles, ", ")
 }
 
-func (p *Plan) doubt(f *floor) {
+func (p *Plan) doubt(f *floor, o Options) {
 	const widestAisle, narrowestAisle, manyRows, fewInARow = 15, 0.7, 8, 5
 	say := func(format string, values ...any) { p.Doubts = append(p.Doubts, fmt.Sprintf(format, values...)) }
 	if f.aisle() > widestAisle {
-		say("aisles of %s m are unlikely; if the positions are not metres, give their --unit", number(f.aisle()))
+		say("aisles of %s m are unlikely; if the positions are not metres, give their %s",
+			number(f.aisle()), o.Spelling.Of("--unit"))
 	} else if len(f.aisles) > 0 && f.aisles[0] < narrowestAisle {
 		say("an aisle of %s m is unlikely; look for bins that are out of line", number(f.aisles[0]))
 	}

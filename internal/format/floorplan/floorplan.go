@@ -12,6 +12,7 @@ import (
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
+	"github.com/gridtour/gridtour/internal/syntax/textio"
 )
 
 // Bin is a place in a rack. Positions are metres, with y upwards.
@@ -38,6 +39,8 @@ type Options struct {
 	Start, End *grid.Point
 	// MaxCells, if not zero, lowers the limit on the plan's size.
 	MaxCells int
+	// Spelling is for [Plan.Assumed] and [Plan.Doubts].
+	Spelling textio.Spelling
 }
 
 // Plan is a drawn floor.
@@ -64,7 +67,7 @@ const mostCells, longestSide = 1 << 22, 1 << 14
 // Draw takes one bin or more. Its error is a [gridtour.InputError] whose field is a flag's name with _ for -.
 func Draw(bins []Bin, o Options) (*Plan, error) { return draw(bins, o, (*floor).describe) }
 
-func draw(bins []Bin, o Options, describe func(*floor) []string) (*Plan, error) {
+func draw(bins []Bin, o Options, describe func(*floor, Options) []string) (*Plan, error) {
 	if err := o.check(bins); err != nil {
 		return nil, err
 	}
@@ -81,8 +84,8 @@ func draw(bins []Bin, o Options, describe func(*floor) []string) (*Plan, error) 
 	if err != nil {
 		return nil, err
 	}
-	p.explain(describe(s), o, start)
-	p.doubt(s)
+	p.explain(describe(s, o), o, start)
+	p.doubt(s, o)
 	return p, nil
 }
 

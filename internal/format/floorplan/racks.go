@@ -42,7 +42,7 @@ func (r Racks) Draw(o Options) (*Plan, error) {
 		}
 	}
 	o.Along, o.MinCrossAisle = "y", r.BayWidth+r.AisleWidth/2
-	return draw(bins, o, func(*floor) []string {
+	return draw(bins, o, func(*floor, Options) []string {
 		return []string{
 			fmt.Sprintf("Aisles and cross aisles are %s m wide (--aisle-width), racks %s m deep (--rack-depth), "+
 				"and bays %s m wide (--bay-width).", number(r.AisleWidth), number(r.RackDepth), number(r.BayWidth)),

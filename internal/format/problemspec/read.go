@@ -117,6 +117,7 @@ func (s *Spec) ReadField(r *jsondoc.Reader, key []byte) {
 		} else if field&coverFields != 0 {
 			s.Sweep.read(r, field)
 		} else {
+			RefuseSearchOption(r, string(key))
 			failUnknown(r, string(key), Names[:])
 		}
 	}
@@ -219,6 +220,14 @@ func ReadStop(r *jsondoc.Reader, index int, levels *Levels) (stop gridtour.Stop)
 		r.Fail("a stop needs either at or any_of")
 	}
 	return stop
+}
+
+// RefuseSearchOption fails if a key is one of the search's options, which are easily taken for a problem's fields.
+func RefuseSearchOption(r *jsondoc.Reader, key string) {
+	if slices.Contains([]string{"time_limit", "timeLimit", "gap", "seed", "threads"}, key) {
+		r.Fail("this is an option of the search, not a field; give it beside the problem, " +
+			"as an argument of the call, a flag or a query parameter")
+	}
 }
 
 func failUnknown(r *jsondoc.Reader, key string, known []string) {

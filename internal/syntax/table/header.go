@@ -74,7 +74,7 @@ func (t *Table) Find(c Column) (int, error) {
 			found[0]+1, found[1]+1, textio.Excerpt(t.Header.Text(found[0])))
 	default:
 		return -1, textio.Errorf(t.Name, t.Header.Line, "the %s could be in any of the columns %s; %s",
-			c.name, t.Header.Quote(found), c.remedy())
+			c.name, t.Header.Quote(found), t.remedy(c))
 	}
 }
 
@@ -108,14 +108,14 @@ func (t *Table) Missing(layout Layout) error {
 	}
 	c := layout[max(0, layout.absent(header))]
 	return textio.Errorf(t.Name, header.Line, "no column is called %s; this row has %s; %s",
-		textio.Excerpt(c.name), header.Quote(all), c.remedy())
+		textio.Excerpt(c.name), header.Quote(all), t.remedy(c))
 }
 
-func (c Column) remedy() string {
+func (t *Table) remedy(c Column) string {
 	if c.flag == "" {
 		return "rename the one that is meant"
 	}
-	return fmt.Sprintf("name the one that is meant with %s", c.flag)
+	return fmt.Sprintf("name the one that is meant with %s", t.Spelling.Of(c.flag))
 }
 
 // Quote lists some of a row's cells, for a message.

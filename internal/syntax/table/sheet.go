@@ -15,10 +15,20 @@ type File struct {
 	Data []byte
 	// Sheets are those that the user has named, of this workbook or of others.
 	Sheets []string
+	// Spelling is for messages, the table's included.
+	Spelling textio.Spelling
 }
 
 // Parse is [Parse] for a file. Of a workbook it reads the sheet that has a layout's columns, as [workbook.Choose] does.
 func (f File) Parse(layouts ...Layout) (*Table, error) {
+	t, err := f.read(layouts)
+	if err == nil {
+		t.Spelling = f.Spelling
+	}
+	return t, err
+}
+
+func (f File) read(layouts []Layout) (*Table, error) {
 	if len(f.Data) > textio.ListBytes {
 		return nil, textio.TooLarge(f.Name, textio.ListBytes)
 	}
@@ -29,7 +39,7 @@ func (f File) Parse(layouts ...Layout) (*Table, error) {
 		}
 		return parse(text, layouts)
 	}
-	sheet, err := workbook.Choose(f.Name, f.Data, f.Sheets, func(s *workbook.Sheet) bool {
+	sheet, err := workbook.Choose(f.Name, f.Data, f.Spelling.Of("--sheet"), f.Sheets, func(s *workbook.Sheet) bool {
 		header, _ := fromRows(s.Name, s.Rows[:min(len(s.Rows), sampleLines)]).findHeader(layouts)
 		return header.Cells != nil
 	})

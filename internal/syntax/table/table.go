@@ -28,6 +28,8 @@ type Table struct {
 	Header Row
 	// Rows may be shorter than the header, and have only empty cells past it.
 	Rows []Row
+	// Spelling is for messages.
+	Spelling textio.Spelling
 
 	marks *decimalMarks
 	// taken lists the columns that have been put to use.

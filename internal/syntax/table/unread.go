@@ -29,8 +29,8 @@ func (t *Table) ComparePositions(read Position) (warnings []string) {
 			const rounding = 0.01
 			if err == nil && otherErr == nil && math.Hypot(x-otherX, y-otherY) > rounding {
 				warnings = append(warnings, textio.Errorf(t.Name, row.Line,
-					"%s is %s, but x and y are %v and %v, and are used; to use it instead, give --position-column",
-					t.Header.Quote([]int{column}), row.Quote([]int{column}), x, y).Error())
+					"%s is %s, but x and y are %v and %v, and are used; to use it instead, give %s",
+					t.Header.Quote([]int{column}), row.Quote([]int{column}), x, y, t.Spelling.Of("--position-column")).Error())
 				break
 			}
 		}

@@ -46,10 +46,11 @@ func Is(data []byte) bool {
 
 // book is an open workbook.
 type book struct {
-	name   string
-	values xlsxreader.XlsxFileCloser
-	index  bookIndex
-	styles []style
+	// name and setting are for messages.
+	name, setting string
+	values        xlsxreader.XlsxFileCloser
+	index         bookIndex
+	styles        []style
 	// room is how many more bytes may be unpacked.
 	room uint64
 }
@@ -65,9 +66,9 @@ type bookIndex struct {
 }
 
 // Choose reads the first of the preferred sheets that fits, or else the only visible one that does. If none fits, it
-// returns one for the caller to find fault with. Names match in any case.
-func Choose(name string, data []byte, preferred []string, fits func(*Sheet) bool) (*Sheet, error) {
-	b, err := open(name, data)
+// returns one for the caller to find fault with. Names match in any case. Messages call what gives them setting.
+func Choose(name string, data []byte, setting string, preferred []string, fits func(*Sheet) bool) (*Sheet, error) {
+	b, err := open(name, setting, data)
 	if err != nil {
 		return nil, err
 	}
@@ -88,15 +89,15 @@ func Choose(name string, data []byte, preferred []string, fits func(*Sheet) bool
 		case i < len(named):
 			return sheet, nil
 		case chosen != nil:
-			return nil, textio.Errorf(name, 0, "the sheets %s and %s could both be meant; name one with --sheet",
-				textio.Excerpt(chosen.Title), textio.Excerpt(title))
+			return nil, textio.Errorf(name, 0, "the sheets %s and %s could both be meant; name one with %s, or hide the other",
+				textio.Excerpt(chosen.Title), textio.Excerpt(title), setting)
 		default:
 			chosen = sheet
 		}
 	}
 	if firstFault != nil && chosen != nil {
-		return nil, fmt.Errorf("%w; or, if the sheet %s is meant, say so with --sheet",
-			firstFault, textio.Excerpt(chosen.Title))
+		return nil, fmt.Errorf("%w; or, if the sheet %s is meant, say so with %s",
+			firstFault, textio.Excerpt(chosen.Title), setting)
 	} else if firstFault != nil {
 		return nil, firstFault
 	} else if cmp.Or(chosen, fallback) == nil {
@@ -137,8 +138,8 @@ func sameTitle(a, b string) bool {
 	return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b))
 }
 
-func open(name string, data []byte) (*book, error) {
-	b := &book{name: name, room: MaxBytes}
+func open(name, setting string, data []byte) (*book, error) {
+	b := &book{name: name, setting: setting, room: MaxBytes}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return nil, b.damaged(err)
@@ -190,7 +191,7 @@ func (b *book) reserve(part *zip.File, most uint64) error {
 	if most = min(most, b.room); part.UncompressedSize64 > most {
 		b.room = 0
 		return textio.Errorf(b.name, 0, "the workbook is too large: the limit is %d MiB unpacked, and %d MiB for its "+
-			"styles; name the sheet with --sheet, or save it as CSV", MaxBytes>>20, maxIndexBytes>>20)
+			"styles; name the sheet with %s, or save it as CSV", MaxBytes>>20, maxIndexBytes>>20, b.setting)
 	}
 	b.room -= part.UncompressedSize64
 	return nil

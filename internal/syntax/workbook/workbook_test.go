@@ -68,7 +68,7 @@ func TestValuesReadAsTheyShow(t *testing.T) {
 		}
 		add("dd/mm/yyyy", "007", func(cell string) error { return f.SetCellStr("Sheet1", cell, "007") })
 		add("General", "TRUE", func(cell string) error { return f.SetCellBool("Sheet1", cell, true) })
-		sheet := must(Choose("f.xlsx", must(f.WriteToBuffer()).Bytes(), nil, anySheet))
+		sheet := must(Choose("f.xlsx", must(f.WriteToBuffer()).Bytes(), "--sheet", nil, anySheet))
 		if !slices.Equal(sheet.Rows[0], want) {
 			t.Errorf("from 1904 %v:\n got %q\nwant %q", from1904, sheet.Rows[0], want)
 		}
@@ -80,7 +80,7 @@ func TestOtherWritersHabits(t *testing.T) {
 		`<row r="3"><c r="B3" t="str"><f>x</f><v>a_x000D_b</v></c><c t="str"><f>x</f><v/></c></row>`,
 		`<si><t>棚</t><rPh sb="0" eb="1"><t>タナ</t></rPh></si>`)
 	want := [][]string{{"棚", "", "A-01"}, {"", "", ""}, {"", "a\rb", ""}}
-	if got := must(Choose("f.xlsx", data, nil, anySheet)).Rows; !reflect.DeepEqual(got, want) {
+	if got := must(Choose("f.xlsx", data, "--sheet", nil, anySheet)).Rows; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -111,7 +111,7 @@ func TestBadWorkbooksAreRefused(t *testing.T) {
 		{typed("<row>"+one+"</row>", ""), "lies in another"},
 		{typed("", ""), "nothing in its visible sheets"},
 	} {
-		if _, err := Choose("f.xlsx", c.data, nil, anySheet); !strings.Contains(fmt.Sprint(err), c.want) {
+		if _, err := Choose("f.xlsx", c.data, "--sheet", nil, anySheet); !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("case %d: got %v, want %q", i, err, c.want)
 		}
 	}
@@ -127,9 +127,9 @@ func TestChoiceOfSheet(t *testing.T) {
 	data := must(f.WriteToBuffer()).Bytes()
 	for _, c := range []struct{ first, preferred, want string }{
 		{"bin.", "", "Bins"}, {"bin.", "Tue", "Bins"}, {".", "tue", "Tue"}, {".", "Old", "Old"}, {"none", "Tue", "Tue"},
-		{".", "", `f.xlsx: the sheets "Mon" and "Tue" could both be meant; name one with --sheet`},
+		{".", "", `f.xlsx: the sheets "Mon" and "Tue" could both be meant; name one with --sheet, or hide the other`},
 	} {
-		sheet, err := Choose("f.xlsx", data, []string{c.preferred}, func(s *Sheet) bool { return s.Rows[0][0] == c.first })
+		sheet, err := Choose("f.xlsx", data, "--sheet", []string{c.preferred}, func(s *Sheet) bool { return s.Rows[0][0] == c.first })
 		if err != nil && err.Error() != c.want || err == nil && sheet.Title != c.want {
 			t.Errorf("%+v: got %v, %v", c, sheet, err)
 		}
@@ -149,7 +149,7 @@ func TestWrittenTextStaysText(t *testing.T) {
 		if got := must(f.GetRows(title)); !reflect.DeepEqual(got, rows) {
 			t.Errorf("excelize reads %q", got)
 		}
-		if got := must(Choose("f", data.Bytes(), []string{title}, anySheet)).Rows; !reflect.DeepEqual(got, rows) {
+		if got := must(Choose("f", data.Bytes(), "--sheet", []string{title}, anySheet)).Rows; !reflect.DeepEqual(got, rows) {
 			t.Errorf("Choose reads %q", got)
 		}
 	}
@@ -165,7 +165,7 @@ func TestWrittenTextStaysText(t *testing.T) {
 func FuzzSheet(f *testing.F) {
 	f.Add(`<row r="2"><c r="B2" t="s"><v>0</v></c><c t="inlineStr"><is><t>a</t></is></c></row><mergeCell ref="B2:C3"/>`)
 	f.Fuzz(func(t *testing.T, sheetData string) {
-		sheet, err := Choose("f.xlsx", typed(sheetData, "<si><t>a</t></si>"), nil, anySheet)
+		sheet, err := Choose("f.xlsx", typed(sheetData, "<si><t>a</t></si>"), "--sheet", nil, anySheet)
 		if err == nil && len(sheet.Rows[0]) != len(sheet.Rows[len(sheet.Rows)-1]) {
 			t.Error("the rows are not equally long")
 		}
