@@ -1,6 +1,7 @@
 import copy
 import json
 import re
+import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -151,6 +152,24 @@ SHELF = {"map": ["S..", "###"], "bins": [{"bin": "A", "x": 2, "y": 1}], "orders"
 def test_picks_names_fields_and_not_flags(fields: dict[str, object], message: str) -> None:
     with pytest.raises(ValueError, match=message):
         gridtour.picks(SHELF | fields)
+
+
+def test_picks_writes_the_files_that_the_command_does(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.chdir(tmp_path)
+    Path("floor.txt").write_text("S..\n###")
+    Path("orders.csv").write_text("order,bin,x,y\n1,A,2,1\n")
+    problem, kinds = {"map": "floor.txt", "orders": "orders.csv"}, ["html", "xlsx", "csv", "svg", "png"]
+    assert gridtour.picks(problem, output=[f"python.{kind}" for kind in kinds])["total_cost"] == 4
+    command = [Path(gridtour.__file__).with_name("gridtour"), "picks", "floor.txt", "--orders=orders.csv"]
+    subprocess.check_call([*command, *(f"--output=command.{kind}" for kind in kinds)])
+    for kind in kinds:
+        assert Path(f"python.{kind}").read_bytes() == Path(f"command.{kind}").read_bytes(), kind
+
+    assert gridtour.picks({**problem, "blocked": [(1, 0)]}, output=Path("none.html"))["status"] == "infeasible"
+    assert not Path("none.html").exists()
+    for output, cause in [("orders.csv", "replace an input"), ("no/a.html", "be written"), ("a.pdf", "must end in")]:
+        with pytest.raises(ValueError, match=cause):
+            gridtour.picks(problem, output=output)
 
 
 def test_picks_from_workbooks(examples: Path) -> None:

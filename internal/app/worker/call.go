@@ -28,6 +28,8 @@ type request struct {
 	// Orders and Bins are the paths of tables that Problem does not hold.
 	Orders, Bins string
 	Certificate  string
+	// Outputs are the files to write a plan of picks to.
+	Outputs []string
 	// Sums are those of the files that Result was solved on, in the order in which they were read.
 	Sums []string
 

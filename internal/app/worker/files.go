@@ -83,7 +83,7 @@ func (w *watched[T]) get(f folder, load func(problemspec.Files) (*T, error)) (*T
 	}
 	if w.value == nil {
 		w.stamps = nil
-		value, err := load(func(name string) ([]byte, error) { return w.read(f, name) })
+		value, err := load(func(name string) ([]byte, error) { return f.readStamped(name, &w.stamps) })
 		if err != nil {
 			return nil, nil, err
 		}
@@ -92,8 +92,8 @@ func (w *watched[T]) get(f folder, load func(problemspec.Files) (*T, error)) (*T
 	return w.value, slices.Clone(w.stamps), nil
 }
 
-// read takes the stamp first, so that a write during the read shows as a change.
-func (w *watched[T]) read(f folder, name string) ([]byte, error) {
+// readStamped takes the stamp first, so that a write during the read shows as a change. It adds that to stamps.
+func (f folder) readStamped(name string, stamps *[]stamp) ([]byte, error) {
 	path, err := f.resolve(name)
 	if err != nil {
 		return nil, err
@@ -102,6 +102,6 @@ func (w *watched[T]) read(f folder, name string) ([]byte, error) {
 	s := stamp{name: name, path: path, info: info, settled: info != nil && isSettled(info)}
 	data, err := problemspec.ReadRegular(path)
 	s.sum = sha256.Sum256(data)
-	w.stamps = append(w.stamps, s)
+	*stamps = append(*stamps, s)
 	return data, err
 }

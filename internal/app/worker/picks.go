@@ -17,6 +17,8 @@ func (c *call) picks(ctx context.Context) ([]byte, error) {
 	request, err := c.readPicks()
 	if err != nil {
 		return nil, err
+	} else if err := c.admitPicksFiles(); err != nil {
+		return nil, err
 	}
 	request.Progress = reporter(ctx, c, picksProgressJSON)
 	plan, err := picking.Solve(ctx, request)
@@ -31,6 +33,9 @@ func (c *call) picks(ctx context.Context) ([]byte, error) {
 	}
 	c.warn(routefile.SnapNotes(new(gridtour.Problem), plan.Snapped)...)
 	c.warn(append(plan.Doubts(), plan.Cautions()...)...)
+	if err := c.writePicksFiles(ctx, plan, request.CellSize); err != nil {
+		return nil, err
+	}
 	var text bytes.Buffer
 	err = plan.WriteJSON(&text, request.CellSize)
 	return text.Bytes(), err
@@ -59,7 +64,7 @@ func (c *call) readPicks() (_ picking.Request, err error) {
 // readTable returns no file for an empty name.
 func (c *call) readTable(name string) (file picking.File, err error) {
 	if file.Name = name; name != "" {
-		file.Data, err = c.Folder.read(name)
+		file.Data, err = c.Folder.readStamped(name, &c.inputs)
 	}
 	if len(file.Data) > textio.ListBytes {
 		err = textio.TooLarge(name, textio.ListBytes)

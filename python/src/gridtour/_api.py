@@ -2,7 +2,7 @@
 
 import json
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import cast
 
 from gridtour._encoding import encode, is_path, join, path_text, rows_of, with_rows
@@ -66,13 +66,16 @@ def picks(
     gap: float = 0,
     seed: int = 0,
     threads: int | None = None,
+    output: _Path | Sequence[_Path] | None = None,
     progress: Callable[[PicksProgress], object] | None = None,
 ) -> PicksResult:
     """Group a warehouse's orders into carts, and put each cart's picks in walking order.
 
-    `orders` and `bins` are each the path of a table, or a list of dicts. The rest is as for `solve`.
+    `orders` and `bins` are each the path of a table, or a list of dicts. `output` is a file to write the plan to, or
+    several: pick sheets (.html), a pick list (.xlsx, .csv) or the heat map (.svg, .png). The rest is as for `solve`.
     """
     fields, options = with_rows(problem), search_options(time_limit, threads, gap, seed)
+    options["outputs"] = _paths_of(output, "output")
     for table in ("orders", "bins"):
         if is_path(fields.get(table)):
             options[table] = path_text(fields.pop(table), table)
@@ -169,6 +172,12 @@ def _define(problem: object) -> Definition:
 
 def _subject_of(problem: object) -> Subject:
     return Subject.of({}, _define(problem)) if is_path(problem) else Subject.of(_fields_of(problem))
+
+
+def _paths_of(paths: object, name: str) -> list[str]:
+    if isinstance(paths, Sequence) and not isinstance(paths, str | bytes):
+        return [path_text(path, name) for path in paths]
+    return [] if paths is None else [path_text(paths, name)]
 
 
 def _certificate_option(certificate: _Path | None) -> dict[str, object]:
