@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 
 	"github.com/spf13/cobra"
 
@@ -37,17 +36,16 @@ the evidence that solve --certificate wrote.`,
 		if err != nil {
 			return err
 		}
-		if !command.Flags().Changed("certificate") {
-			certificate = nil
-		} else if *certificate == "" {
+		if command.Flags().Changed("certificate") && *certificate == "" {
 			return exitWith(exitBadInput, "--certificate: it needs the name of a file")
 		}
-		return c.check(command.Context(), in, args[len(args)-1], certificate)
+		return c.check(command.Context(), in, args[len(args)-1], *certificate)
 	}
 	return command
 }
 
-func (c *console) check(ctx context.Context, in *input, resultPath string, certificatePath *string) error {
+// check verifies the bound too, unless certificatePath is empty.
+func (c *console) check(ctx context.Context, in *input, resultPath, certificatePath string) error {
 	problem, err := in.problem()
 	if err != nil {
 		return err
@@ -67,8 +65,11 @@ func (c *console) check(ctx context.Context, in *input, resultPath string, certi
 		return in.blame(err)
 	}
 	proven := ""
-	if certificatePath != nil {
-		if err := checkCertificate(ctx, problem, result, *certificatePath); err != nil {
+	if certificatePath != "" {
+		err := routefile.CheckCertificate(ctx, problem, result, certificatePath)
+		if fault, ok := errors.AsType[*gridtour.FaultError](err); ok {
+			return exitWith(exitNoRoute, "%s: %v", certificatePath, fault)
+		} else if err != nil {
 			return in.blame(err)
 		}
 		proven = "; the certificate proves that no route costs less than " +
@@ -85,20 +86,5 @@ func (c *console) check(ctx context.Context, in *input, resultPath string, certi
 	}
 	_, err = fmt.Fprintf(c.out, "ok: %s that %s at cost %s%s\n",
 		what, does, routefile.Length(problem.Grid, result.Cost), proven)
-	return err
-}
-
-func checkCertificate(ctx context.Context, problem gridtour.Problem, result gridtour.Result, path string) error {
-	file, err := textio.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	err = gridtour.CheckCertificate(ctx, problem, result, textio.Plain(file))
-	if fault, ok := errors.AsType[*gridtour.FaultError](err); ok {
-		return exitWith(exitNoRoute, "%s: %v", path, fault)
-	} else if _, unread := errors.AsType[*fs.PathError](err); unread {
-		return textio.Unreadable(path, err)
-	}
 	return err
 }

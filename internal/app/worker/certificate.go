@@ -3,10 +3,9 @@ package worker
 import (
 	"context"
 	"fmt"
-	"io/fs"
 
 	"github.com/gridtour/gridtour"
-	"github.com/gridtour/gridtour/internal/syntax/textio"
+	"github.com/gridtour/gridtour/internal/format/routefile"
 )
 
 func (c *call) admitCertificate() error {
@@ -31,17 +30,9 @@ func (c *call) checkCertificate(ctx context.Context, problem gridtour.Problem, r
 	if err != nil {
 		return err
 	}
-	file, err := textio.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	switch err := gridtour.CheckCertificate(ctx, problem, result, textio.Plain(file)); {
-	case is[*fs.PathError](err):
-		return textio.Unreadable(path, err)
-	case is[*gridtour.FaultError](err):
+	err = routefile.CheckCertificate(ctx, problem, result, path)
+	if is[*gridtour.FaultError](err) {
 		return fmt.Errorf("%s: %w", c.Certificate, err)
-	default:
-		return err
 	}
+	return err
 }
