@@ -25,6 +25,16 @@ func workOutlastsAReload(p *tab) {
 	p.click("#undo")
 	p.proves(4, "Start|Stop 1")
 	p.shows(`#download a[target=_blank]`, "HTTP API")
+	p.storesAre("gridtour maps /", "floors,works")
+}
+
+// storesAre holds a database to the names under which users have their work.
+func (p *tab) storesAre(database, want string) {
+	p.t.Helper()
+	p.eventually(`new Promise((resolve) => (indexedDB.open("`+database+`").onsuccess = ({ target: { result } }) => {
+		resolve([...result.objectStoreNames].join());
+		result.close();
+	}))`, want)
 }
 
 func undoOutlastsSwitchingMaps(p *tab) {
@@ -80,7 +90,7 @@ func savedArchiveOpensAgain(p *tab) {
 
 func secondTabOverwritesNothing(p *tab) {
 	// The browser's database is all that tabs share, so a save of the same work stands for the other tab.
-	p.act(chromedp.Evaluate[chromedp.Void](`Promise.all([import("./page/workstore.js"), import("./page/state.js")])
+	p.act(chromedp.Evaluate[chromedp.Void](`Promise.all([import("./page/storage.js"), import("./page/state.js")])
 		.then(([{ saveWork }, { state }]) => saveWork({ id: "example:Warehouse", title: "Warehouse", revision: 0 }, state))`,
 		chromedp.EvalAwaitPromise))
 	p.click("#clear")

@@ -59,6 +59,7 @@ func TestTheWarehouseViewTurnsSpreadsheetsIntoSheets(t *testing.T) {
 	p.act(chromedp.Reload())
 	p.shows("#status, output", "orders.xlsx|bins.xlsx||9 trips for 48 orders (88 lines), up to 6 orders a cart")
 	p.eventually(sheetCount, "9")
+	p.storesAre("gridtour /", "work")
 
 	// A plan leaves the screen with the input that it was for.
 	p.fill("[name=limit]", "20")

@@ -9,11 +9,11 @@ import { planOf } from "./loading.js";
 import { sameCells, sampleMask } from "./masks.js";
 import { keepRoute } from "./solver.js";
 import { openWork, replacePlan, state, update, watch } from "./state.js";
-import { deleteWork, lastOpened, listWorks, loadWork, noteOpened, saveWork } from "./workstore.js";
+import { deleteWork, lastOpened, listWorks, loadWork, noteOpened, saveWork } from "./storage.js";
 
 /**
  * @typedef {object} Entry
- * @property {import("./workstore.js").Label} label
+ * @property {import("./storage.js").Label} label
  * @property {HTMLOptionElement} option
  * @property {() => Plan | Promise<Plan>} [original] An example's or a server's map, as it comes.
  * @property {string} [served] The name of the server's map.
