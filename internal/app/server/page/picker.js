@@ -12,30 +12,60 @@ const picker = find("#files", HTMLInputElement);
 
 /** @typedef {(opened: Opened) => unknown} Use */
 
-/** Takes the files that are picked next. @type {(files: Chosen[]) => void} */
-let receive = read;
+/**
+ * What some files are for.
+ * @typedef {object} Purpose
+ * @property {"" | "stops" | "speed_mask"} as
+ * @property {Use} use
+ * @property {boolean} [adding] They were asked for as the lacking file, whatever they are called.
+ */
 
-/** The file that the page has just asked for, and what goes on with it. @type {{name: string, resume: typeof receive} | null} */
-let awaited = null;
+/** @type {Purpose} */
+const OPENING = { as: "", use: show };
 
-/** @param {typeof receive} then */
-function pick(then) {
-  receive = then;
+/** That of the files that are picked next. */
+let purpose = OPENING;
+
+/**
+ * The file that the page has just asked for, with the files that named it and what they were for.
+ * @type {{folder: string, name: string, others: Chosen[], purpose: Purpose} | null}
+ */
+let lacking = null;
+
+/** @param {Purpose} wanted */
+function pick(wanted) {
+  purpose = wanted;
   picker.click();
 }
 
-/** Asks for files, and hands on what they hold. @param {"" | "stops" | "speed_mask"} as @param {Use} [use] */
-export const pickFiles = (as, use) => pick((files) => read(files, as, use));
+/** Asks for files, and hands on what they hold. @param {Purpose["as"]} as @param {Use} use */
+export const pickFiles = (as, use = show) => pick({ as, use });
 
-/**
- * If the files name one that is not among them, it asks for that, and goes on.
- * @param {Chosen[]} files @param {string} as @param {Use} use
- */
-async function read(files, as = "", use = show) {
+/** Reads files, with any earlier ones that lacked one of them. @param {Chosen[]} files @param {Purpose} wanted */
+function receive(files, wanted) {
   if (!files.length) return;
-  const request = awaited;
-  awaited = null;
-  if (request && !as && use === show && files.some(({ path }) => path === request.name)) return request.resume(files);
+  const lack = lacking;
+  lacking = null;
+  const named = !wanted.as && wanted.use === show && files.some(({ path }) => path === lack?.name);
+  if (!lack || !(named || wanted.adding)) return read(files, wanted);
+  return read([...lack.others, ...files.map(({ path, file }) => ({ path: lack.folder + path, file }))], lack.purpose);
+}
+
+/** @param {string} message @param {string} missing @param {Chosen[]} files @param {Purpose} wanted */
+function askFor(message, missing, files, wanted) {
+  const folder = missing.slice(0, missing.lastIndexOf("/") + 1);
+  const others = files.filter(({ path }) => path !== missing);
+  const lack = { folder, name: missing.slice(folder.length), others, purpose: wanted };
+  const act = () => {
+    lacking = lack; // the button outlasts an edit, which forgets it
+    pick({ ...OPENING, adding: true });
+  };
+  lacking = lack;
+  notify(`${message}.`, { label: `Add ${lack.name}…`, act });
+}
+
+/** If the files name one that is not among them, it asks for that. @param {Chosen[]} files @param {Purpose} wanted */
+async function read(files, { as, use }) {
   const { plan, openings } = state;
   notify("Opening…");
   try {
@@ -48,17 +78,8 @@ async function read(files, as = "", use = show) {
     notify("");
     if (openings === state.openings || (use === show && !opened.stop_list)) await use(opened);
   } catch (error) {
-    if (!(error instanceof Refusal && error.missing)) return report(error);
-    const { missing } = error;
-    const [folder, name] = [missing.slice(0, missing.lastIndexOf("/") + 1), missing.slice(missing.lastIndexOf("/") + 1)];
-    const add = (/** @type {Chosen[]} */ more) => more.map(({ path, file }) => ({ path: folder + path, file }));
-    const others = files.filter(({ path }) => path !== missing);
-    const resume = (/** @type {Chosen[]} */ more) => {
-      awaited = null;
-      read([...others, ...add(more)], as, use);
-    };
-    awaited = { name, resume };
-    notify(`${error.message}.`, { label: `Add ${name}…`, act: () => pick(resume) });
+    if (error instanceof Refusal && error.missing) askFor(error.message, error.missing, files, { as, use });
+    else report(error);
   }
 }
 
@@ -92,12 +113,12 @@ function droppedFiles(item) {
 }
 
 export function startPicker() {
-  watch(["plan"], () => (awaited = null));
+  watch(["plan"], () => (lacking = null));
   onClick("#open", () => pickFiles(""));
   onClick("#open-stops", () => pickFiles("stops"));
   picker.addEventListener("change", () => {
-    receive([...(picker.files ?? [])].map((file) => ({ path: file.name, file })));
-    receive = read;
+    receive([...(picker.files ?? [])].map((file) => ({ path: file.name, file })), purpose);
+    purpose = OPENING;
     picker.value = "";
   });
 
@@ -110,6 +131,7 @@ export function startPicker() {
   addEventListener("drop", (event) => {
     event.preventDefault();
     cover.hidden = true;
-    Promise.all([...(event.dataTransfer?.items ?? [])].map(droppedFiles)).then((files) => read(files.flat()), report);
+    const dropped = [...(event.dataTransfer?.items ?? [])].map(droppedFiles);
+    Promise.all(dropped).then((files) => receive(files.flat(), OPENING), report);
   });
 }
