@@ -11,7 +11,7 @@ import (
 func sightTests() []func(*tab) {
 	return []func(*tab){
 		reasonIsInSight, playingFollowsTheWalker, maskIsEasyToFind, messagesNameStops, serveAfterMakesNoCycle,
-		listHasEveryStop,
+		listHasEveryStop, doorsAndKeysAreExplained, depotAtTheStartIsSeen,
 	}
 }
 
@@ -65,6 +65,34 @@ func listHasEveryStop(p *tab) {
 	p.eventually(`{ const list = document.querySelector("#stop-list"); list.scrollTop = 1e6; String(list.children.length > 300) }`, "true")
 	p.act(chromedp.Focus(chromedp.CSS("#stop-list li:first-child button")), chromedp.KeyEvent(kb.End))
 	p.mentions("#stop-list :focus .name", "*450")
+}
+
+func doorsAndKeysAreExplained(p *tab) {
+	p.open("puzzle.txt", "bA@.a\n")
+	p.proves(6, "Start|a|b")
+	p.shows("#legend li", "door|its key: the stop of that colour")
+	p.eventually(`import("./page/camera.js").then(({ toScreen }) => {
+		const [x, y] = toScreen([4, 0]), [r, g, b] = canvas.getContext("2d").getImageData(x - 10, y, 1, 1).data;
+		return String(legend.querySelector(".round").style.background === "rgb(" + [r, g, b].join(", ") + ")");
+	})`, "true")
+	p.clickCell(4, 0)
+	p.shows("#readout", "a, a key · 4, 0")
+	p.clickCell(1, 0, chromedp.ButtonRight)
+	p.shows("#readout", "door, opened by a · 1, 0")
+}
+
+func depotAtTheStartIsSeen(p *tab) {
+	p.open("job.json", `{"rows": ["...", ".S*", "..."], "capacity": 1, "depots": [{"name": "Dock", "at": [1, 1]}]}`)
+	p.shows("#cost", "1")
+	p.eventually(`Promise.all([import("./page/camera.js"), import("./page/palette.js")]).then(([{ toScreen }, palette]) => {
+		const [x, y] = toScreen([1, 1]), { data } = canvas.getContext("2d").getImageData(x + 32, y - 21, 1, 1);
+		return String(String(data.slice(0, 3)) === String(palette.channelsOf(palette.DEPOT)));
+	})`, "true")
+	x, y := p.at(1, 1)
+	p.act(chromedp.MouseClickXY(x+21, y-21))
+	p.shows("#stop-list [aria-current=true] .name", "Dock")
+	p.clickCell(1, 1)
+	p.shows("#stop-list [aria-current=true] .name", "Start")
 }
 
 func phoneShowsWhatWentWrong(p *tab) {

@@ -34,15 +34,21 @@ function drawLink(context, from, to) {
   }, LINK);
 }
 
+/** That of the stop that is the key. @param {string} key */
+export function keyColour(key) {
+  return badgeOf(handleOf("stop", state.plan.problem.stops.findIndex(({ name }) => name === key))).colour;
+}
+
+/** @param {string} key */
+export const doorColour = (key) => `${keyColour(key)}77`;
+
 /** @param {CanvasRenderingContext2D} context */
 export function drawFeatures(context) {
   const { plan: { site, problem }, linkFrom, cursor } = state;
-  const { stops, blocked = [], doors = [], links = [], cover_area: area } = posed(problem);
+  const { blocked = [], doors = [], links = [], cover_area: area } = posed(problem);
   const locate = (/** @type {Place} */ place) => site.locate(place);
   fillCells(context, blocked.map(locate), `${BLOCKED}99`);
-  for (const { key, cells } of doors) {
-    fillCells(context, cells.map(locate), `${badgeOf(handleOf("stop", stops.findIndex(({ name }) => name === key))).colour}77`);
-  }
+  for (const { key, cells } of doors) fillCells(context, cells.map(locate), doorColour(key));
   for (const { from, to } of links) drawLink(context, locate(from), locate(to));
   if (linkFrom) fillCells(context, [linkFrom], LINK);
   if (linkFrom && cursor) drawLink(context, linkFrom, cursor);

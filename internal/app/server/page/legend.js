@@ -3,13 +3,18 @@
 
 import { toScreen } from "./camera.js";
 import { find, formatted, make, setText } from "./dom.js";
+import { doorColour, keyColour } from "./features.js";
 import { ARROWS, FLOOR, UNKNOWN, WALL } from "./floor.js";
 import { markerAt } from "./markers.js";
 import { BLOCKED, costColour, mapColour, onThemeChange, slowedCost, terrainColours } from "./palette.js";
-import { titleOf } from "./places.js";
+import { stopOf, titleOf } from "./places.js";
+import { posed } from "./problem.js";
 import { state, watch } from "./state.js";
 
 const KEPT_OUT = "keep-out zone";
+const KEY = "its key: the stop of that colour";
+
+const doors = () => posed(state.plan.problem).doors ?? [];
 
 const tooNearName = () => (state.plan.problem.radius ? "within the radius" : "too tight");
 
@@ -28,6 +33,8 @@ function showLegend() {
   const { site, problem } = state.plan;
   /** @type {Map<string, string>} */
   const entries = new Map();
+  const [door] = doors();
+  if (door) entries.set("door", doorColour(door.key)).set(KEY, keyColour(door.key));
   if (problem.radius || (problem.size ?? 1) > 1) entries.set(tooNearName(), mapColour("radius"));
   if (problem.cover) entries.set("covered", mapColour("swept"));
   if (problem.blocked?.length) entries.set("blocked", BLOCKED);
@@ -39,7 +46,7 @@ function showLegend() {
     });
   }
   const items = [...entries].slice(0, mostEntries).map(([name, colour]) => {
-    const swatch = make("i");
+    const swatch = make("i", name === KEY ? "round" : "");
     swatch.style.background = colour;
     return make("li", "", swatch, name);
   });
@@ -56,16 +63,31 @@ function groundName(cell) {
   return slowdown ? costName(slowedCost(slowdown)) : terrainName(floor, floor.terrain[offset]);
 }
 
+/** @param {Cell} cell */
+function doorName(cell) {
+  const isHere = (/** @type {Place} */ place) => String(state.plan.site.locate(place)) === String(cell);
+  const keys = doors().filter(({ cells }) => cells.some(isHere)).map(({ key }) => key);
+  return keys.length ? `door, opened by ${keys.join(" and ")}` : "";
+}
+
+/** @param {Handle} marker */
+function markerName(marker) {
+  const isKey = doors().some(({ key }) => key === stopOf(marker)?.name);
+  return titleOf(marker) + (isKey ? ", a key" : "");
+}
+
 function showReadout() {
   const { cursor, plan: { site } } = state;
   if (!cursor || !site.contains(cursor)) return setText("#readout", "");
   const marker = markerAt(toScreen(cursor), 0);
   const position = site.spell(site.centre(cursor), 6) + (site.inMetres ? " m" : "");
-  setText("#readout", [marker && titleOf(marker), groundName(cursor), position].filter(Boolean).join(" · "));
+  const parts = [marker && markerName(marker), doorName(cursor), groundName(cursor), position];
+  setText("#readout", parts.filter(Boolean).join(" · "));
 }
 
 export function startLegend() {
   watch(["plan"], showLegend);
+  watch(["search"], () => doors().length && showLegend()); // a key's colour is its place in the route
   onThemeChange(showLegend);
   watch(["cursor", "plan", "tooNear"], showReadout);
 }

@@ -20,9 +20,14 @@ function layOut() {
   const spacing = Math.sqrt((plan.site.width * plan.site.height) / markers.length) * camera.scale;
   const full = clamp(Math.max(camera.scale * 0.42, Math.min(spacing / 7, 11)), 8, 15);
   const crowded = spacing < 42 && camera.scale < 18;
+  // A depot stands aside from a start or an end, which would hide it.
+  const ends = markers.filter(({ handle }) => ["start", "end", "vehicle"].includes(handle.kind));
+  const covered = new Set(ends.map(({ cell }) => String(cell)));
   const shown = markers.map(({ handle, cell }) => {
     const radius = handle.kind !== "stop" ? full + 1 : crowded && !sameOwner(selected, handle) ? Math.min(DOT, 1 + spacing / 8) : full;
-    return { handle, cell, at: toScreen(cell), radius };
+    const [x, y] = toScreen(cell);
+    const aside = handle.kind === "depot" && covered.has(String(cell)) ? 1.3 * radius : 0;
+    return { handle, cell, at: /** @type {Point} */ ([x + aside, y - aside]), radius };
   });
   return { shown: shown.filter(({ at }) => inView(at, 100)), spacing };
 }
