@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -154,12 +153,7 @@ func (p *tab) choose(selector, label string) {
 // open picks files: each one's name and then its content.
 func (p *tab) open(files ...string) {
 	p.t.Helper()
-	folder, paths := p.t.TempDir(), []string{}
-	for i := 0; i < len(files); i += 2 {
-		paths = append(paths, filepath.Join(folder, files[i]))
-		must(p.t, os.WriteFile(paths[i/2], []byte(files[i+1]), 0o600))
-	}
-	p.act(chromedp.SetUploadFiles(chromedp.CSS("#files"), paths))
+	p.act(chromedp.SetUploadFiles(chromedp.CSS("#files"), p.write(p.t.TempDir(), files...)))
 }
 
 // openRing opens ringText, which has no stops.
@@ -264,6 +258,12 @@ func (p *tab) clickCell(column, row int, options ...chromedp.MouseOption) {
 	p.t.Helper()
 	x, y := p.at(column, row)
 	p.act(chromedp.MouseClickXY(x, y, options...))
+}
+
+func (p *tab) hover(column, row int) {
+	p.t.Helper()
+	x, y := p.at(column, row)
+	p.act(chromedp.MouseEvent("mouseMoved", x, y))
 }
 
 func (p *tab) drag(fromColumn, fromRow, toColumn, toRow int) {

@@ -30,7 +30,7 @@ func TestPage(t *testing.T) {
 	run(slices.Concat([]func(*tab){
 		examplesAreSolved, pointerPlansARoute, keyboardPlansARoute, namesStayText, robotMapIsEditedAndSaved,
 		badFilesAreExplained, vacuumMapIsEditedAndSaved, gameMapIsOpenedWithItsTileset,
-	}, proofTests(), workTests(), editTests(), sightTests(), capabilityTests()), 1200, 800)
+	}, proofTests(), workTests(), editTests(), sightTests(), capabilityTests(), dropTests()), 1200, 800)
 	run([]func(*tab){phonePlansARoute, phoneShowsWhatWentWrong}, 360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch)
 }
 

@@ -75,9 +75,9 @@ func doorsAndKeysAreExplained(p *tab) {
 		const [x, y] = toScreen([4, 0]), [r, g, b] = canvas.getContext("2d").getImageData(x - 10, y, 1, 1).data;
 		return String(legend.querySelector(".round").style.background === "rgb(" + [r, g, b].join(", ") + ")");
 	})`, "true")
-	p.clickCell(4, 0)
+	p.hover(4, 0)
 	p.shows("#readout", "a, a key · 4, 0")
-	p.clickCell(1, 0, chromedp.ButtonRight)
+	p.hover(1, 0)
 	p.shows("#readout", "door, opened by a · 1, 0")
 }
 
