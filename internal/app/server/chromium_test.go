@@ -214,6 +214,7 @@ func (p *tab) revive(hall string) {
 	must(p.t, err)
 	p.listener = &severable{Listener: listener}
 	p.running = startWith(p.t, p.listener, &http.Transport{}, nil, hall)
+	p.t.Cleanup(p.listener.cut) // or stopping the server would wait for the page's search
 }
 
 // severable is a listener that can cut its connections, present and future.

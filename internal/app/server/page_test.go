@@ -30,6 +30,7 @@ func TestPage(t *testing.T) {
 	run(slices.Concat([]func(*tab){
 		examplesAreSolved, pointerPlansARoute, keyboardPlansARoute, namesStayText, robotMapIsEditedAndSaved,
 		badFilesAreExplained, vacuumMapIsEditedAndSaved, gameMapIsOpenedWithItsTileset,
+		warehouseViewTurnsSpreadsheetsIntoSheets,
 	}, proofTests(), workTests(), editTests(), sightTests(), capabilityTests(), dropTests()), 1200, 800)
 	run([]func(*tab){phonePlansARoute, phoneShowsWhatWentWrong}, 360, 740, chromedp.EmulateMobile, chromedp.EmulateTouch)
 }
@@ -87,6 +88,9 @@ func pointerPlansARoute(p *tab) {
 	p.proves(6, "Start|Stop 2|End")
 	p.act(chromedp.Evaluate[chromedp.Void](`window.told = []; new MutationObserver(() => told.push(clock.textContent)).observe(clock, { childList: true })`))
 	p.click("#play")
+	p.eventually(`told.at(0) ?? ""`, "step 0 of 6")
+	// The clock skips the two seconds that the walk takes.
+	p.act(chromedp.Evaluate[chromedp.Void](`performance.now = () => Performance.prototype.now.call(performance) + 2000; 0`))
 	p.eventually(`told.at(0) + ", " + told.at(-1)`, "step 0 of 6, 6 steps")
 }
 

@@ -39,10 +39,9 @@ func (p *tab) chooseTable(table, path string) {
 	p.act(chromedp.SetUploadFiles(chromedp.CSS("[data-table="+table+"] input"), []string{path}))
 }
 
-func TestTheWarehouseViewTurnsSpreadsheetsIntoSheets(t *testing.T) {
+func warehouseViewTurnsSpreadsheetsIntoSheets(p *tab) {
 	const examples = "../../../examples/warehouse/"
 	const sheetCount = `String(sheets.contentDocument.querySelectorAll("section").length)`
-	p := openTab(t, launchChromium(t), 1200, 800)
 	p.act(chromedp.Navigate(p.url + warehousePath))
 	p.shows("#status", "No orders yet")
 	p.click("#example")
@@ -69,8 +68,8 @@ func TestTheWarehouseViewTurnsSpreadsheetsIntoSheets(t *testing.T) {
 	p.fill("[name=cart]", "1")
 	p.fill("[name=wave_column]", " ")
 
-	marked := filepath.Join(t.TempDir(), "<i>.csv")
-	must(t, os.WriteFile(marked, []byte("order,bin,quantity\n<img src=x>,A-01,1\n"), 0o600))
+	marked := filepath.Join(p.t.TempDir(), "<i>.csv")
+	must(p.t, os.WriteFile(marked, []byte("order,bin,quantity\n<img src=x>,A-01,1\n"), 0o600))
 	p.chooseTable("orders", marked)
 	p.shows("[data-table=orders] output", "<i>.csv")
 	p.eventually(`sheets.contentDocument.querySelector(".totes bdi")?.textContent ?? ""`, "<img src=x>")
