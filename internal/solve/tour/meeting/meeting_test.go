@@ -8,38 +8,78 @@ import (
 
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/precedence"
+	"github.com/gridtour/gridtour/internal/base/threshold"
 	"github.com/gridtour/gridtour/internal/solve/tour/cuts"
 	"github.com/gridtour/gridtour/internal/testkit/oracle"
 )
 
-// trial is a problem with all its routes, as lists of vertices.
+// trial is a problem with all its states. The first is at the start, the last at the end, and moves lead to later ones.
 type trial struct {
 	Problem
-	routes [][]int
+	states []state
+	// places gives each vertex's rough place along a route.
+	places []int
 }
 
-// drawRules mostly has few stops. Otherwise it fills a set's every bit, and fixes the order but for two stretches.
-func drawRules(random *rand.Rand) precedence.Graph {
-	if stops := 2 + random.IntN(6); random.IntN(50) > 0 {
-		return precedence.New(stops, oracle.Before(random, stops, 2*stops))
+type state struct {
+	last  int
+	moves []int
+}
+
+// drawRules mostly has few stops. Otherwise it has up to a set's every bit, and keeps each stop near its place.
+func drawRules(random *rand.Rand) (_ precedence.Graph, places []int) {
+	if stops := 2 + random.IntN(6); random.IntN(8) > 0 {
+		return precedence.New(stops, oracle.Before(random, stops, 2*stops)), make([]int, stops+2)
 	}
-	order, first, second := random.Perm(MostStops), random.IntN(MostStops/3), random.IntN(MostStops/3+1)
+	stops, band := oracle.Pick(random, 8+random.IntN(MostStops-8), MostStops), 2+random.IntN(3)
+	order, places := random.Perm(stops), make([]int, stops+2)
+	places[stops+1] = stops
 	var rules []precedence.Rule
-	for i := range order {
-		for j := i + 1; j < min(i+6, len(order)); j++ {
-			if free := i/3 == j/3 && (i/3 == first || i/3 == second); !free {
-				rules = append(rules, precedence.Rule{int32(order[i]), int32(order[j])})
+	for i, stop := range order {
+		places[stop+1] = i
+		for j := i + 1; j < min(i+2*band, stops); j++ {
+			if j-i >= band || random.IntN(6) == 0 {
+				rules = append(rules, precedence.Rule{int32(stop), int32(order[j])})
 			}
 		}
 	}
-	return precedence.New(MostStops, rules)
+	return precedence.New(stops, rules), places
+}
+
+func statesOf(rules precedence.Graph) []state {
+	states, served, numbers := []state{{}}, []uint64{0}, map[[2]uint64]int{}
+	for at := 0; at < len(states); at++ {
+		done := func(stop int32) bool { return served[at]>>stop&1 == 1 }
+		for stop := range int32(rules.Stops + 1) {
+			if done(stop) || int(stop) == rules.Stops && served[at] != 1<<stop-1 ||
+				int(stop) < rules.Stops && slices.ContainsFunc(rules.Earlier[stop], func(s int32) bool { return !done(s) }) {
+				continue
+			}
+			key := [2]uint64{served[at] | 1<<stop, uint64(stop)}
+			if numbers[key] == 0 {
+				numbers[key] = len(states)
+				states, served = append(states, state{last: int(stop) + 1}), append(served, key[0])
+			}
+			states[at].moves = append(states[at].moves, numbers[key])
+		}
+	}
+	return states
 }
 
 func drawTrial(random *rand.Rand) *trial {
-	rules, symmetric := drawRules(random), random.IntN(2) == 0
-	stops, end := rules.Stops, oracle.Pick(random, -1, 0, 1)
+	rules, places := drawRules(random)
+	stops, symmetric, end := rules.Stops, random.IntN(2) == 0, oracle.Pick(random, -1, 0, 1)
 	costs := oracle.Costs(random, stops+2, symmetric, !symmetric && end != 0 && random.IntN(3) == 0)
-	t := &trial{Problem: Problem{Rules: rules, Direct: random.IntN(2) == 0, Stride: 1}}
+	t := &trial{Problem{Rules: rules, Direct: random.IntN(2) == 0}, statesOf(rules), places}
+	// Every route costs one more than a multiple of the stride.
+	t.Stride = oracle.Pick[cost.Cost](random, 1, 1, 2, 7)
+	for i, c := range costs.Values {
+		if c != cost.None && i < costs.Columns {
+			costs.Values[i] = c*t.Stride + 1
+		} else if c != cost.None {
+			costs.Values[i] = c * t.Stride
+		}
+	}
 	t.Leg = func(from, to int) cost.Cost {
 		if from > 0 {
 			from++
@@ -51,20 +91,40 @@ func drawTrial(random *rand.Rand) *trial {
 		}
 		return 0
 	}
-	var extend func(route []int)
-	extend = func(route []int) {
-		if len(route) > stops {
-			t.routes = append(t.routes, append(route, stops+1))
-		}
-		for stop := range stops {
-			waits := slices.ContainsFunc(rules.Earlier[stop], func(s int32) bool { return !slices.Contains(route, int(s)+1) })
-			if !waits && !slices.Contains(route, stop+1) {
-				extend(append(slices.Clip(route), stop+1))
-			}
+	return t
+}
+
+// least is the cost of the cheapest route, at any costs.
+func (t *trial) least(leg func(from, to int) cost.Cost) cost.Cost {
+	best := slices.Repeat([]cost.Cost{cost.None}, len(t.states))
+	best[0] = 0
+	for at, from := range t.states {
+		for _, next := range from.moves {
+			best[next] = min(best[next], cost.Plus(best[at], leg(from.last, t.states[next].last)))
 		}
 	}
-	extend([]int{0})
-	return t
+	return best[len(best)-1]
+}
+
+// drawRoute returns a list of vertices.
+func (t *trial) drawRoute(random *rand.Rand) []int {
+	route := []int{0}
+	for at := t.states[0]; at.moves != nil; route = append(route, at.last) {
+		at = t.states[oracle.Pick(random, at.moves...)]
+	}
+	return route
+}
+
+func (t *trial) allows(route []int) bool {
+	at := t.states[0]
+	for _, vertex := range route[1:] {
+		i := slices.IndexFunc(at.moves, func(next int) bool { return t.states[next].last == vertex })
+		if i < 0 {
+			return false
+		}
+		at = t.states[at.moves[i]]
+	}
+	return at.moves == nil
 }
 
 func (t *trial) price(route []int) (length cost.Cost) {
@@ -74,14 +134,19 @@ func (t *trial) price(route []int) (length cost.Cost) {
 	return length
 }
 
-// drawCut colours the vertices at random, and counts the crossings of every route. It returns nil if one has none.
+// drawCut colours the vertices around some place at random. It returns nil if some route has no crossing.
 func (t *trial) drawCut(random *rand.Rand) *cuts.Cut {
 	end, runs := t.Rules.Stops+1, random.IntN(2) == 0
 	colours, sets := make([]int, end+1), make([][]int32, 2+random.IntN(3))
+	centre, radius := oracle.Pick(random, t.places...), oracle.Pick(random, 2, 4, end)
+	outside := oracle.Pick(random, [2]int{0, 1}, [2]int{2, 2})
 	for v := range int32(end + 1) {
-		colour := random.IntN(len(sets))
+		colour, far := random.IntN(len(sets)), max(t.places[v]-centre, centre-t.places[v]) > radius
+		if far {
+			colour = outside[min(max(t.places[v]-centre, 0), 1)]
+		}
 		switch {
-		case runs && (v == 0 || int(v) == end):
+		case runs && (far || v == 0 || int(v) == end):
 			colour = 0
 		case runs:
 			sets[colour] = append(sets[colour], 2*v-1, 2*v)
@@ -97,18 +162,16 @@ func (t *trial) drawCut(random *rand.Rand) *cuts.Cut {
 		cut = &cuts.Cut{Sets: slices.DeleteFunc(sets[1:], func(nodes []int32) bool { return nodes == nil })}
 		cut.Least = 2*len(cut.Sets) + 2
 	}
-	for _, route := range t.routes {
-		count := 0
-		for i, to := range route[1:] {
-			if a, b := colours[route[i]], colours[to]; runs && a != b && b != 0 {
-				count += 2
-			} else if !runs && a == 0 && b == 1 {
-				count++
-			}
+	fewest := t.least(func(from, to int) cost.Cost {
+		if a, b := colours[from], colours[to]; runs && a != b && b != 0 {
+			return 2
+		} else if !runs && a == 0 && b == 1 {
+			return 1
 		}
-		if cut.Least = min(cut.Least, count); count == 0 {
-			return nil
-		}
+		return 0
+	})
+	if cut.Least = min(cut.Least, int(fewest)); fewest == 0 {
+		return nil
 	}
 	return cut
 }
@@ -121,11 +184,15 @@ func (t *trial) search(random *rand.Rand, length cost.Cost) *Search {
 	}
 	var byCut []float64
 	var rows []*cuts.Cut
-	for range oracle.Pick(random, 2, 4, 20, 20, 1000/len(t.routes)) {
+	for range oracle.Pick(random, 2, 4, 20, 20, min(1000, 2e5/len(t.states))) {
 		if cut := t.drawCut(random); cut != nil {
 			byCut = append(byCut, scale*oracle.Pick(random, 1, 1, 0.3, random.Float64(), -1, math.NaN(), math.Inf(1)))
 			rows = append(rows, cut)
 		}
+	}
+	if random.IntN(50) == 0 {
+		times := 1 + 4*mostCuts/max(len(rows), 1)
+		byCut, rows = slices.Repeat(byCut, times), slices.Repeat(rows, times)
 	}
 	return New(t.Problem, length, byNode, byCut, rows)
 }
@@ -154,15 +221,15 @@ func excesses(s *Search, route []int, direction int) []int64 {
 }
 
 func TestExcessNeverFallsAndAddsUp(t *testing.T) {
-	oracle.Trials(t, 1500, func(random *rand.Rand) {
+	oracle.Trials(t, 1000, func(random *rand.Rand) {
 		trial := drawTrial(random)
-		length := trial.price(trial.routes[0])
-		if length >= 1<<mostBits {
+		length := trial.price(trial.drawRoute(random))
+		if length >= 1<<mostBits-1 {
 			return
 		}
 		s := trial.search(random, length+1)
 		for range 60 {
-			route := oracle.Pick(random, trial.routes...)
+			route := trial.drawRoute(random)
 			there, back := excesses(s, route, forward), excesses(s, route, backward)
 			for i := range there {
 				if whole := int64(trial.price(route))<<s.shift - s.base; min(there[i], back[i]) < 0 || there[i]+back[i] > whole {
@@ -175,19 +242,19 @@ func TestExcessNeverFallsAndAddsUp(t *testing.T) {
 
 // The first route is only claimed, so no false bound can hide behind it.
 func TestPassesFindTheOptimum(t *testing.T) {
-	oracle.Trials(t, 1500, func(random *rand.Rand) {
-		trial, optimum := drawTrial(random), cost.None
-		for _, route := range trial.routes {
-			optimum = min(optimum, trial.price(route))
-		}
+	oracle.Trials(t, 1000, func(random *rand.Rand) {
+		trial := drawTrial(random)
+		optimum := trial.least(trial.Leg)
 		if optimum >= 1<<(mostBits-1) {
 			return
 		}
-		claimed := optimum + oracle.Pick(random, 1, 1, 1+optimum/5)
+		claimed := optimum + trial.Stride*oracle.Pick(random, 1, 1, 1+optimum/5/trial.Stride)
 		s := trial.search(random, claimed)
 		s.forwardShare = oracle.Pick(random, 0.2, 0.5, 0.8)
 		for {
-			bound, order, finished := s.Pass(oracle.StopAt(t.Context(), oracle.Pick[int64](random, 3, 1e9)), claimed)
+			room, polls := oracle.Pick(random, random.IntN(8*s.end), 1e9), oracle.Pick(random, random.IntN(2*s.end), 1e9)
+			ctx := threshold.With(t.Context(), func(limits *threshold.Set) { limits.MostMeetingLabels = room })
+			bound, order, finished := s.Pass(oracle.StopAt(ctx, int64(polls)), claimed)
 			if finished && bound > optimum {
 				t.Fatalf("the bound %d is above the optimum %d", bound, optimum)
 			} else if order == nil {
@@ -197,8 +264,7 @@ func TestPassesFindTheOptimum(t *testing.T) {
 			for _, stop := range append(order, int32(len(order))) {
 				route = append(route, int(stop)+1)
 			}
-			legal := slices.ContainsFunc(trial.routes, func(other []int) bool { return slices.Equal(other, route) })
-			if !legal || trial.price(route) != bound {
+			if !trial.allows(route) || trial.price(route) != bound {
 				t.Fatalf("the route %v is said to cost %d", route, bound)
 			}
 			return
