@@ -117,6 +117,7 @@ type Tour struct {
 	MostInsertionEntries int
 	FirstInsertionWork   int64
 	// MostMeetingLabels bounds the memory of the dynamic program from both ends, and FirstMeetingWork is its head start.
+	// It waits for a thorough cutting of the root unless it looks like finishing within 15 times that.
 	MostMeetingLabels int
 	FirstMeetingWork  int64
 	// FewestRelaxed is the fewest stops for which the problem without its rules is solved first. Up to

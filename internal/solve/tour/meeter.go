@@ -37,7 +37,8 @@ func (m *meeter) await(t *team, rules precedence.Graph) {
 
 // finishOrDrop goes on only while the search is nearly done, since stronger multipliers are on their way.
 func (m *meeter) finishOrDrop() {
-	const nearlyDone = 3e8
+	const headStarts = 15
+	nearlyDone := headStarts * float64(threshold.Of(m.team.ctx).FirstMeetingWork)
 	for m.search != nil && m.team.ctx.Err() == nil && m.search.Forecast(m.team.incumbent.Length()) < nearlyDone {
 		m.credit = 0
 		m.share(0)

@@ -27,6 +27,7 @@ var methods = map[string]func(*threshold.Set){
 	"cuts alone":    func(s *threshold.Set) { noSubsets(s); s.NoLocalSearch, s.MostWaiting = true, 2 },
 	"insertion":     func(s *threshold.Set) { noSubsets(s); s.MostInsertionEntries, s.FirstInsertionWork = 1e9, 3000 },
 	"meeting":       func(s *threshold.Set) { noSubsets(s); s.MostMeetingLabels, s.FirstMeetingWork = 1e6, 1e12 },
+	"late meeting":  func(s *threshold.Set) { noSubsets(s); s.MostMeetingLabels, s.FirstMeetingWork = 1e6, 0 },
 	"relaxing":      func(s *threshold.Set) { noSubsets(s); s.MostInRings = 0 },
 	"late subsets":  func(s *threshold.Set) { noSubsets(s); s.MostInRings, s.LastSubsetWork = 0, math.MaxInt64 },
 
@@ -168,6 +169,7 @@ func TestMeetingMatchesBranchAndCut(t *testing.T) {
 		p.Before = oracle.Before(random, len(p.Stops), len(p.Stops))
 		if exact, err := Solve(by(t.Context(), "cuts"), p, Options{}); err == nil {
 			requireProven(by(t.Context(), "meeting"), t, p, Options{}, float64(exact.Cost))
+			requireProven(by(t.Context(), "late meeting"), t, p, Options{}, float64(exact.Cost))
 		}
 	})
 }
