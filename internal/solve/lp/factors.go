@@ -1,6 +1,9 @@
 package lp
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // tiny is the size below which a computed entry counts as zero.
 const tiny = 1e-13
@@ -18,12 +21,16 @@ type factors struct {
 	// Update k has the entries of R from ends[k] up to ends[k+1], in the row at places[k].
 	places, ends []int32
 	entries      []Entry
-	// latest is, by place, the last operation of upper that has it, and earlier leads on from there. Each
-	// operation counts twice: 2k for its to and 2k+1 for its from. The lists end with -1.
-	latest, earlier []int32
+	// latest is, by place, the last operation of upper that goes to it and the last that comes from it. earlier leads
+	// on from there, by operation. The lists end with -1.
+	latest, earlier []links
 	// firstSize is the size after the last factoring.
 	firstSize int
+	// due is scratch: a bit for each operation of upper, all clear between solves.
+	due []uint64
 }
+
+type links struct{ to, from int32 }
 
 // operation subtracts a multiple of one entry of a vector from another.
 type operation struct {
@@ -65,7 +72,7 @@ func (f *factors) begin() {
 	f.places, f.ends, f.entries = f.places[:0], append(f.ends[:0], 0), f.entries[:0]
 	f.latest, f.earlier = resized(f.latest, len(f.inverseDiagonal)), f.earlier[:0]
 	for place := range f.latest {
-		f.latest[place] = -1
+		f.latest[place] = links{-1, -1}
 	}
 	f.link()
 	f.firstSize = f.size()
@@ -73,10 +80,10 @@ func (f *factors) begin() {
 
 // link enters the new operations of upper in their places' lists.
 func (f *factors) link() {
-	for _, o := range f.upper[len(f.earlier)/2:] {
+	for _, o := range f.upper[len(f.earlier):] {
 		k := int32(len(f.earlier))
-		f.earlier = append(f.earlier, f.latest[o.to], f.latest[o.from])
-		f.latest[o.to], f.latest[o.from] = k, k+1
+		f.earlier = append(f.earlier, links{f.latest[o.to].to, f.latest[o.from].from})
+		f.latest[o.to].to, f.latest[o.from].from = k, k
 	}
 }
 
@@ -115,19 +122,56 @@ func (f *factors) solve(x []pair, spike []Entry) []Entry {
 	return spike
 }
 
-// solveTransposed replaces x with the solution of result·B = x. It returns in row the vector as it is after U.
-func (f *factors) solveTransposed(x []float64, row []Entry) []Entry {
+// solveTransposed replaces x with the solution of result·B = x.
+func (f *factors) solveTransposed(x []float64) {
 	x = x[:len(f.inverseDiagonal)]
 	for i, inverse := range f.inverseDiagonal {
 		x[i] *= inverse
 	}
-	// For a row of the inverse, x is still nearly all zeros.
 	for _, o := range f.upper {
-		if from := x[o.from]; from != 0 {
-			x[o.to] -= o.multiple * from
+		x[o.to] -= o.multiple * x[o.from]
+	}
+	f.finishTransposed(x)
+}
+
+// invertRow sets x to a row of the inverse. It returns in row the vector as it is after U. So far that is nearly all
+// zeros, so it runs only the operations that its entries lead to.
+func (f *factors) invertRow(place int, x []float64, row []Entry) []Entry {
+	f.due = resized(f.due, len(f.upper)/64+1)
+	due, earlier := f.due, f.earlier
+	reach := func(place int32) {
+		row = append(row, Entry{Index: place})
+		for k := f.latest[place].from; k >= 0; k = earlier[k].from {
+			due[k>>6] |= 1 << (k & 63)
 		}
 	}
-	row = nonzeros(row, x)
+	clear(x)
+	x[place], row = f.inverseDiagonal[place], row[:0]
+	reach(int32(place))
+	for word := range due {
+		for due[word] != 0 {
+			o := f.upper[64*word+bits.TrailingZeros64(due[word])]
+			due[word] &= due[word] - 1
+			if change := o.multiple * x[o.from]; notTiny(change) == 1 {
+				if x[o.to] == 0 {
+					reach(o.to)
+				}
+				// An entry that is reached never returns to zero, so it is listed once.
+				x[o.to] = x[o.to] - change + 0x1p-200
+			}
+		}
+	}
+	count := 0
+	for _, e := range row {
+		row[count] = Entry{e.Index, x[e.Index]}
+		count += notTiny(x[e.Index])
+	}
+	f.finishTransposed(x)
+	return row[:count]
+}
+
+// finishTransposed solves with R and L.
+func (f *factors) finishTransposed(x []float64) {
 	for k := len(f.places) - 1; k >= 0; k-- {
 		if from := x[f.places[k]]; from != 0 {
 			for _, e := range f.entries[f.ends[k]:f.ends[k+1]] {
@@ -140,7 +184,6 @@ func (f *factors) solveTransposed(x []float64, row []Entry) []Entry {
 		o := lower[k]
 		x[o.from] -= o.multiple * x[o.to]
 	}
-	return row
 }
 
 // notTiny is 1 or 0, without a branch.
@@ -157,8 +200,8 @@ func nonzeros(entries []Entry, x []float64) []Entry {
 	return entries[:count]
 }
 
-// replace puts a new column at a place. It needs the pivot, the row that solveTransposed returned for that
-// place's unit vector, and the spike that solve returned for the column.
+// replace puts a new column at a place. It needs the pivot, the row that invertRow returned for that
+// place, and the spike that solve returned for the column.
 func (f *factors) replace(place int32, pivot float64, row, spike []Entry) {
 	diagonal := 1 / f.inverseDiagonal[place]
 	for _, e := range row {
@@ -167,10 +210,13 @@ func (f *factors) replace(place int32, pivot float64, row, spike []Entry) {
 		}
 	}
 	f.places, f.ends = append(f.places, place), append(f.ends, int32(len(f.entries)))
-	for k := f.latest[place]; k >= 0; k = f.earlier[k] {
-		f.upper[k/2].multiple = 0
+	for k := f.latest[place].to; k >= 0; k = f.earlier[k].to {
+		f.upper[k].multiple = 0
 	}
-	f.latest[place], f.inverseDiagonal[place] = -1, 1/(diagonal*pivot)
+	for k := f.latest[place].from; k >= 0; k = f.earlier[k].from {
+		f.upper[k].multiple = 0
+	}
+	f.latest[place], f.inverseDiagonal[place] = links{-1, -1}, 1/(diagonal*pivot)
 	for _, e := range spike {
 		if e.Index != place {
 			f.upper = append(f.upper, operation{place, e.Index, e.Value * f.inverseDiagonal[place]})

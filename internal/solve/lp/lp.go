@@ -56,6 +56,7 @@ type basic struct {
 	value, lower, upper float64
 	weight              float64 // the squared norm of this row of the inverse
 	variable            Variable
+	unweighed           bool // its row is new, and the weight a guess
 }
 
 func (s *state) copyFrom(o *state) {
@@ -84,6 +85,16 @@ func (p *LP) Clone() *LP {
 	}
 	c.copyFrom(&p.state)
 	return c
+}
+
+// Bytes is about the memory that a clone takes.
+func (p *LP) Bytes() int {
+	const eachEntry, eachVariable, eachOperation = 40, 150, 24
+	bytes := eachVariable*len(p.columns) + eachOperation*p.factors.size()
+	for _, row := range p.rows {
+		bytes += eachEntry * len(row)
+	}
+	return bytes
 }
 
 // Column names column j, counted in the order added.
@@ -129,7 +140,7 @@ func (p *LP) AddRow(lower, upper float64, entries []Entry) {
 	p.logical = append(p.logical, v)
 	p.side[v] = 0
 	p.slot[v] = i
-	p.basis = append(p.basis, basic{variable: v, weight: 1})
+	p.basis = append(p.basis, basic{variable: v, weight: 1, unweighed: len(entries) > 0})
 	p.factored = false
 }
 
@@ -243,12 +254,12 @@ func kept[T any](items []T, to []int32) []T {
 
 func renumbered(lists [][]Entry, to []int32) [][]Entry {
 	for i, list := range lists {
-		lists[i] = list[:0]
+		count := 0
 		for _, e := range list {
-			if to[e.Index] >= 0 {
-				lists[i] = append(lists[i], Entry{to[e.Index], e.Value})
-			}
+			list[count] = Entry{to[e.Index], e.Value}
+			count += int(^uint32(to[e.Index]) >> 31) // 1 unless it is -1, without a branch
 		}
+		lists[i] = list[:count]
 	}
 	return lists
 }

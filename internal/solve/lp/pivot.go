@@ -49,15 +49,12 @@ func (p *LP) chooseLeaving() (place int, excess float64) {
 	place, best := -1, 0.0
 	for i := range p.basis {
 		b := &p.basis[i]
-		out := b.value - b.upper
-		if out <= primalTolerance {
-			out = b.value - b.lower
-			if out >= -primalTolerance {
-				continue
-			}
-		}
-		if out*out > best*b.weight {
-			place, excess, best = i, out, out*out/b.weight
+		// The tests that seldom pass come first.
+		above, below, needed := b.value-b.upper, b.lower-b.value, best*b.weight
+		if above*math.Abs(above) > needed && above > primalTolerance {
+			place, excess, best = i, above, above*above/b.weight
+		} else if below*math.Abs(below) > needed && below > primalTolerance {
+			place, excess, best = i, -below, below*below/b.weight
 		}
 	}
 	return place, excess
@@ -67,9 +64,7 @@ func (p *LP) chooseLeaving() (place int, excess float64) {
 // squared norm.
 func (p *LP) priceRow(place int, sign float64) (weight float64) {
 	const smallestPivot = 1e-7
-	clear(p.inverseRow)
-	p.inverseRow[place] = 1
-	p.upperRow = p.factors.solveTransposed(p.inverseRow, p.upperRow)
+	p.upperRow = p.factors.invertRow(place, p.inverseRow, p.upperRow)
 	p.multiples = nonzeros(p.multiples, p.inverseRow)
 	row := p.pivotRow
 	for _, multiple := range p.multiples {
@@ -79,14 +74,19 @@ func (p *LP) priceRow(place int, sign float64) (weight float64) {
 			row[e.Index] += multiple.Value * e.Value
 		}
 	}
-	p.touched, p.breakpoints = nonzeros(p.touched, row), p.breakpoints[:0]
+	p.touched = nonzeros(p.touched, row)
 	clear(row)
+	points, count := resized(p.breakpoints, len(p.touched)), 0
 	for _, e := range p.touched {
-		v := e.Index
-		if size := sign * e.Value * p.side[v]; size > smallestPivot {
-			p.breakpoints = append(p.breakpoints,
-				breakpoint{v, p.side[v] * p.reduced[v] / size, size, size * (p.upper[v] - p.lower[v])})
-		}
+		size := sign * e.Value * p.side[e.Index]
+		points[count].variable, points[count].size = e.Index, size
+		count += int(math.Float64bits(smallestPivot-size) >> 63)
+	}
+	p.breakpoints = points[:count]
+	for i := range p.breakpoints {
+		b := &p.breakpoints[i]
+		v := b.variable
+		b.ratio, b.drop = p.side[v]*p.reduced[v]/b.size, b.size*(p.upper[v]-p.lower[v])
 	}
 	return weight
 }
@@ -200,7 +200,8 @@ func (p *LP) exchange(place int, sign float64, entering Variable, weight float64
 	}
 	p.factors.replace(int32(place), pivot, p.upperRow, p.spike)
 	p.basis[place] = basic{
-		p.Value(entering) + step, p.lower[entering], p.upper[entering], max(weight*inverse*inverse, lightest), entering,
+		value: p.Value(entering) + step, lower: p.lower[entering], upper: p.upper[entering],
+		weight: max(weight*inverse*inverse, lightest), variable: entering,
 	}
 	p.slot[entering], p.side[entering] = int32(place), 0
 	p.leave(leaving.variable, -sign)

@@ -45,6 +45,7 @@ func (p *LP) Solve(cutoff float64, pivots int) Status {
 		p.factor()
 	}
 	p.recompute(true)
+	p.weigh(pivots)
 	for fresh, restarts := true, 0; pivots > 0; pivots-- {
 		switch status := p.pivot(cutoff); {
 		case status == pivoted && !p.wantsFactoring():
@@ -66,6 +67,20 @@ func (p *LP) Solve(cutoff float64, pivots int) Status {
 		fresh = true
 	}
 	return Unfinished
+}
+
+// weigh gives up to most new rows their steepest-edge weights. Each takes less than a pivot.
+func (p *LP) weigh(most int) {
+	for place := range p.basis {
+		if b := &p.basis[place]; b.unweighed && most > 0 {
+			b.weight, b.unweighed, most = 0, false, most-1
+			p.upperRow = p.factors.invertRow(place, p.inverseRow, p.upperRow)
+			for _, value := range p.inverseRow {
+				b.weight += value * value
+			}
+			p.Work += int64(p.factors.size())
+		}
+	}
 }
 
 func (p *LP) wantsFactoring() bool {
@@ -111,7 +126,7 @@ func (p *LP) recompute(unshift bool) {
 	for i, b := range p.basis {
 		duals[i], values[i] = p.shifted[b.variable], pair{}
 	}
-	p.upperRow = p.factors.solveTransposed(duals, p.upperRow)
+	p.factors.solveTransposed(duals)
 	copy(p.reduced, p.shifted)
 	for i, dual := range duals {
 		if dual != 0 {
