@@ -35,6 +35,8 @@ type Improver struct {
 	credit              int64
 	sinceHint, hintWork int64
 	nodes               []int32
+	crossover           crossover
+	donatedAt           int64 // the search's work by then
 	// patcher is nil unless the cycle is searched a patch at a time.
 	patcher *patcher
 }
@@ -75,9 +77,25 @@ func (m *Improver) offer() {
 	}
 }
 
+// donate gives the incumbent the stretches in which the search's cycle is cheaper, even if the whole is not.
+func (m *Improver) donate() {
+	s := m.search
+	m.offer()
+	best, _, _ := m.incumbent.Best()
+	m.nodes = s.Nodes(m.nodes[:0])
+	cycle, gain, work := m.crossover.cross(s.graph, best, m.nodes, s.random)
+	s.Work += work
+	m.donatedAt = s.Work
+	if gain > 0 {
+		m.incumbent.Offer(cycle, s.graph.Length(cycle))
+		m.adopt()
+	}
+}
+
 // Improve kicks for about the given work, and returns the work done.
 func (m *Improver) Improve(work int64) int64 {
-	const meanLeeway = 0.3 // of a mean edge
+	const meanLeeway = 0.3       // of a mean edge
+	const donationWorkEach = 400 // between donations, for each node
 	if m.patcher != nil {
 		return m.improvePatches(work)
 	}
@@ -89,6 +107,9 @@ func (m *Improver) Improve(work int64) int64 {
 			leeway = cost.Cost(meanLeeway * s.random.ExpFloat64() * float64(s.length) / float64(len(s.slots)))
 		}
 		s.Kick(m.ctx, leeway)
+		if s.Work > m.donatedAt+donationWorkEach*int64(len(s.slots)) {
+			m.donate()
+		}
 	}
 	m.offer()
 	return s.Work - before
@@ -112,8 +133,8 @@ const stalledKicks = 3
 // Stalled reports whether more kicks are unlikely to improve the incumbent soon.
 func (m *Improver) Stalled() bool { return m.futile > stalledKicks*len(m.search.slots) }
 
-// Rest searches for a share of the work that its caller has done: a large share while
-// a large problem's route still improves, and a small one where a proof is near.
+// Rest searches for a share of the work that its caller has done: a large share while a large problem's route still
+// improves, and a small one where a proof is near, since the LP's hints then do more than kicks.
 func (m *Improver) Rest(work int64) {
 	const middling, large, leastSlice = 400, 1200, 200e3
 	share := 2.0
@@ -121,7 +142,7 @@ func (m *Improver) Rest(work int64) {
 		// The longer the search has been futile, the likelier it is that only the proof is left.
 		share = 0.15 * min(1, float64(stalledKicks*nodes)/float64(1+m.futile))
 	} else if nodes <= large {
-		share = 0.5
+		share = 0.05
 	}
 	m.sinceHint += work
 	m.credit += int64(share * float64(work))
@@ -132,7 +153,7 @@ func (m *Improver) Rest(work int64) {
 
 // Hint draws new candidates from ranked edges, and tries the cycle that they suggest, unless it did so recently.
 func (m *Improver) Hint(rank func() []tsp.Edge) {
-	if m.sinceHint < 2*m.hintWork {
+	if m.sinceHint < m.hintWork {
 		return
 	}
 	s, ranked := m.search, rank()
@@ -142,7 +163,7 @@ func (m *Improver) Hint(rank func() []tsp.Edge) {
 	if cycle := s.graph.Greedy(m.ctx, ranked); cycle != nil && s.graph.Length(cycle) != cost.None {
 		s.Load(cycle)
 		s.Descend(m.ctx)
-		m.offer()
+		m.donate()
 		if s.Length() > keptLength {
 			s.Load(kept)
 		}
