@@ -128,6 +128,8 @@ type Tour struct {
 	ReserveEach int
 	// MostWaiting is the count of waiting nodes from which the tree is searched depth first.
 	MostWaiting int
+	// MostSnapshotBytes is the room for the LPs that waiting nodes start from.
+	MostSnapshotBytes int64
 	// MostEvidence is about how many numbers of 16 bytes a certificate's tree may have before its search ends.
 	MostEvidence int
 	// MostForCombs bounds the comb search, whose memory grows with the square of the nodes.
@@ -197,7 +199,7 @@ var usual = Set{
 	},
 	Plan{
 		MostDirected: 5200,
-		MostStored:   2000, FewestOnDemand: 60, MostMatrixWork: 3e9, QuickMatrixWork: 3e8, LazyShare: 4,
+		MostStored:   2000, FewestOnDemand: 60, MostMatrixWork: 3e9, QuickMatrixWork: 3e8, LazyShare: 8,
 		MostChoices: 4096, FewChoices: 240, ChoicesEach: 6,
 		MostClusters: 2500, MostFirstClusters: 150, FarStops: 10, PlacesPerLeg: 4,
 		MostInserted:   4096,
@@ -212,7 +214,8 @@ var usual = Set{
 		MostMeetingLabels: 15e6, FirstMeetingWork: 2e7,
 		MostInsertionEntries: 48 << 20, FirstInsertionWork: 2e7,
 		ReserveEach: 30, MostWaiting: 50_000, MostForCombs: 20_000, PricingBatch: 1 << 17, MostImbalance: 0.03,
-		MostEvidence: 16 << 20,
+		MostSnapshotBytes: 64 << 20,
+		MostEvidence:      16 << 20,
 	},
 	Keyed{MostKeyedInSets: 64, FirstRelaxedWidth: 4096},
 	Fleet{MostExactWork: 1e8, StopsPerPart: 100},

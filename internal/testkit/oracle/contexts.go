@@ -45,7 +45,7 @@ func Thresholds(ctx context.Context, random *rand.Rand) context.Context {
 			FewestSearchedFirst: size(), FewestJoinedBySearch: size(),
 			ReserveEach: Pick(random, 0, 1, 30), MostWaiting: Pick(random, 0, 2, never), MostForCombs: size(),
 			PricingBatch: Pick(random, 1, 5, never), MostImbalance: Pick(random, 0.0, 1, 1),
-
+			MostSnapshotBytes: Pick[int64](random, 0, 50_000, never),
 			MostMeetingLabels: Pick(random, 0, 20, never), FirstMeetingWork: work(),
 			MostInsertionEntries: Pick(random, 0, 3000, never), FirstInsertionWork: work(),
 			NoLocalSearch: random.IntN(2) == 0, MostEvidence: never,

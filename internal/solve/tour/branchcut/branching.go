@@ -104,7 +104,7 @@ type trial struct {
 // chooseSplit picks by strong branching in two stages: a few pivots for many splits, then
 // more for the best. It returns the side that looks cheaper, and nil if every edge in use is fixed.
 func (w *worker) chooseSplit() (chosen *split, upFirst bool) {
-	const edgesTried, setsTried = 16, 8
+	const edgesTried, setsTried = 8, 8
 	trials := w.edgeTrials(edgesTried)
 	if w.sabotage != nil {
 		trials = w.sabotage.splits(trials)
@@ -121,7 +121,7 @@ func (w *worker) chooseSplit() (chosen *split, upFirst bool) {
 	}
 	base, cutoff := w.lp.Objective(), w.lpCutoff(1)
 	least := max(1e-3*(cutoff-base), 1e-9)
-	for _, stage := range [2]struct{ pivots, kept int }{{10, 4}, {100, 1}} {
+	for _, stage := range [2]struct{ pivots, kept int }{{10, 4}, {30, 1}} {
 		for i := range trials {
 			t := &trials[i]
 			rise := func(up bool) float64 {

@@ -66,7 +66,7 @@ func (w *worker) solve(caution float64) lp.Status {
 
 // tighten alternates cutting and pricing at the current node, and tells raise of each true bound on it.
 func (w *worker) tighten(raise func(*certificate)) outcome {
-	const mostCaution, pricingPeriod, patience, poolSizeEach = 1e9, 8, 2, 150
+	const mostCaution, pricingPeriod, patience = 1e9, 8, 2
 	atRoot := w.reserve == nil
 	var objectives []float64 // after each round that had no subtour
 	for caution, unpriced := 1.0, 0; ; unpriced++ {
@@ -77,6 +77,10 @@ func (w *worker) tighten(raise func(*certificate)) outcome {
 		var found []*cuts.Cut
 		connected := true
 		if status == lp.Optimal {
+			// What new edges take off the objective does not count against the cuts.
+			for i := range objectives {
+				objectives[i] -= max(0, objectives[len(objectives)-1]-w.lp.Objective())
+			}
 			found, connected = w.separate(objectives, atRoot)
 			if connected {
 				objectives = append(objectives, w.lp.Objective())
@@ -108,7 +112,7 @@ func (w *worker) tighten(raise func(*certificate)) outcome {
 			}
 		}
 		if len(found) > 0 {
-			w.retire(patience, func(r row) { w.pool.keep(r, min(poolSizeEach*w.graph.Len(), 1<<22)) })
+			w.retire(patience, w.shelve)
 			added := false
 			for _, c := range found {
 				added = w.addCut(c) || added
@@ -120,6 +124,12 @@ func (w *worker) tighten(raise func(*certificate)) outcome {
 		}
 		w.rest()
 	}
+}
+
+// shelve keeps a row that leaves the LP.
+func (w *worker) shelve(r row) {
+	const sizeEach = 150
+	w.pool.keep(r, min(sizeEach*w.graph.Len(), 1<<22))
 }
 
 // separate returns cuts that the LP's solution breaks, or none once they have stopped
@@ -157,7 +167,7 @@ func (w *worker) separate(objectives []float64, atRoot bool) (found []*cuts.Cut,
 	found = append(found, w.pool.takeViolated(&w.solution, w.expander, most)...)
 	found = append(found, w.ruleCuts()...)
 	combed := w.Rules == nil || len(found) == 0 && (!atRoot || w.AtRoot == nil)
-	if len(found) < most/2 && combed && w.graph.Len() <= threshold.Of(w.ctx).MostForCombs {
+	if len(found) < most && combed && w.graph.Len() <= threshold.Of(w.ctx).MostForCombs {
 		combs := w.separator.Combs(w.ctx, &w.solution, effort, most)
 		if len(found)+len(combs) == 0 && atRoot {
 			combs = w.separator.Combs(w.ctx, &w.solution, 5*effort, most)

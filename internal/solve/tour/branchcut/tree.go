@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gridtour/gridtour/internal/base/cost"
 	"github.com/gridtour/gridtour/internal/base/threshold"
@@ -20,6 +21,7 @@ type node struct {
 	up       bool
 	bound    cost.Cost // true for every cycle of the node that beats the incumbent
 	estimate float64   // the parent's LP value, to order nodes with equal bounds
+	saved    *snapshot // while it waits, if there was room
 	finding            // only where there is a record
 }
 
@@ -50,6 +52,8 @@ type tree struct {
 	beyond cost.Cost
 	fix    *evidence.Duals
 	top    *node
+	// savedBytes is the size of the waiting nodes' snapshots.
+	savedBytes atomic.Int64
 
 	mutex   sync.Mutex
 	changed *sync.Cond
@@ -117,6 +121,7 @@ func (t *tree) search(ctx context.Context, g *tsp.Graph, partner Partner, seed u
 		pool: pool{slices.Clone(t.root.pool.rows), t.root.pool.size}, reserve: &reserve, discardedAt: cost.None,
 	}
 	for n := t.take(ctx); n != nil; n = t.take(ctx) {
+		t.resume(w, n)
 		// Dive into the cheaper child, whose LP is at hand, until the dive ends.
 		for n != nil {
 			first, second, floor := w.expand(n)
@@ -127,6 +132,7 @@ func (t *tree) search(ctx context.Context, g *tsp.Graph, partner Partner, seed u
 				t.trade(n, nil, min(w.exhaust(first), w.exhaust(second)))
 				first = nil
 			default:
+				second.saved = t.save(w)
 				t.trade(n, first, closed, second)
 			}
 			n = first

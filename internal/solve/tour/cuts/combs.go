@@ -44,7 +44,7 @@ func (f *Separator) Combs(ctx context.Context, s *Support, effort, most int) (fo
 	}
 	slices.SortFunc(d.solutions, func(a, b solution) int { return cmp.Compare(b.merit, a.merit) })
 	// Cuts that share most teeth do the same job, so each tooth serves in only a few.
-	const reuses = 2
+	const reuses = 3
 	uses := make([]int, len(d.items))
 	for _, solved := range d.solutions {
 		fresh := func(i int32) bool { return d.items[i].edge < 0 && uses[i] < reuses }

@@ -178,6 +178,6 @@ func (d *decoder) keep(combo []uint64, weight float64, items ...int32) {
 	d.nodes = members
 	if !d.seen[hash] {
 		d.seen[hash] = true
-		d.solutions = append(d.solutions, solution{slices.Clone(members), (1 - weight) / math.Sqrt(size)})
+		d.solutions = append(d.solutions, solution{slices.Clone(members), (1 - weight) / size})
 	}
 }
