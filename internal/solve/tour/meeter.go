@@ -94,7 +94,7 @@ func (m *meeter) share(work int64) (done int64) {
 
 // leads reports whether the search looks like finishing, or has the best bound on a gap too wide for branch and cut.
 func (m *meeter) leads() bool {
-	const withinReach, narrow = 5e9, 0.02
+	const withinReach, narrow = 1e10, 0.02
 	_, length, bound := m.team.incumbent.Best()
 	wide := float64(length-m.atRoot) > narrow*float64(length)
 	return m.search.Forecast(length) < withinReach || wide && m.bound >= bound

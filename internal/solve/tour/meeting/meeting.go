@@ -74,9 +74,15 @@ func New(p Problem, length cost.Cost, byNode, byCut []float64, rows []*cuts.Cut)
 	return s
 }
 
-// Forecast is the work of a pass that reaches a goal, if that grows as it last did.
+// Forecast is the work of a pass that reaches a goal, going by the last two. Paths share out the excess as a partition
+// does a number, so the logarithm of their count grows with its square root (Hardy and Ramanujan 1918).
 func (s *Search) Forecast(goal cost.Cost) float64 {
-	return float64(s.work) * math.Pow(s.growth(), float64(goal-s.proven)/float64(max(s.rise, 1)))
+	root := func(target cost.Cost) float64 { return math.Sqrt(float64(max(int64(target)-s.base>>s.shift, 0))) }
+	lastStep := root(s.proven) - root(s.proven-max(s.rise, 1))
+	if lastStep == 0 {
+		return float64(s.work)
+	}
+	return float64(s.work) * math.Pow(s.growth(), (root(goal)-root(s.proven))/lastStep)
 }
 
 func (s *Search) growth() float64 { return max(float64(s.work)/float64(max(s.lastWork, 1)), 1.01) }
@@ -88,7 +94,7 @@ func (s *Search) Pass(ctx context.Context, goal cost.Cost) (bound cost.Cost, ord
 	const firstShare, growth, negligible = 200, 3, 1e6
 	rise := float64(goal) / firstShare
 	if s.lastWork > 0 {
-		rise = float64(s.rise) * min(2, math.Log(growth)/math.Log(s.growth()))
+		rise = float64(s.rise) * min(1.5, math.Log(growth)/math.Log(s.growth()))
 	}
 	left := max(goal-s.proven, 0)
 	passes := math.Round(float64(left) / max(rise, float64(s.Stride)))

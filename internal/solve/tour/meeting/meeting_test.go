@@ -271,3 +271,17 @@ func TestPassesFindTheOptimum(t *testing.T) {
 		}
 	})
 }
+
+func TestForecastGrowsWithTheRootOfTheExcess(t *testing.T) {
+	// From an excess of 9 to one of 16, the work tripled.
+	s := &Search{prices: prices{shift: 4, base: 100 << 4}, proven: 116, rise: 7, work: 300, lastWork: 100}
+	for goal, want := range map[cost.Cost]float64{116: 300, 125: 900, 136: 2700} {
+		if got := s.Forecast(goal); got != want {
+			t.Errorf("the forecast for %d is %v, not %v", goal, got, want)
+		}
+	}
+	s.proven = 100
+	if got := s.Forecast(136); got != 300 {
+		t.Errorf("after passes with no excess, the forecast is %v", got)
+	}
+}
