@@ -45,3 +45,12 @@ func minPlus64Vector(c, a, b *byte, stride, rows, width, depth int)
 
 //go:noescape
 func minInto64Vector(to *byte, starts *int, from *byte, stride, rows, whole int, keep *byte)
+
+//go:noescape
+func eliminateVector(x *float64, first *int32, count int)
+
+//go:noescape
+func eliminateTransposedVector(x *float64, last *int32, count int)
+
+//go:noescape
+func markLargeVector(values *float64, limit uint64) uint64

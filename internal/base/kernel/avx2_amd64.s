@@ -754,3 +754,142 @@ last:
 	JNZ       row
 	VZEROUPPER
 	RET
+
+// func eliminateVector(x *float64, first *int32, count int)
+// Requires: AVX
+TEXT ·eliminateVector(SB), NOSPLIT, $0-24
+	MOVQ x+0(FP), AX
+	MOVQ first+8(FP), CX
+	MOVQ count+16(FP), DX
+
+operation:
+	MOVL     (CX), BX
+	MOVL     4(CX), SI
+	VMOVDDUP 8(CX), X0
+	ADDQ     BX, BX
+	ADDQ     SI, SI
+	VMULPD   (AX)(SI*8), X0, X0
+	VMOVUPD  (AX)(BX*8), X1
+	VSUBPD   X0, X1, X1
+	VMOVUPD  X1, (AX)(BX*8)
+	ADDQ     $+16, CX
+	DECQ     DX
+	JNZ      operation
+	RET
+
+// func eliminateTransposedVector(x *float64, last *int32, count int)
+// Requires: AVX
+TEXT ·eliminateTransposedVector(SB), NOSPLIT, $0-24
+	MOVQ x+0(FP), AX
+	MOVQ last+8(FP), CX
+	MOVQ count+16(FP), DX
+
+operation:
+	MOVL     4(CX), BX
+	MOVL     (CX), SI
+	VMOVDDUP 8(CX), X0
+	ADDQ     BX, BX
+	ADDQ     SI, SI
+	VMULPD   (AX)(SI*8), X0, X0
+	VMOVUPD  (AX)(BX*8), X1
+	VSUBPD   X0, X1, X1
+	VMOVUPD  X1, (AX)(BX*8)
+	ADDQ     $-16, CX
+	DECQ     DX
+	JNZ      operation
+	RET
+
+// func markLargeVector(values *float64, limit uint64) uint64
+// Requires: AVX, AVX2
+TEXT ·markLargeVector(SB), NOSPLIT, $0-24
+	MOVQ         values+0(FP), AX
+	MOVQ         limit+8(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         $0x7fffffffffffffff, CX
+	VMOVQ        CX, X1
+	VPBROADCASTQ X1, Y1
+	XORQ         CX, CX
+	VPAND        (AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x00, DX
+	ORQ          DX, CX
+	VPAND        32(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x04, DX
+	ORQ          DX, CX
+	VPAND        64(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x08, DX
+	ORQ          DX, CX
+	VPAND        96(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x0c, DX
+	ORQ          DX, CX
+	VPAND        128(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x10, DX
+	ORQ          DX, CX
+	VPAND        160(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x14, DX
+	ORQ          DX, CX
+	VPAND        192(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x18, DX
+	ORQ          DX, CX
+	VPAND        224(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x1c, DX
+	ORQ          DX, CX
+	VPAND        256(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x20, DX
+	ORQ          DX, CX
+	VPAND        288(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x24, DX
+	ORQ          DX, CX
+	VPAND        320(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x28, DX
+	ORQ          DX, CX
+	VPAND        352(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x2c, DX
+	ORQ          DX, CX
+	VPAND        384(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x30, DX
+	ORQ          DX, CX
+	VPAND        416(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x34, DX
+	ORQ          DX, CX
+	VPAND        448(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, DX
+	SHLQ         $0x38, DX
+	ORQ          DX, CX
+	VPAND        480(AX), Y1, Y2
+	VPCMPGTQ     Y0, Y2, Y2
+	VMOVMSKPD    Y2, AX
+	SHLQ         $0x3c, AX
+	ORQ          AX, CX
+	VZEROUPPER
+	MOVQ         CX, ret+16(FP)
+	RET

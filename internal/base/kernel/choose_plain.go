@@ -31,3 +31,9 @@ func onward(to, table []uint16, ways []Way) { onwardPlain(to, table, ways) }
 func slacks(scores []float32, limits, there, back []uint16, depths []int32) {
 	slacksPlain(scores, limits, there, back, depths)
 }
+
+func eliminate(x []Pair, operations []Operation, transposed bool) {
+	eliminatePlain(x, operations, transposed)
+}
+
+func markLarge(values []float64, limit uint64) uint64 { return markLargePlain(values, limit) }

@@ -107,3 +107,21 @@ func slacks(scores []float32, limits, there, back []uint16, depths []int32) {
 		slacksPlain(scores, limits, there, back, depths)
 	}
 }
+
+func eliminate(x []Pair, operations []Operation, transposed bool) {
+	switch {
+	case !vectors() || len(operations) == 0:
+		eliminatePlain(x, operations, transposed)
+	case transposed:
+		eliminateTransposedVector(&x[0][0], &operations[len(operations)-1].To, len(operations))
+	default:
+		eliminateVector(&x[0][0], &operations[0].To, len(operations))
+	}
+}
+
+func markLarge(values []float64, limit uint64) uint64 {
+	if vectors() && len(values) == 64 {
+		return markLargeVector(&values[0], limit)
+	}
+	return markLargePlain(values, limit)
+}

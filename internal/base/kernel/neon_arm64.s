@@ -15,6 +15,8 @@
 #define VUCVTF_S4(n, d) WORD $(0x6E21D800 | (n)<<5 | (d))
 #define VFMUL_S4(m, n, d) WORD $(0x6E20DC00 | (m)<<16 | (n)<<5 | (d))
 #define VFADD_S4(m, n, d) WORD $(0x4E20D400 | (m)<<16 | (n)<<5 | (d))
+#define VFMUL_D2(m, n, d) WORD $(0x6E60DC00 | (m)<<16 | (n)<<5 | (d))
+#define VFSUB_D2(m, n, d) WORD $(0x4EE0D400 | (m)<<16 | (n)<<5 | (d))
 
 #define ZERO(v) VMOVI $0, v.B16
 #define ONES(v) VMOVI $255, v.B16
@@ -549,3 +551,59 @@ TEXT ·minInto64Vector(SB), NOSPLIT, $0-56
 	MOVD whole+40(FP), R5
 	MOVD keep+48(FP), R6
 	MIN_INTO(3, LOWER64)
+
+// ELIMINATE goes through the operations by steps of so many bytes, with the offsets in each of its two indexes.
+#define ELIMINATE(to, from, step) \
+operation: \
+	MOVWU to(R1), R3; \
+	MOVWU from(R1), R4; \
+	FMOVD 8(R1), F0; \
+	ADD   R3<<4, R0, R3; \
+	ADD   R4<<4, R0, R4; \
+	VDUP  V0.D[0], V0.D2; \
+	FMOVQ (R4), F1; \
+	FMOVQ (R3), F2; \
+	VFMUL_D2(0, 1, 1); \
+	VFSUB_D2(1, 2, 2); \
+	FMOVQ F2, (R3); \
+	ADD   $step, R1; \
+	SUBS  $1, R2; \
+	BNE   operation; \
+	RET
+
+TEXT ·eliminateVector(SB), NOSPLIT, $0-24
+	MOVD x+0(FP), R0
+	MOVD first+8(FP), R1
+	MOVD count+16(FP), R2
+	ELIMINATE(0, 4, 16)
+
+TEXT ·eliminateTransposedVector(SB), NOSPLIT, $0-24
+	MOVD x+0(FP), R0
+	MOVD last+8(FP), R1
+	MOVD count+16(FP), R2
+	ELIMINATE(4, 0, -16)
+
+// Sizes are compared as integers, doubled to drop the sign. Each lane gathers every second mark.
+TEXT ·markLargeVector(SB), NOSPLIT, $0-24
+	MOVD values+0(FP), R0
+	MOVD limit+8(FP), R1
+	LSL  $1, R1
+	VDUP R1, V1.D2
+	MOVD $32, R2
+	ZERO(V0)
+
+two:
+	VLD1.P 16(R0), [V2.D2]
+	VSHL   $1, V2.D2, V2.D2
+	VCMHI_D2(1, 2, 2)
+	VSRI   $2, V0.D2, V2.D2
+	VMOV   V2.B16, V0.B16
+	SUBS   $1, R2
+	BNE    two
+	VMOV   V0.D[0], R1
+	VMOV   V0.D[1], R2
+	AND    $0x5555555555555555, R1
+	AND    $0xAAAAAAAAAAAAAAAA, R2
+	ORR    R2, R1
+	MOVD   R1, ret+16(FP)
+	RET

@@ -95,8 +95,8 @@ func (p *LP) tryFactor() bool {
 	}
 	for k := range e.upper {
 		o := &e.upper[k]
-		o.to = e.rowOf[o.to]
-		o.multiple *= f.inverseDiagonal[o.to]
+		o.To = e.rowOf[o.To]
+		o.Multiple *= f.inverseDiagonal[o.To]
 	}
 	e.ready, e.turns = resized(e.ready, size), resized(e.turns, max(len(e.lower), len(e.upper))+1)
 	f.lower, f.upper = schedule(f.lower, e.lower, e.ready, e.turns), schedule(f.upper, e.upper, e.ready, e.turns)
@@ -127,7 +127,7 @@ func (p *LP) loadBasis() {
 			switch place := p.slot[entry.Index]; {
 			case place < 0 || place == own:
 			case own >= 0:
-				e.upper = append(e.upper, operation{place, i, entry.Value})
+				e.upper = append(e.upper, operation{To: place, From: i, Multiple: entry.Value})
 			default:
 				row = append(row, Entry{place, entry.Value})
 				e.columns[place] = append(e.columns[place], i)
@@ -215,7 +215,7 @@ func (e *elimination) eliminate(row, column int32) float64 {
 		e.spread[entry.Index] = entry.Value
 		e.colBy.add(entry.Index, -1)
 		if math.Abs(entry.Value) > tiny {
-			e.upper = append(e.upper, operation{entry.Index, row, entry.Value})
+			e.upper = append(e.upper, operation{To: entry.Index, From: row, Multiple: entry.Value})
 		}
 	}
 	for _, i := range e.columns[column] {
@@ -223,7 +223,7 @@ func (e *elimination) eliminate(row, column int32) float64 {
 			continue
 		}
 		if multiple := e.take(i, column) * inverse; math.Abs(multiple) > tiny {
-			e.lower = append(e.lower, operation{i, row, multiple})
+			e.lower = append(e.lower, operation{To: i, From: row, Multiple: multiple})
 			e.subtract(i, multiple, pivotRow)
 		}
 		e.rowsBy.add(i, int32(len(e.rows[i]))-e.rowsBy.count[i])

@@ -3,6 +3,8 @@ package lp
 import (
 	"math"
 	"math/bits"
+
+	"github.com/gridtour/gridtour/internal/base/kernel"
 )
 
 // tiny is the size below which a computed entry counts as zero.
@@ -32,16 +34,11 @@ type factors struct {
 
 type links struct{ to, from int32 }
 
-// operation subtracts a multiple of one entry of a vector from another.
-type operation struct {
-	to, from int32
-	multiple float64
-}
-
-type operations []operation
-
-// pair holds two vectors' entries side by side, so that one pass solves for both.
-type pair [2]float64
+type (
+	operation  = kernel.Operation
+	operations = []operation
+	pair       = kernel.Pair
+)
 
 // schedule copies operations into a list so that neighbours seldom wait for each other. Any two that share an entry
 // keep their order. ready, one for each entry, and turns, one more than the operations, are scratch.
@@ -50,8 +47,8 @@ func schedule(list, from operations, ready, turns []int32) operations {
 	each := func(visit func(o operation, turn int32)) {
 		clear(ready)
 		for _, o := range from {
-			turn := max(ready[o.to], ready[o.from])
-			ready[o.to], ready[o.from] = turn+1, turn+1
+			turn := max(ready[o.To], ready[o.From])
+			ready[o.To], ready[o.From] = turn+1, turn+1
 			visit(o, turn)
 		}
 	}
@@ -82,18 +79,16 @@ func (f *factors) begin() {
 func (f *factors) link() {
 	for _, o := range f.upper[len(f.earlier):] {
 		k := int32(len(f.earlier))
-		f.earlier = append(f.earlier, links{f.latest[o.to].to, f.latest[o.from].from})
-		f.latest[o.to].to, f.latest[o.from].from = k, k
+		f.earlier = append(f.earlier, links{f.latest[o.To].to, f.latest[o.From].from})
+		f.latest[o.To].to, f.latest[o.From].from = k, k
 	}
 }
 
 // solve replaces each of two vectors x with the solution of B·result = x. It returns in spike the first as it is
 // before U.
 func (f *factors) solve(x []pair, spike []Entry) []Entry {
-	for _, o := range f.lower {
-		to, from := &x[o.to], &x[o.from]
-		to[0], to[1] = to[0]-o.multiple*from[0], to[1]-o.multiple*from[1]
-	}
+	x = x[:len(f.inverseDiagonal)] // the kernels check no index
+	kernel.Eliminate(x, f.lower)
 	for k, place := range f.places {
 		first, second := x[place][0], x[place][1]
 		for _, e := range f.entries[f.ends[k]:f.ends[k+1]] {
@@ -108,13 +103,7 @@ func (f *factors) solve(x []pair, spike []Entry) []Entry {
 			spike = append(spike, Entry{int32(i), x[i][0]})
 		}
 	}
-	upper := f.upper
-	for k := len(upper) - 1; k >= 0; k-- {
-		o := upper[k]
-		to, from := &x[o.from], &x[o.to]
-		to[0], to[1] = to[0]-o.multiple*from[0], to[1]-o.multiple*from[1]
-	}
-	x = x[:len(f.inverseDiagonal)]
+	kernel.EliminateTransposed(x, f.upper)
 	for i, inverse := range f.inverseDiagonal {
 		x[i][0] *= inverse
 		x[i][1] *= inverse
@@ -129,7 +118,7 @@ func (f *factors) solveTransposed(x []float64) {
 		x[i] *= inverse
 	}
 	for _, o := range f.upper {
-		x[o.to] -= o.multiple * x[o.from]
+		x[o.To] -= o.Multiple * x[o.From]
 	}
 	f.finishTransposed(x)
 }
@@ -152,12 +141,12 @@ func (f *factors) invertRow(place int, x []float64, row []Entry) []Entry {
 		for due[word] != 0 {
 			o := f.upper[64*word+bits.TrailingZeros64(due[word])]
 			due[word] &= due[word] - 1
-			if change := o.multiple * x[o.from]; notTiny(change) == 1 {
-				if x[o.to] == 0 {
-					reach(o.to)
+			if change := o.Multiple * x[o.From]; notTiny(change) == 1 {
+				if x[o.To] == 0 {
+					reach(o.To)
 				}
 				// An entry that is reached never returns to zero, so it is listed once.
-				x[o.to] = x[o.to] - change + 0x1p-200
+				x[o.To] = x[o.To] - change + 0x1p-200
 			}
 		}
 	}
@@ -182,7 +171,7 @@ func (f *factors) finishTransposed(x []float64) {
 	lower := f.lower
 	for k := len(lower) - 1; k >= 0; k-- {
 		o := lower[k]
-		x[o.from] -= o.multiple * x[o.to]
+		x[o.From] -= o.Multiple * x[o.To]
 	}
 }
 
@@ -193,9 +182,12 @@ func notTiny(value float64) int {
 
 func nonzeros(entries []Entry, x []float64) []Entry {
 	entries, count := resized(entries, len(x)), 0
-	for i, value := range x {
-		entries[count] = Entry{int32(i), value}
-		count += notTiny(value)
+	for first := 0; first < len(x); first += 64 {
+		for marks := kernel.MarkLarge(x[first:min(first+64, len(x))], tiny); marks != 0; marks &= marks - 1 {
+			i := first + bits.TrailingZeros64(marks)
+			entries[count] = Entry{int32(i), x[i]}
+			count++
+		}
 	}
 	return entries[:count]
 }
@@ -211,15 +203,15 @@ func (f *factors) replace(place int32, pivot float64, row, spike []Entry) {
 	}
 	f.places, f.ends = append(f.places, place), append(f.ends, int32(len(f.entries)))
 	for k := f.latest[place].to; k >= 0; k = f.earlier[k].to {
-		f.upper[k].multiple = 0
+		f.upper[k].Multiple = 0
 	}
 	for k := f.latest[place].from; k >= 0; k = f.earlier[k].from {
-		f.upper[k].multiple = 0
+		f.upper[k].Multiple = 0
 	}
 	f.latest[place], f.inverseDiagonal[place] = links{-1, -1}, 1/(diagonal*pivot)
 	for _, e := range spike {
 		if e.Index != place {
-			f.upper = append(f.upper, operation{place, e.Index, e.Value * f.inverseDiagonal[place]})
+			f.upper = append(f.upper, operation{To: place, From: e.Index, Multiple: e.Value * f.inverseDiagonal[place]})
 		}
 	}
 	f.link()

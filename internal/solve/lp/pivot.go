@@ -60,15 +60,22 @@ func (p *LP) chooseLeaving() (place int, excess float64) {
 	return place, excess
 }
 
-// priceRow computes one row of the inverse and of the tableau, lists the breakpoints, and returns the row's
-// squared norm.
-func (p *LP) priceRow(place int, sign float64) (weight float64) {
-	const smallestPivot = 1e-7
+// invertRow computes one row of the inverse, lists its entries as multiples, and returns its squared norm.
+func (p *LP) invertRow(place int) (weight float64) {
 	p.upperRow = p.factors.invertRow(place, p.inverseRow, p.upperRow)
 	p.multiples = nonzeros(p.multiples, p.inverseRow)
-	row := p.pivotRow
 	for _, multiple := range p.multiples {
 		weight += multiple.Value * multiple.Value
+	}
+	return weight
+}
+
+// priceRow computes one row of the inverse and of the tableau, lists the breakpoints, and returns the row's
+// squared norm.
+func (p *LP) priceRow(place int, sign float64) float64 {
+	const smallestPivot = 1e-7
+	weight, row := p.invertRow(place), p.pivotRow
+	for _, multiple := range p.multiples {
 		p.Work += int64(len(p.rows[multiple.Index]))
 		for _, e := range p.rows[multiple.Index] {
 			row[e.Index] += multiple.Value * e.Value

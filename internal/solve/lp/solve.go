@@ -73,11 +73,7 @@ func (p *LP) Solve(cutoff float64, pivots int) Status {
 func (p *LP) weigh(most int) {
 	for place := range p.basis {
 		if b := &p.basis[place]; b.unweighed && most > 0 {
-			b.weight, b.unweighed, most = 0, false, most-1
-			p.upperRow = p.factors.invertRow(place, p.inverseRow, p.upperRow)
-			for _, value := range p.inverseRow {
-				b.weight += value * value
-			}
+			b.weight, b.unweighed, most = p.invertRow(place), false, most-1
 			p.Work += int64(p.factors.size())
 		}
 	}

@@ -21,6 +21,9 @@ func main() {
 		l.minPlus()
 		l.minInto()
 	}
+	eliminate("eliminateVector", "first", 0, 4, 16)
+	eliminate("eliminateTransposedVector", "last", 4, 0, -16)
+	markLarge()
 	b.Generate()
 }
 
