@@ -31,7 +31,9 @@ func eliminatePlain(x []Pair, operations []Operation, transposed bool) {
 
 // MarkLarge returns a bit for each of up to 64 values, set if it is further from 0 than a limit or is not a number.
 // The limit is not below 0.
-func MarkLarge(values []float64, limit float64) uint64 { return markLarge(values, math.Float64bits(limit)) }
+func MarkLarge(values []float64, limit float64) uint64 {
+	return markLarge(values, math.Float64bits(limit))
+}
 
 func markLargePlain(values []float64, limit uint64) (marks uint64) {
 	for i, value := range values {
