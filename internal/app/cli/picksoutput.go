@@ -117,9 +117,9 @@ func (c *console) writePicks(ctx context.Context, plan *picking.Plan, own *picks
 		case "text":
 			return c.writePicksText(w, o, plan, trip, own.cellSize)
 		case heatSVG:
-			return writeHeat(ctx, w, plan, own.cellSize, render.HeatSVG)
+			return plan.WriteHeat(ctx, w, own.cellSize, render.HeatSVG)
 		case heatPNG:
-			return writeHeat(ctx, w, plan, own.cellSize, render.HeatPNG)
+			return plan.WriteHeat(ctx, w, own.cellSize, render.HeatPNG)
 		}
 		return c.writeRoute(w, o, *trip, nil)
 	}), noTrip)
@@ -139,17 +139,6 @@ func (f *picksFlags) chosenTrip(ctx context.Context, plan *picking.Plan) (*rende
 	}
 	scene.CellSize = f.cellSize
 	return &scene, nil
-}
-
-func writeHeat(ctx context.Context, w io.Writer, plan *picking.Plan, cellSize float64,
-	draw func(io.Writer, render.Heat) error,
-) error {
-	heat, err := plan.Heat(ctx)
-	if err != nil {
-		return err
-	}
-	heat.CellSize = cellSize
-	return draw(w, heat)
 }
 
 func (c *console) writePicksText(

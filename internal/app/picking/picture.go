@@ -3,6 +3,7 @@ package picking
 import (
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/gridtour/gridtour"
 	"github.com/gridtour/gridtour/grid"
@@ -59,13 +60,19 @@ func (p *Plan) Scene(ctx context.Context, index int) (render.Scene, error) {
 	return scene, nil
 }
 
-// Heat is the picture of all the walking.
-func (p *Plan) Heat(ctx context.Context) (render.Heat, error) {
+// WriteHeat draws the picture of all the walking, with [render.HeatSVG] or [render.HeatPNG].
+func (p *Plan) WriteHeat(
+	ctx context.Context, w io.Writer, cellSize float64, draw func(io.Writer, render.Heat) error,
+) error {
 	heat := render.Heat{Problem: p.run.roundTrip, Paths: make([][]grid.Cell, len(p.Trips)), Title: "Where the walking is"}
+	heat.CellSize = cellSize
 	err := each(ctx, p.run.Options.Threads, len(p.Trips), func(ctx context.Context, i int) error {
 		walk, err := p.walk(ctx, &p.Trips[i])
 		heat.Paths[i] = walk.Path
 		return err
 	})
-	return heat, err
+	if err != nil {
+		return err
+	}
+	return draw(w, heat)
 }

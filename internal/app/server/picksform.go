@@ -32,12 +32,7 @@ func writePicksForm(
 		{"xlsx", "picks.xlsx", workbook.ContentType, plan.WriteXLSX},
 		{"html", "picks.html", htmlType, func(w io.Writer) error { return plan.WriteHTML(ctx, w, 0) }},
 		{"heat", "heat.svg", "image/svg+xml", func(w io.Writer) error {
-			heat, err := plan.Heat(ctx)
-			if err != nil {
-				return err
-			}
-			heat.CellSize = cellSize
-			return render.HeatSVG(w, heat)
+			return plan.WriteHeat(ctx, w, cellSize, render.HeatSVG)
 		}},
 	} {
 		part, err := form.CreatePart(textproto.MIMEHeader{

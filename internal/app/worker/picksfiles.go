@@ -46,14 +46,8 @@ func writePicksFile(ctx context.Context, w io.Writer, extension string, plan *pi
 		return plan.WriteXLSX(w)
 	case ".csv":
 		return plan.WriteSpreadsheetCSV(w, false)
+	case ".png":
+		return plan.WriteHeat(ctx, w, cellSize, render.HeatPNG)
 	}
-	heat, err := plan.Heat(ctx)
-	if err != nil {
-		return err
-	}
-	heat.CellSize = cellSize
-	if extension == ".png" {
-		return render.HeatPNG(w, heat)
-	}
-	return render.HeatSVG(w, heat)
+	return plan.WriteHeat(ctx, w, cellSize, render.HeatSVG)
 }
